@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(unwarp VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(UNWARP_WERROR "Treat warnings in unwarp's own code as errors" OFF)
+add_compile_options(-Wall -Wextra $<$<BOOL:${UNWARP_WERROR}>:-Werror>)
+
+add_subdirectory(lib)
+add_subdirectory(runtime)
+add_subdirectory(tool)
+add_subdirectory(test)

@@ -1,0 +1,26 @@
+// Marks that the translator reads from the runtime's own headers.
+#ifndef UNWARP_ATTRIBUTES_H
+#define UNWARP_ATTRIBUTES_H
+
+// __UNWARP_PARSE__ is defined while the translator parses, and never for the host compiler.
+#ifdef __UNWARP_PARSE__
+#define UNWARP_ANNOTATE(text) __attribute__((annotate(text)))
+#else
+#define UNWARP_ANNOTATE(text)
+#endif
+
+#define UNWARP_INLINE inline __attribute__((always_inline))
+
+// The lowering inlines every function that a kernel calls, except those with one of these marks,
+// which it calls by name. Such a function is at namespace scope, and its parameters, result and
+// template arguments are arithmetic types, pointers to those, or void pointers. It neither
+// synchronizes nor reads threadIdx and its kin.
+
+// No memory access and no trap for any argument, in a form that g++ and Clang both vectorize.
+#define UNWARP_VECTOR UNWARP_ANNOTATE("unwarp.vector") UNWARP_INLINE
+// No memory access and no trap, but called one lane at a time.
+#define UNWARP_PURE UNWARP_ANNOTATE("unwarp.pure")
+// Any effect; called one lane at a time, for active lanes only.
+#define UNWARP_OPAQUE UNWARP_ANNOTATE("unwarp.opaque")
+
+#endif

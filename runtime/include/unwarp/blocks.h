@@ -1,0 +1,36 @@
+// How the runtime calls generated lane loops.
+#ifndef UNWARP_BLOCKS_H
+#define UNWARP_BLOCKS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+namespace unwarp {
+
+struct Extent {
+  unsigned x, y, z;
+};
+
+// One launch, as all of its blocks see it.
+struct Grid {
+  Extent GridDim, BlockDim;
+  unsigned DynamicSharedSize;
+  // The bytes in the largest live allocation that kernels can reach. Below 2^31 elements, no
+  // 32-bit index can wrap between neighbouring lanes and stay in bounds.
+  size_t LargestAllocation;
+  // The address of each kernel parameter's value, read-only.
+  const void *const *Arguments;
+};
+
+// Runs the blocks numbered from First up to Last, x fastest, on the calling thread.
+using RunBlocks = void (*)(const Grid &, uint64_t First, uint64_t Last);
+
+// Picks the code for a launch, before any block starts. Null leaves it to the fallback.
+using SelectBlocks = RunBlocks (*)(const Grid &);
+
+// At least Size bytes for the calling thread, aligned to 1024, and valid until its next call.
+void *workerMemory(size_t Size);
+
+} // namespace unwarp
+
+#endif

@@ -1,0 +1,38 @@
+// The few operations through which threads meet. Every barrier, warp function, atomic and
+// cooperative group is ordinary C++ over these. The lowering knows them by name, and a kernel that
+// reaches one it does not know runs on fibers. The definitions serve the fallback.
+#ifndef UNWARP_PRIMITIVES_H
+#define UNWARP_PRIMITIVES_H
+
+namespace unwarp {
+namespace primitive {
+
+// The thread's rank in its block, x fastest. Its lane is the rank modulo 32.
+unsigned threadRank();
+void *dynamicShared();
+unsigned dynamicSharedSize();
+
+// Threads that have exited count as arrived, here and in the warp operations.
+void barrier();
+// A barrier that returns how many threads passed true.
+unsigned barrierCount(bool Predicate);
+
+void warpSync(unsigned Mask);
+// The Value of lane Source, which is below 32.
+unsigned shuffle(unsigned Mask, unsigned Value, unsigned Source);
+// The lanes of Mask that passed true.
+unsigned ballot(unsigned Mask, bool Predicate);
+// The lanes of Mask that passed the same Value as this one.
+unsigned match(unsigned Mask, unsigned long long Value);
+unsigned activeMask();
+
+// Orders this thread's memory accesses for other blocks and the host, or for its block alone.
+void fence();
+void blockFence();
+// Lets other threads run.
+void pause(unsigned Nanoseconds);
+
+} // namespace primitive
+} // namespace unwarp
+
+#endif
