@@ -4,7 +4,14 @@
 #ifndef UNWARP_PRIMITIVES_H
 #define UNWARP_PRIMITIVES_H
 
+#include <unwarp/blocks.h>
+
 namespace unwarp {
+
+// Reports a failed assertion and stops the grid with cudaErrorAssert.
+[[noreturn]] void assertFailed(const char *Condition, const char *File, unsigned Line,
+                               const char *Function, Extent Block, Extent Thread);
+
 namespace primitive {
 
 // The thread's rank in its block, x fastest. Its lane is the rank modulo 32.
@@ -31,6 +38,19 @@ void fence();
 void blockFence();
 // Lets other threads run.
 void pause(unsigned Nanoseconds);
+// Stops the grid with cudaErrorLaunchFailure.
+[[noreturn]] void trap();
+
+// One of the block's 16 barriers, for Count threads (0 for all), as PTX's bar.sync and bar.arrive.
+// The first returns how many threads passed true.
+unsigned namedBarrier(unsigned Id, unsigned Count, bool Predicate);
+void namedArrive(unsigned Id, unsigned Count);
+
+// A barrier for the Count threads from rank First, both multiples of 32.
+void tileBarrier(unsigned First, unsigned Count);
+// A barrier for all threads of a cooperative launch.
+void gridBarrier();
+bool isCooperative();
 
 } // namespace primitive
 } // namespace unwarp

@@ -1,0 +1,75 @@
+// Runs a validated launch. Streams, errors and validation are built on top of this.
+#pragma once
+
+#include <unwarp/launch.h>
+
+#include <memory>
+
+namespace unwarp {
+
+/// Why a grid stopped early. The cause has been printed by then.
+enum class DeviceFault : unsigned char {
+  None,
+  Assert,         ///< cudaErrorAssert
+  Trap,           ///< cudaErrorLaunchFailure
+  IllegalAddress, ///< cudaErrorIllegalAddress
+  StackOverflow,  ///< cudaErrorIllegalAddress
+  Deadlock,       ///< cudaErrorLaunchTimeout
+  OutOfResources, ///< cudaErrorLaunchOutOfResources
+};
+
+/// What a grid needs to know of the device at the moment it starts.
+struct RunOptions {
+  size_t LargestAllocation = SIZE_MAX;
+  /// cudaLimitStackSize. Threads get a generous amount on top, since CPU frames are larger.
+  size_t StackSize = 1024;
+  /// From `workerCount()` on the thread that launched; 0 asks the thread that runs it.
+  unsigned Workers = 0;
+  /// Names the stream's row in a trace; 0 is the default stream.
+  uint64_t StreamId = 0;
+  /// Handed back by `runningGridContext()`, for launches from device code.
+  void *Context = nullptr;
+  /// All blocks are resident at once, and may synchronize.
+  bool Cooperative = false;
+};
+
+/// Runs a grid to its end on the calling thread and idle workers. It may be called from any number
+/// of threads at once, and from inside a kernel.
+DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configuration,
+                    const void *const *Arguments, const RunOptions &Options);
+
+/// A launch with its own copy of the arguments, for a stream or a graph to run later, any number of
+/// times. Copies share the arguments, which never change.
+class LaunchRecord {
+public:
+  LaunchRecord(const Kernel &Launched, const LaunchConfiguration &Configuration,
+               const void *const *Arguments);
+
+  const Kernel &kernel() const { return *Launched; }
+  const LaunchConfiguration &configuration() const { return Configuration; }
+  const void *const *arguments() const { return Arguments.get(); }
+
+  DeviceFault run(const RunOptions &Options) const {
+    return runGrid(*Launched, Configuration, arguments(), Options);
+  }
+
+private:
+  const Kernel *Launched;
+  LaunchConfiguration Configuration;
+  std::shared_ptr<void *> Arguments;
+};
+
+/// How many cores a launch from this thread may use.
+unsigned workerCount();
+
+/// Whether the caller is device code, other than lane loops.
+bool insideKernel();
+/// The `RunOptions::Context` of the grid that the caller belongs to, or null.
+void *runningGridContext();
+
+/// Calls `Body(Context, First, Last)` over pieces of [0, Count) on the calling thread and idle
+/// workers: for large copies and the like. Each piece but the last is a multiple of `Grain`.
+void parallelFor(uint64_t Count, uint64_t Grain, void (*Body)(void *, uint64_t, uint64_t),
+                 void *Context);
+
+} // namespace unwarp
