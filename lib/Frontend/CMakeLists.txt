@@ -1,0 +1,2 @@
+unwarp_add_stage(Frontend
+  Kernels.cpp)
