@@ -1,0 +1,23 @@
+# What translated programs include and link. Nothing here depends on LLVM.
+
+# The folder that is laid out like a CUDA toolkit.
+if(NOT DEFINED UNWARP_ROOT)
+  set(UNWARP_ROOT ${PROJECT_BINARY_DIR}/lib/unwarp)
+endif()
+set(UNWARP_LIBRARY_DIR ${UNWARP_ROOT}/lib64)
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+
+include(cmake/Libraries.cmake)
+
+# Each folder adds its files with target_sources(unwarp_runtime_objects PRIVATE ...), and what they
+# link with unwarp_runtime_links().
+add_library(unwarp_runtime_objects OBJECT)
+unwarp_runtime_options(unwarp_runtime_objects)
+target_link_libraries(unwarp_runtime_objects PUBLIC OpenMP::OpenMP_CXX Threads::Threads
+                                                    ${CMAKE_DL_LIBS})
+
+add_subdirectory(src/host)
+
+unwarp_add_runtime_libraries()

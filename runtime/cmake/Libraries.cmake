@@ -1,0 +1,55 @@
+# Builds the runtime's libraries and offers them under the names that CUDA builds link.
+#
+# A process must hold one device, however many of its parts link the runtime. So the runtime's
+# symbols keep default visibility, which lets the dynamic linker merge copies, and it has no
+# static constructors.
+
+set(UNWARP_RUNTIME_SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR})
+
+# Users' programs run this code whatever unwarp's own build type is, so it is always optimized.
+function(unwarp_runtime_options target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -O2 -fno-semantic-interposition -fno-plt
+                                           -ffunction-sections -fdata-sections)
+  target_include_directories(${target} PUBLIC ${UNWARP_RUNTIME_SOURCE_DIR}/include
+                                       PRIVATE ${UNWARP_RUNTIME_SOURCE_DIR}/src)
+endfunction()
+
+# Names libraries that the runtime needs, each as a path or as -lname.
+function(unwarp_runtime_links)
+  target_link_libraries(unwarp_runtime_objects PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY UNWARP_RUNTIME_LINKS ${ARGN})
+endfunction()
+
+# Makes the library `file` stand for the remaining arguments. Builds that link with the host
+# compiler name only CUDA's libraries, and a linker script brings the rest along.
+function(unwarp_add_linker_script file)
+  list(JOIN ARGN " " inputs)
+  file(GENERATE OUTPUT ${UNWARP_LIBRARY_DIR}/${file} CONTENT "GROUP(${inputs})\n")
+endfunction()
+
+function(unwarp_add_runtime_libraries)
+  add_library(unwarp_runtime_static STATIC)
+  add_library(unwarp_runtime SHARED)
+  foreach(target unwarp_runtime_static unwarp_runtime)
+    target_link_libraries(${target} PUBLIC unwarp_runtime_objects)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME unwarp
+                                               ARCHIVE_OUTPUT_DIRECTORY ${UNWARP_LIBRARY_DIR}
+                                               LIBRARY_OUTPUT_DIRECTORY ${UNWARP_LIBRARY_DIR})
+  endforeach()
+  # Without a soname the linker records where a script found the library, so that a program linked
+  # by plain gcc starts without a run path. Its threads outlive any dlclose.
+  set_target_properties(unwarp_runtime PROPERTIES NO_SONAME ON)
+  target_link_options(unwarp_runtime PRIVATE LINKER:-z,nodelete)
+  add_dependencies(unwarp_runtime unwarp_runtime_static)
+
+  get_property(links GLOBAL PROPERTY UNWARP_RUNTIME_LINKS)
+  set(system_libraries -lgomp -lstdc++ -lm -ldl -lpthread)
+  unwarp_add_linker_script(libcudart_static.a libunwarp.a ${links} ${system_libraries})
+  foreach(name cudart cuda nvrtc)
+    unwarp_add_linker_script(lib${name}.so libunwarp.so "AS_NEEDED(" ${system_libraries} ")")
+  endforeach()
+  file(GENERATE OUTPUT ${UNWARP_LIBRARY_DIR}/libcudadevrt.a CONTENT "!<arch>\n")
+  configure_file(${UNWARP_RUNTIME_SOURCE_DIR}/cmake/exports.list
+                 ${UNWARP_LIBRARY_DIR}/libunwarp.exports COPYONLY)
+endfunction()

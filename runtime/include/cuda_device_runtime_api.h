@@ -1,0 +1,2 @@
+/* The calls that device code may make are declared with the host's. */
+#include <cuda_runtime_api.h>

@@ -1,0 +1,27 @@
+/* The CUDA runtime, for C and C++. Every .cu file includes it implicitly. */
+#ifndef __CUDA_RUNTIME_H__
+#define __CUDA_RUNTIME_H__
+
+#include <cuda_runtime_api.h>
+#include <driver_functions.h>
+#include <host_defines.h>
+#include <vector_functions.h>
+
+#ifdef __cplusplus
+extern "C++" {
+#include <unwarp/api/overloads.h>
+}
+#endif
+
+#ifdef __CUDACC__
+/* Programs count on nvcc to declare these. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <device_launch_parameters.h>
+#endif
+
+#endif

@@ -1,0 +1,307 @@
+// Part of cuda_runtime.h: the C++ overloads of the runtime's calls. They are static because their
+// meaning depends on the file's default stream.
+#ifndef UNWARP_API_OVERLOADS_H
+#define UNWARP_API_OVERLOADS_H
+
+namespace unwarp {
+
+template <class T> inline void **untyped(T **Pointer) { return (void **)(void *)Pointer; }
+
+// A symbol is passed as the variable itself or, in old code, as a string that names it.
+template <class T> inline const void *symbolAddress(const T &Symbol) {
+  return (const void *)__builtin_addressof(Symbol);
+}
+const void *symbolOrName(const void *Variable, const char *Name);
+inline const void *symbolAddress(const char *const &Symbol) {
+  return symbolOrName(&Symbol, Symbol);
+}
+inline const void *symbolAddress(char *const &Symbol) { return symbolOrName(&Symbol, Symbol); }
+
+inline cudaMemLocation locationOf(int Ordinal) {
+  return {Ordinal == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
+          Ordinal == cudaCpuDeviceId ? 0 : Ordinal};
+}
+
+cudaError_t bestBlockSize(int *Blocks, int *Threads, const void *Kernel,
+                          size_t (*SharedBytes)(void *Context, int Threads), void *Context,
+                          int Limit);
+
+template <class... Params> struct KernelCaller {
+  static cudaError_t call(decltype(cudaLaunchKernelExC) *Launch, const cudaLaunchConfig_t *Config,
+                          void (*Kernel)(Params...), Params... Values) {
+    void *Arguments[] = {(void *)__builtin_addressof(Values)..., nullptr};
+    return Launch(Config, (const void *)Kernel, Arguments);
+  }
+};
+
+} // namespace unwarp
+
+template <class T> static inline cudaError_t cudaMalloc(T **Pointer, size_t Bytes) {
+  return ::cudaMalloc(unwarp::untyped(Pointer), Bytes);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocManaged(T **Pointer, size_t Bytes,
+                                            unsigned Flags = cudaMemAttachGlobal) {
+  return ::cudaMallocManaged(unwarp::untyped(Pointer), Bytes, Flags);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocPitch(T **Pointer, size_t *Pitch, size_t RowBytes,
+                                          size_t Rows) {
+  return ::cudaMallocPitch(unwarp::untyped(Pointer), Pitch, RowBytes, Rows);
+}
+
+template <class T>
+static inline cudaError_t cudaHostAlloc(T **Pointer, size_t Bytes, unsigned Flags) {
+  return ::cudaHostAlloc(unwarp::untyped(Pointer), Bytes, Flags);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocHost(T **Pointer, size_t Bytes, unsigned Flags = 0) {
+  return ::cudaHostAlloc(unwarp::untyped(Pointer), Bytes, Flags);
+}
+
+template <class T>
+static inline cudaError_t cudaHostGetDevicePointer(T **Mapped, void *Pointer, unsigned Flags) {
+  return ::cudaHostGetDevicePointer(unwarp::untyped(Mapped), Pointer, Flags);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocAsync(T **Pointer, size_t Bytes, cudaStream_t Stream) {
+  return ::cudaMallocAsync(unwarp::untyped(Pointer), Bytes, Stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocAsync(T **Pointer, size_t Bytes, cudaMemPool_t Pool,
+                                          cudaStream_t Stream) {
+  return ::cudaMallocFromPoolAsync(unwarp::untyped(Pointer), Bytes, Pool, Stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMallocFromPoolAsync(T **Pointer, size_t Bytes, cudaMemPool_t Pool,
+                                                  cudaStream_t Stream) {
+  return ::cudaMallocFromPoolAsync(unwarp::untyped(Pointer), Bytes, Pool, Stream);
+}
+
+static inline cudaError_t cudaEventCreate(cudaEvent_t *Event, unsigned Flags) {
+  return ::cudaEventCreateWithFlags(Event, Flags);
+}
+
+template <class T> static inline cudaError_t cudaGetSymbolAddress(void **Pointer, const T &Symbol) {
+  return ::cudaGetSymbolAddress(Pointer, unwarp::symbolAddress(Symbol));
+}
+
+template <class T> static inline cudaError_t cudaGetSymbolSize(size_t *Bytes, const T &Symbol) {
+  return ::cudaGetSymbolSize(Bytes, unwarp::symbolAddress(Symbol));
+}
+
+template <class T>
+static inline cudaError_t cudaMemcpyToSymbol(const T &Symbol, const void *From, size_t Bytes,
+                                             size_t Offset = 0,
+                                             cudaMemcpyKind Kind = cudaMemcpyHostToDevice) {
+  return ::cudaMemcpyToSymbol(unwarp::symbolAddress(Symbol), From, Bytes, Offset, Kind);
+}
+
+template <class T>
+static inline cudaError_t
+cudaMemcpyToSymbolAsync(const T &Symbol, const void *From, size_t Bytes, size_t Offset = 0,
+                        cudaMemcpyKind Kind = cudaMemcpyHostToDevice, cudaStream_t Stream = 0) {
+  return ::cudaMemcpyToSymbolAsync(unwarp::symbolAddress(Symbol), From, Bytes, Offset, Kind,
+                                   Stream);
+}
+
+template <class T>
+static inline cudaError_t cudaMemcpyFromSymbol(void *To, const T &Symbol, size_t Bytes,
+                                               size_t Offset = 0,
+                                               cudaMemcpyKind Kind = cudaMemcpyDeviceToHost) {
+  return ::cudaMemcpyFromSymbol(To, unwarp::symbolAddress(Symbol), Bytes, Offset, Kind);
+}
+
+template <class T>
+static inline cudaError_t
+cudaMemcpyFromSymbolAsync(void *To, const T &Symbol, size_t Bytes, size_t Offset = 0,
+                          cudaMemcpyKind Kind = cudaMemcpyDeviceToHost, cudaStream_t Stream = 0) {
+  return ::cudaMemcpyFromSymbolAsync(To, unwarp::symbolAddress(Symbol), Bytes, Offset, Kind,
+                                     Stream);
+}
+
+template <class T>
+static inline cudaError_t cudaLaunchKernel(T *Kernel, dim3 Blocks, dim3 Threads, void **Arguments,
+                                           size_t SharedBytes = 0, cudaStream_t Stream = 0) {
+  return ::cudaLaunchKernel((const void *)Kernel, Blocks, Threads, Arguments, SharedBytes, Stream);
+}
+
+template <class T>
+static inline cudaError_t cudaLaunchCooperativeKernel(T *Kernel, dim3 Blocks, dim3 Threads,
+                                                      void **Arguments, size_t SharedBytes = 0,
+                                                      cudaStream_t Stream = 0) {
+  return ::cudaLaunchCooperativeKernel((const void *)Kernel, Blocks, Threads, Arguments,
+                                       SharedBytes, Stream);
+}
+
+template <class... Params, class... Arguments>
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *Config,
+                                             void (*Kernel)(Params...), Arguments &&...Values) {
+  return unwarp::KernelCaller<Params...>::call(cudaLaunchKernelExC, Config, Kernel,
+                                               static_cast<Arguments &&>(Values)...);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Attributes, T *Kernel) {
+  return ::cudaFuncGetAttributes(Attributes, (const void *)Kernel);
+}
+
+template <class T> static inline cudaError_t cudaFuncGetName(const char **Name, T *Kernel) {
+  return ::cudaFuncGetName(Name, (const void *)Kernel);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetAttribute(T *Kernel, cudaFuncAttribute Attribute, int Value) {
+  return ::cudaFuncSetAttribute((const void *)Kernel, Attribute, Value);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetCacheConfig(T *Kernel, cudaFuncCache Config) {
+  return ::cudaFuncSetCacheConfig((const void *)Kernel, Config);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncSetSharedMemConfig(T *Kernel, cudaSharedMemConfig Config) {
+  return ::cudaFuncSetSharedMemConfig((const void *)Kernel, Config);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, T Kernel,
+                                                                        int Threads,
+                                                                        size_t SharedBytes) {
+  return ::cudaOccupancyMaxActiveBlocksPerMultiprocessor(Blocks, (const void *)Kernel, Threads,
+                                                         SharedBytes);
+}
+
+template <class T>
+static inline cudaError_t
+cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *Blocks, T Kernel, int Threads,
+                                                       size_t SharedBytes, unsigned Flags) {
+  return ::cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(Blocks, (const void *)Kernel,
+                                                                  Threads, SharedBytes, Flags);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *SharedBytes, T *Kernel,
+                                                                    int Blocks, int Threads) {
+  return ::cudaOccupancyAvailableDynamicSMemPerBlock(SharedBytes, (const void *)Kernel, Blocks,
+                                                     Threads);
+}
+
+template <class Function, class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *Blocks, int *Threads,
+                                                                         T Kernel,
+                                                                         Function SharedBytes,
+                                                                         int Limit = 0) {
+  auto Call = [](void *Context, int Count) -> size_t { return (*(Function *)Context)(Count); };
+  return unwarp::bestBlockSize(Blocks, Threads, (const void *)Kernel, Call, &SharedBytes, Limit);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads, T Kernel,
+                                                             size_t SharedBytes = 0,
+                                                             int Limit = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+      Blocks, Threads, Kernel, [=](int) { return SharedBytes; }, Limit);
+}
+
+// The flags concern a cache that only GPUs have.
+template <class T>
+static inline cudaError_t
+cudaOccupancyMaxPotentialBlockSizeWithFlags(int *Blocks, int *Threads, T Kernel,
+                                            size_t SharedBytes = 0, int Limit = 0, unsigned = 0) {
+  return cudaOccupancyMaxPotentialBlockSize(Blocks, Threads, Kernel, SharedBytes, Limit);
+}
+
+// The signatures of CUDA 12 and earlier.
+
+template <class T> static inline cudaError_t cudaSetupArgument(T Argument, size_t Offset) {
+  return ::cudaSetupArgument(__builtin_addressof(Argument), sizeof(T), Offset);
+}
+
+template <class T> static inline cudaError_t cudaLaunch(T *Kernel) {
+  return ::cudaLaunch((const void *)Kernel);
+}
+
+static inline cudaError_t cudaMemAdvise(const void *Pointer, size_t Bytes, cudaMemoryAdvise Advice,
+                                        int Ordinal) {
+  return ::cudaMemAdvise(Pointer, Bytes, Advice, unwarp::locationOf(Ordinal));
+}
+
+static inline cudaError_t cudaMemPrefetchAsync(const void *Pointer, size_t Bytes, int Ordinal,
+                                               cudaStream_t Stream = 0) {
+  return ::cudaMemPrefetchAsync(Pointer, Bytes, unwarp::locationOf(Ordinal), 0, Stream);
+}
+
+static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *Exec, cudaGraph_t Graph,
+                                               cudaGraphNode_t *ErrorNode, char *Log,
+                                               size_t LogBytes) {
+  if (ErrorNode)
+    *ErrorNode = nullptr;
+  if (Log && LogBytes)
+    *Log = 0;
+  return ::cudaGraphInstantiateWithFlags(Exec, Graph, 0);
+}
+
+static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t Exec, cudaGraph_t Graph,
+                                              cudaGraphNode_t *ErrorNode,
+                                              cudaGraphExecUpdateResult *Result) {
+  cudaGraphExecUpdateResultInfo Info = {};
+  cudaError_t Status = ::cudaGraphExecUpdate(Exec, Graph, &Info);
+  if (ErrorNode)
+    *ErrorNode = Info.errorNode;
+  if (Result)
+    *Result = Info.result;
+  return Status;
+}
+
+static inline cudaError_t cudaGraphAddNode(UNWARP_NEW_NODE, cudaGraphNodeParams *Params) {
+  return ::cudaGraphAddNode(Node, Graph, After, nullptr, Count, Params);
+}
+
+static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t Graph, const cudaGraphNode_t *From,
+                                                   const cudaGraphNode_t *To, size_t Count) {
+  return ::cudaGraphAddDependencies(Graph, From, To, nullptr, Count);
+}
+
+static inline cudaError_t cudaGraphRemoveDependencies(cudaGraph_t Graph,
+                                                      const cudaGraphNode_t *From,
+                                                      const cudaGraphNode_t *To, size_t Count) {
+  return ::cudaGraphRemoveDependencies(Graph, From, To, nullptr, Count);
+}
+
+static inline cudaError_t cudaGraphGetEdges(cudaGraph_t Graph, cudaGraphNode_t *From,
+                                            cudaGraphNode_t *To, size_t *Count) {
+  return ::cudaGraphGetEdges(Graph, From, To, nullptr, Count);
+}
+
+static inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t Node, cudaGraphNode_t *Nodes,
+                                                       size_t *Count) {
+  return ::cudaGraphNodeGetDependencies(Node, Nodes, nullptr, Count);
+}
+
+static inline cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t Node,
+                                                         cudaGraphNode_t *Nodes, size_t *Count) {
+  return ::cudaGraphNodeGetDependentNodes(Node, Nodes, nullptr, Count);
+}
+
+static inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t Stream,
+                                                   cudaStreamCaptureStatus *Status,
+                                                   unsigned long long *Id, cudaGraph_t *Graph,
+                                                   const cudaGraphNode_t **After, size_t *Count) {
+  return ::cudaStreamGetCaptureInfo(Stream, Status, Id, Graph, After, nullptr, Count);
+}
+
+static inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t Stream,
+                                                              cudaGraphNode_t *After, size_t Count,
+                                                              unsigned Flags = 0) {
+  return ::cudaStreamUpdateCaptureDependencies(Stream, After, nullptr, Count, Flags);
+}
+
+#endif

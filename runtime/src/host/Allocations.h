@@ -1,0 +1,52 @@
+// The table of memory that kernels may use.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace unwarp {
+
+struct Context;
+
+enum class MemoryKind : unsigned char {
+  Device,
+  Managed,
+  Pinned,
+  Registered,      ///< The program's own, after cudaHostRegister
+  Pooled,          ///< From cudaMallocAsync
+  Graph,           ///< From a graph's allocation node
+  Mapped,          ///< From cuMemMap
+  Variable,        ///< `__device__` or `__constant__`
+  ManagedVariable, ///< `__managed__`
+};
+
+struct Allocation {
+  char *Base = nullptr;
+  size_t Size = 0;
+  MemoryKind Kind = MemoryKind::Device;
+  /// As given to the call that made it.
+  unsigned Flags = 0;
+  /// Null for variables.
+  Context *Owner = nullptr;
+
+  bool isHost() const { return Kind == MemoryKind::Pinned || Kind == MemoryKind::Registered; }
+  bool isManaged() const {
+    return Kind == MemoryKind::Managed || Kind == MemoryKind::ManagedVariable;
+  }
+  /// How many bytes lie between `Address` and the end.
+  size_t bytesFrom(const void *Address) const {
+    return Base + Size - static_cast<const char *>(Address);
+  }
+};
+
+/// The live allocation or device variable that holds the byte at `Address`.
+std::optional<Allocation> findAllocation(const void *Address);
+
+/// Fails if the range overlaps one that is in the table.
+bool addAllocation(const Allocation &Added);
+/// Removes the allocation that starts at `Base`, if it is of that kind.
+std::optional<Allocation> removeAllocation(const void *Base, MemoryKind Kind);
+std::vector<Allocation> allocationsOf(const Context &Owner);
+
+} // namespace unwarp

@@ -1,0 +1,70 @@
+// Contexts, and what each host thread has chosen. The runtime API works in the thread's current
+// context, which is a device's primary one unless the driver API has made another current.
+#pragma once
+
+#include "host/Status.h"
+
+#include <array>
+#include <atomic>
+#include <memory>
+
+namespace unwarp {
+
+struct Stream;
+
+inline constexpr int MaxDevices = 64;
+
+struct Context {
+  Context(int Device, bool IsPrimary);
+  /// Restores the settings of a new context.
+  void resetSettings();
+
+  const int Device;
+  const bool IsPrimary;
+  const std::shared_ptr<Stream> LegacyStream;
+  /// The sticky error.
+  std::atomic<cudaError_t> Fault = cudaSuccess;
+  std::atomic<unsigned> Flags = 0;
+  std::atomic<unsigned> References = 0;
+  /// One bit for each device whose memory it may use.
+  std::atomic<uint64_t> Peers = 0;
+  std::array<std::atomic<size_t>, cudaLimitPersistingL2CacheSize + 1> Limits;
+  std::atomic<cudaFuncCache> CacheConfig;
+  std::atomic<cudaSharedMemConfig> BankConfig;
+};
+
+struct ThreadState {
+  Context *Current = nullptr;
+  cudaError_t LastError = cudaSuccess;
+  /// Device code that runs on this thread has a last error of its own.
+  cudaError_t LastDeviceError = cudaSuccess;
+  cudaStreamCaptureMode CaptureMode = cudaStreamCaptureModeGlobal;
+  /// Set during a call from a file that was built with a default stream per thread.
+  bool NullStreamIsPerThread = false;
+  /// Set while the thread runs a stream's work, when waiting for a stream could deadlock.
+  bool InStreamWork = false;
+};
+
+inline constinit thread_local ThreadState ThisThread __attribute__((tls_model("initial-exec")));
+
+int deviceCount();
+/// Fails with cudaErrorInvalidDevice unless there is such a device.
+cudaError_t checkDevice(int Device);
+
+Context &primaryContext(int Device);
+/// Contexts are never freed, so that whatever names one may outlive it.
+Context &createContext(int Device);
+
+inline Context &currentContext() {
+  if (!ThisThread.Current)
+    ThisThread.Current = &primaryContext(0);
+  return *ThisThread.Current;
+}
+
+/// Fails with the context's sticky error, if it has one.
+inline cudaError_t checkFault(const Context &Checked) {
+  cudaError_t Fault = Checked.Fault.load(std::memory_order_relaxed);
+  return Fault ? fail(Fault) : cudaSuccess;
+}
+
+} // namespace unwarp

@@ -1,0 +1,63 @@
+// State that the whole process shares.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+namespace unwarp {
+
+/// The one `T`. It is made on first use and never destroyed, so static constructors and destructors
+/// may use it; and the dynamic linker merges it across copies of the static runtime.
+template <class T> T &processWide() {
+  static T *const Instance = new T;
+  return *Instance;
+}
+
+/// Gives objects handles that are never reused, so that a stale one is an error and not a crash.
+template <class Handle, class T> class HandleTable {
+public:
+  static Handle add(std::shared_ptr<T> Object) {
+    HandleTable &Table = processWide<HandleTable>();
+    std::lock_guard Lock(Table.Mutex);
+    Table.Last += 16;
+    Table.Objects.emplace(Table.Last, std::move(Object));
+    return Handle(Table.Last); // NOLINT(performance-no-int-to-ptr)
+  }
+
+  static std::shared_ptr<T> find(Handle Key) {
+    HandleTable &Table = processWide<HandleTable>();
+    std::lock_guard Lock(Table.Mutex);
+    auto Found = Table.Objects.find(uintptr_t(Key));
+    return Found == Table.Objects.end() ? nullptr : Found->second;
+  }
+
+  static std::shared_ptr<T> remove(Handle Key) {
+    HandleTable &Table = processWide<HandleTable>();
+    std::lock_guard Lock(Table.Mutex);
+    auto Node = Table.Objects.extract(uintptr_t(Key));
+    return Node ? std::move(Node.mapped()) : nullptr;
+  }
+
+  template <class Predicate> static std::vector<std::shared_ptr<T>> removeIf(Predicate Matches) {
+    HandleTable &Table = processWide<HandleTable>();
+    std::vector<std::shared_ptr<T>> Removed;
+    std::lock_guard Lock(Table.Mutex);
+    std::erase_if(Table.Objects, [&](const auto &Entry) {
+      if (!Matches(*Entry.second))
+        return false;
+      Removed.push_back(Entry.second);
+      return true;
+    });
+    return Removed;
+  }
+
+private:
+  std::mutex Mutex;
+  std::unordered_map<uintptr_t, std::shared_ptr<T>> Objects;
+  uintptr_t Last = 0x10000;
+};
+
+} // namespace unwarp

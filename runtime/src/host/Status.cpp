@@ -1,0 +1,47 @@
+#include "host/Status.h"
+
+#include "host/Context.h"
+
+#include <cuda_runtime_api.h>
+
+#include <utility>
+
+using namespace unwarp;
+
+namespace {
+
+cudaError_t &lastError() {
+  return ThisThread.InStreamWork ? ThisThread.LastDeviceError : ThisThread.LastError;
+}
+
+constexpr const char *Unrecognized = "unrecognized error code";
+
+} // namespace
+
+cudaError_t unwarp::fail(cudaError_t Error) { return lastError() = Error; }
+
+KeepLastError::KeepLastError() : Kept(lastError()) {}
+KeepLastError::~KeepLastError() { lastError() = Kept; }
+
+cudaError_t cudaGetLastError() { return std::exchange(lastError(), cudaSuccess); }
+cudaError_t cudaPeekAtLastError() { return lastError(); }
+
+const char *cudaGetErrorName(cudaError_t Error) {
+  switch (Error) {
+#define UNWARP_RUNTIME_ERROR(code, name, text)                                                     \
+  case name:                                                                                       \
+    return #name;
+#include <unwarp/api/errors.def>
+  }
+  return Unrecognized;
+}
+
+const char *cudaGetErrorString(cudaError_t Error) {
+  switch (Error) {
+#define UNWARP_RUNTIME_ERROR(code, name, text)                                                     \
+  case name:                                                                                       \
+    return text;
+#include <unwarp/api/errors.def>
+  }
+  return Unrecognized;
+}
