@@ -195,10 +195,9 @@ static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *Shar
 }
 
 template <class Function, class T>
-static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *Blocks, int *Threads,
-                                                                         T Kernel,
-                                                                         Function SharedBytes,
-                                                                         int Limit = 0) {
+static inline cudaError_t
+cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *Blocks, int *Threads, T Kernel,
+                                               Function SharedBytes, int Limit = 0) {
   auto Call = [](void *Context, int Count) -> size_t { return (*(Function *)Context)(Count); };
   return unwarp::bestBlockSize(Blocks, Threads, (const void *)Kernel, Call, &SharedBytes, Limit);
 }
