@@ -19,5 +19,6 @@ target_link_libraries(unwarp_runtime_objects PUBLIC OpenMP::OpenMP_CXX Threads::
                                                     ${CMAKE_DL_LIBS})
 
 add_subdirectory(src/host)
+add_subdirectory(src/target)
 
 unwarp_add_runtime_libraries()

@@ -1,0 +1,131 @@
+#include "Driver/HostFlags.h"
+
+#include "Driver/KernelTarget.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace unwarp {
+namespace {
+
+bool hasFlag(const Arguments &Flags, std::initializer_list<StringRef> Prefixes) {
+  return any_of(Flags, [&](StringRef Flag) {
+    return any_of(Prefixes, [&](StringRef Prefix) { return Flag.starts_with(Prefix); });
+  });
+}
+
+void addFlag(Arguments &Flags, const PreprocessorFlag &Flag) {
+  append_values(Flags, Flag.Name, Flag.Value);
+}
+
+} // namespace
+
+Expected<std::string> findHostCompiler(StringRef Name) {
+  std::string Program = sys::fs::is_directory(Name) ? (Name + "/g++").str() : Name.str();
+  if (!Program.empty())
+    if (ErrorOr<std::string> Path = sys::findProgramByName(Program);
+        Path && sys::fs::can_execute(*Path))
+      return Program;
+  return createStringError("cannot find the host compiler '" + Program +
+                           "'; install it, or name another with -ccbin");
+}
+
+std::string translationStandard(const LanguageOptions &Language) {
+  auto [Dialect, Year] = StringRef(Language.Standard).split("++");
+  if (Language.Standard.empty())
+    return "-std=gnu++17";
+  if (is_contained({"98", "03", "0x", "11", "1y", "14"}, Year))
+    return ("-std=" + Dialect + "++17").str();
+  return "-std=" + Language.Standard;
+}
+
+Arguments preprocessorFlags(const LanguageOptions &Language) {
+  Arguments Flags;
+  for (const PreprocessorFlag &Flag : Language.Preprocessor)
+    addFlag(Flags, Flag);
+  return Flags;
+}
+
+Arguments codeGenerationFlags(const Options &Opts) {
+  // The user's flags may refine the target and the fusing. What follows them they cannot undo,
+  // since under nvcc they would never reach a kernel.
+  Arguments Flags = kernelTargetFlags(Opts.HostFlags);
+  append_range(Flags, Opts.HostFlags);
+  if (hasFlag(Opts.HostFlags, {"-ffast-math", "-Ofast", "-funsafe-math-optimizations",
+                               "-ffinite-math-only", "-fassociative-math"}))
+    append_values(Flags, "-fno-fast-math", "-fno-unsafe-math-optimizations");
+  if (!Opts.FuseMultiplyAdd)
+    Flags.emplace_back("-ffp-contract=off");
+  else if (!hasFlag(Opts.HostFlags, {"-ffp-contract="}))
+    Flags.emplace_back("-ffp-contract=fast");
+
+  Flags.push_back(Opts.DeviceDebug ? "-O0" : Opts.KernelOptimization);
+  if (Opts.DeviceDebug || Opts.Check)
+    Flags.emplace_back("-g");
+  if (Opts.Check)
+    Flags.emplace_back("-DUNWARP_CHECK");
+  append_values(Flags, "-fno-math-errno", "-fno-trapping-math", "-fwrapv", "-fno-strict-aliasing",
+                "-fopenmp-simd");
+  return Flags;
+}
+
+Arguments macroDefiningFlags(const Options &Opts) {
+  Arguments Flags = codeGenerationFlags(Opts);
+  erase_if(Flags, [](const std::string &Flag) {
+    return writesSideFiles({Flag}) ||
+           hasFlag({Flag}, {"-DUNWARP_FEATURES=", "-mtune=native", "-mprefer-vector-width="});
+  });
+  return Flags;
+}
+
+Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
+  Arguments Flags = {translationStandard(Opts.Language), "-isystem", Kit.includeDirectory()};
+  for (const PreprocessorFlag &Flag : Opts.Language.Preprocessor)
+    if (Flag.isSearchPath())
+      addFlag(Flags, Flag);
+  append_range(Flags, codeGenerationFlags(Opts));
+  return Flags;
+}
+
+Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {
+  Arguments Flags = driverMacros();
+  if (Kind == InputKind::Cuda)
+    append_values(Flags, translationStandard(Opts.Language), "-D__CUDACC__", "-include",
+                  "cuda_runtime.h");
+  else if (Kind == InputKind::Cxx && !Opts.Language.Standard.empty())
+    Flags.push_back("-std=" + Opts.Language.Standard);
+  append_values(Flags, "-isystem", Kit.includeDirectory());
+  append_range(Flags, preprocessorFlags(Opts.Language));
+  append_range(Flags, Opts.HostFlags);
+  append_values(Flags, "-x", Kind == InputKind::C ? "c" : "c++");
+  return Flags;
+}
+
+Arguments libraryPathFlags(const Toolkit &Kit) {
+  return {"-L" + Kit.libraryDirectory(), "-Xlinker", "-rpath=" + Kit.libraryDirectory()};
+}
+
+Arguments runtimeLinkFlags(RuntimeLibrary Runtime, const Toolkit &Kit) {
+  if (Runtime == RuntimeLibrary::None)
+    return {};
+  if (Runtime == RuntimeLibrary::Shared)
+    return {"-lcudart"};
+  // Plugins and modules must share the program's copy of the runtime.
+  return {"-lcudart_static", "-Xlinker",
+          "--dynamic-list=" + Kit.libraryDirectory() + "/libunwarp.exports"};
+}
+
+bool usesOpenMP(const Arguments &HostFlags) {
+  return is_contained(HostFlags, "-fopenmp") || hasFlag(HostFlags, {"-fopenmp="});
+}
+
+bool writesSideFiles(const Arguments &HostFlags) {
+  return hasFlag(HostFlags, {"--coverage", "-coverage", "-ftest-coverage", "-fprofile-",
+                             "-gsplit-dwarf", "-fstack-usage", "-fsave-optimization-record",
+                             "-ftime-trace", "-fdump-", "-save-temps", "-MD", "-MMD"});
+}
+
+} // namespace unwarp

@@ -1,0 +1,42 @@
+// The host compiler's command lines, as pure functions of the options.
+#pragma once
+
+#include "Driver/Options.h"
+#include "Driver/Toolkit.h"
+
+namespace unwarp {
+
+/// Resolves `-ccbin`, which may name a program or its folder.
+llvm::Expected<std::string> findHostCompiler(llvm::StringRef Name);
+
+/// The `-std=` flag for a CUDA file and its translation.
+std::string translationStandard(const LanguageOptions &Language);
+
+/// The user's `-I`, `-D` and the like.
+Arguments preprocessorFlags(const LanguageOptions &Language);
+
+/// How to generate code for a translation: the user's host flags among those that kernels need.
+Arguments codeGenerationFlags(const Options &Opts);
+
+/// Those of the above that may be given to a query for the compiler's macros, which must write no
+/// file and must not depend on the build machine.
+Arguments macroDefiningFlags(const Options &Opts);
+
+/// All that compiles a translation, which has the user's macros in its text already.
+Arguments translationFlags(const Options &Opts, const Toolkit &Kit);
+
+/// All that compiles one of the user's own C or C++ files, or preprocesses a CUDA file.
+Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit);
+
+/// Finds our libraries ahead of any others, when linking and when running.
+Arguments libraryPathFlags(const Toolkit &Kit);
+
+/// What follows the objects and the user's libraries on a link line.
+Arguments runtimeLinkFlags(RuntimeLibrary Runtime, const Toolkit &Kit);
+
+bool usesOpenMP(const Arguments &HostFlags);
+
+/// Whether the compiler names files of its own after the output, as it does for coverage.
+bool writesSideFiles(const Arguments &HostFlags);
+
+} // namespace unwarp

@@ -1,0 +1,113 @@
+#include "Driver/Interrupts.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <atomic>
+#include <csignal>
+#include <mutex>
+#include <semaphore.h>
+#include <set>
+#include <sys/wait.h>
+#include <thread>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace unwarp {
+namespace {
+
+/// A signal handler may do next to nothing, so it only wakes a thread that cleans up.
+struct Leftovers {
+  std::mutex Lock;
+  std::set<std::string> Paths;
+  int Child = 0;
+  std::atomic<int> Signal = 0;
+  sem_t Interrupted = {};
+};
+
+/// Never destroyed, since the cleaning thread may outlive `main`.
+Leftovers &leftovers() {
+  static auto *State = new Leftovers;
+  return *State;
+}
+
+void removeAll(const std::string &Path) {
+  if (sys::fs::is_directory(Path))
+    std::ignore = sys::fs::remove_directories(Path);
+  else
+    std::ignore = sys::fs::remove(Path);
+}
+
+void removeLeftovers(void * /*Cookie*/) {
+  for (const std::string &Path : leftovers().Paths)
+    removeAll(Path);
+}
+
+void noteSignal(int Signal) {
+  leftovers().Signal = Signal;
+  sem_post(&leftovers().Interrupted);
+}
+
+void cleanUpAfterSignal() {
+  Leftovers &State = leftovers();
+  while (sem_wait(&State.Interrupted) != 0) {
+  }
+  std::scoped_lock Guard(State.Lock);
+  if (State.Child > 0) {
+    kill(State.Child, State.Signal);
+    waitpid(State.Child, nullptr, 0);
+  }
+  removeLeftovers(nullptr);
+  errs() << "unwarp: interrupted\n";
+  std::signal(State.Signal, SIG_DFL);
+  std::raise(State.Signal);
+}
+
+} // namespace
+
+void handleInterrupts() {
+  sem_init(&leftovers().Interrupted, 0, 0);
+  std::pair<int, void (*)(int)> Handlers[] = {{SIGINT, {}}, {SIGTERM, {}}, {SIGHUP, {}}};
+  for (auto &[Signal, Inherited] : Handlers)
+    Inherited = std::signal(Signal, SIG_IGN);
+
+  // LLVM claims every signal here, so ours are installed afterwards.
+  sys::PrintStackTraceOnErrorSignal("unwarp");
+  sys::AddSignalHandler(removeLeftovers, nullptr);
+  for (auto [Signal, Inherited] : Handlers)
+    std::signal(Signal, Inherited == SIG_IGN ? SIG_IGN : noteSignal);
+  // A write past the limit on file size then fails like a write to a full disk.
+  std::signal(SIGXFSZ, [](int) {});
+  std::thread(cleanUpAfterSignal).detach();
+}
+
+Disposable::Disposable(std::string Path) : Path(std::move(Path)) {
+  std::scoped_lock Guard(leftovers().Lock);
+  leftovers().Paths.insert(this->Path);
+}
+
+Disposable::~Disposable() {
+  std::scoped_lock Guard(leftovers().Lock);
+  removeAll(Path);
+  leftovers().Paths.erase(Path);
+}
+
+void superviseChild(function_ref<int()> Start, function_ref<void()> Wait) {
+  Leftovers &State = leftovers();
+  {
+    std::scoped_lock Guard(State.Lock);
+    State.Child = Start();
+  }
+  Wait();
+  {
+    std::scoped_lock Guard(State.Lock);
+    State.Child = 0;
+  }
+  // Ctrl-C reaches the child too, whose death must not be reported as an error of its own.
+  while (State.Signal != 0)
+    pause();
+}
+
+} // namespace unwarp

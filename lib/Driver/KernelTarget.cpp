@@ -1,0 +1,68 @@
+#include "Driver/KernelTarget.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+#include "llvm/TargetParser/X86TargetParser.h"
+
+using namespace llvm;
+
+namespace unwarp {
+namespace {
+
+constexpr StringRef KernelFeatures[] = {
+#define UNWARP_FEATURE(Name) Name,
+#include "unwarp/features.def"
+};
+
+void setFeature(StringMap<bool> &Features, StringRef Name, bool Enable) {
+  Features[Name] = Enable;
+  X86::updateImpliedFeatures(Name, Enable, Features);
+}
+
+StringMap<bool> featuresOf(StringRef Cpu) {
+  if (Cpu == "native")
+    return sys::getHostCPUFeatures();
+  // A name that LLVM does not know is left for the host compiler to judge.
+  SmallVector<StringRef> Names;
+  if (X86::parseArchX86(Cpu) != X86::CK_None)
+    X86::getFeaturesForCPU(Cpu, Names);
+  StringMap<bool> Features;
+  for (StringRef Name : Names)
+    setFeature(Features, Name, true);
+  return Features;
+}
+
+} // namespace
+
+Arguments kernelTargetFlags(const Arguments &HostFlags) {
+  if (Triple(sys::getProcessTriple()).getArch() != Triple::x86_64)
+    return {};
+
+  StringRef Cpu = "native";
+  for (StringRef Flag : HostFlags)
+    if (Flag.consume_front("-march="))
+      Cpu = Flag;
+
+  StringMap<bool> Features = featuresOf(Cpu);
+  for (StringRef Flag : HostFlags) {
+    bool Enable = !Flag.consume_front("-mno-");
+    if ((!Enable || Flag.consume_front("-m")) && is_contained(KernelFeatures, Flag))
+      setFeature(Features, Flag, Enable);
+  }
+
+  Arguments Flags;
+  auto Enabled = make_filter_range(KernelFeatures, [&](StringRef F) { return Features.lookup(F); });
+  if (!Enabled.empty())
+    Flags.push_back("-DUNWARP_FEATURES=" + join(Enabled, ","));
+  // An explicit -march= brings its own tuning.
+  if (Cpu == "native")
+    Flags.emplace_back("-mtune=native");
+  if (Features.lookup("avx512f"))
+    Flags.emplace_back("-mprefer-vector-width=512");
+  return Flags;
+}
+
+} // namespace unwarp

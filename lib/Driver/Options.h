@@ -1,0 +1,108 @@
+// What the command line asks for, as plain data.
+#pragma once
+
+#include "Report/Text.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace unwarp {
+
+using Arguments = std::vector<std::string>;
+
+enum class Action {
+  Link,
+  Run,
+  Archive,
+  DeviceLink,
+  MergeReports,
+  Compile,
+  Translate,
+  Module,
+  Preprocess,
+  ListDependencies,
+  CheckSyntax,
+};
+
+/// A question that is answered on stdout, in place of any action.
+enum class Query { Help, Version, CompileFlags, LinkFlags, Root, Architectures, Codes };
+
+enum class InputKind { Cuda, Cxx, C, Linkable, LinkerFlag };
+
+enum class RuntimeLibrary { None, Shared, Static };
+
+struct Input {
+  std::string Text; ///< A path, or the flag itself.
+  InputKind Kind;
+};
+
+/// `-I`, `-isystem`, `-iquote`, `-idirafter`, `-include`, `-D` or `-U`, with its value.
+struct PreprocessorFlag {
+  std::string Name;
+  std::string Value;
+
+  bool isMacro() const { return Name == "-D" || Name == "-U"; }
+  bool isSearchPath() const { return !isMacro() && Name != "-include"; }
+};
+
+/// What decides the meaning of a source file, and so what a compilation database supplies.
+struct LanguageOptions {
+  std::vector<PreprocessorFlag> Preprocessor;
+  std::string Standard;
+  std::vector<unsigned> Architectures; ///< As values of `__CUDA_ARCH__`.
+  bool Relocatable = false;
+  bool DeviceEmulation = false;
+  bool FastMath = false;
+};
+
+struct DependencyOptions {
+  bool WhileCompiling = false;
+  bool SystemHeaders = true;
+  bool PhonyTargets = false;
+  std::string File;
+  std::string Target;
+};
+
+struct Options {
+  Action Goal = Action::Link;
+  std::vector<Query> Queries;
+  std::vector<Input> Inputs;
+  std::optional<InputKind> ForcedKind;
+  std::string Output;
+  std::string OutputDirectory;
+  std::string ModuleExtension;
+  std::string CompilationDatabase;
+
+  LanguageOptions Language;
+  DependencyOptions Dependencies;
+
+  std::string HostCompiler = "g++";
+  Arguments HostFlags;
+  std::string KernelOptimization = "-O3";
+  bool FuseMultiplyAdd = true;
+  bool DeviceDebug = false;
+  bool Check = false;
+  bool ForceFibers = false;
+
+  std::string Archiver = "ar";
+  Arguments ArchiverFlags;
+  Arguments Libraries;
+  Arguments LibraryDirectories;
+  RuntimeLibrary Runtime = RuntimeLibrary::Shared;
+  Arguments RunArguments;
+
+  RemarkLevel Remarks = RemarkLevel::None;
+  Arguments Reports;
+  std::string Profile;
+  bool RequireOptimized = false;
+  bool Warnings = true;
+
+  bool ForwardUnknown = false;
+  bool Verbose = false;
+  bool DryRun = false;
+  bool Keep = false;
+  std::string KeepDirectory;
+};
+
+} // namespace unwarp

@@ -1,0 +1,37 @@
+// unwarp's own headers and libraries, laid out like a CUDA toolkit, and keeping real ones out.
+#pragma once
+
+#include "Driver/Options.h"
+
+#include "llvm/Support/Error.h"
+
+namespace unwarp {
+
+struct Toolkit {
+  std::string Root;
+
+  /// Finds the root from the program's own path, so that an installation can be moved.
+  static llvm::Expected<Toolkit> locate(llvm::StringRef Executable);
+
+  std::string includeDirectory() const { return Root + "/include"; }
+  std::string libraryDirectory() const { return Root + "/lib64"; }
+  bool hasLibrary(llvm::StringRef Name) const;
+};
+
+/// The text of `--version`, which build systems search for nvcc's own lines.
+std::string versionText();
+
+/// The macros that nvcc defines for C and C++ files too, as `-D` flags.
+Arguments driverMacros();
+
+/// Drops a real toolkit's folders from the search for headers. Makefiles often name them.
+void dropForeignHeaders(LanguageOptions &Language);
+
+/// The same for CPATH and its kin, in this process and its children.
+void dropForeignHeadersFromEnvironment();
+
+/// Makes a request for one of NVIDIA's libraries, by name or by path, mean ours. Where we have none
+/// it is dropped with a warning, so that only a program that does call it fails to link.
+void replaceForeignLibraries(Options &Opts, const Toolkit &Kit);
+
+} // namespace unwarp

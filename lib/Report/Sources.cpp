@@ -1,0 +1,47 @@
+#include "Report/Sources.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace unwarp {
+
+const std::vector<std::string> &Sources::lines(StringRef Path) {
+  auto [Entry, IsNew] = Files.try_emplace(Path);
+  // A #line directive may name anything, a pipe included.
+  if (!IsNew || !sys::fs::is_regular_file(Path))
+    return Entry->second;
+  if (auto Buffer = MemoryBuffer::getFile(Path)) {
+    StringRef Text = (*Buffer)->getBuffer();
+    Text.consume_front("\xEF\xBB\xBF");
+    Text.consume_back("\n");
+    for (StringRef Line : split(Text, '\n'))
+      Entry->second.emplace_back(Line.rtrim('\r'));
+  }
+  return Entry->second;
+}
+
+std::string toUtf8(StringRef Text) {
+  if (json::isUTF8(Text))
+    return Text.str();
+  std::string Result;
+  for (unsigned char Byte : Text.bytes()) {
+    if (Byte >= 0x80)
+      Result += static_cast<char>(0xC0 | Byte >> 6);
+    Result += static_cast<char>(Byte >= 0x80 ? 0x80 | (Byte & 0x3F) : Byte);
+  }
+  return Result;
+}
+
+std::string absolutePath(StringRef Directory, StringRef File) {
+  SmallString<256> Path(File);
+  sys::path::make_absolute(Directory, Path);
+  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Path.str().str();
+}
+
+} // namespace unwarp

@@ -1,0 +1,27 @@
+// The user's files, for quoting.
+#pragma once
+
+#include "llvm/ADT/StringMap.h"
+
+#include <string>
+#include <vector>
+
+namespace unwarp {
+
+/// Reads each file once.
+class Sources {
+public:
+  /// Without line ends or a byte-order mark. Empty if the file cannot be read.
+  const std::vector<std::string> &lines(llvm::StringRef Path);
+
+private:
+  llvm::StringMap<std::vector<std::string>> Files;
+};
+
+/// Valid UTF-8 stays as it is. Other text is taken to be Latin-1.
+std::string toUtf8(llvm::StringRef Text);
+
+/// `File` as seen from `Directory`, without `.` components.
+std::string absolutePath(llvm::StringRef Directory, llvm::StringRef File);
+
+} // namespace unwarp

@@ -1,0 +1,107 @@
+#include "Report/Text.h"
+
+#include "Report/Catalog.h"
+#include "Report/Sources.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace unwarp {
+namespace {
+
+std::string counted(unsigned Count, StringRef Noun) {
+  return formatv("{0} {1}{2}", Count, Noun, Count == 1 ? "" : "s");
+}
+
+std::string where(const SourcePosition &Position) {
+  return formatv("{0}:{1}:{2}", Position.File, Position.Line, Position.Column);
+}
+
+/// Source text must not steer the terminal.
+std::string printable(StringRef Text) {
+  std::string Result = toUtf8(Text);
+  std::ranges::replace_if(
+      Result, [](char C) { return isASCII(C) && !isPrint(C) && C != '\t'; }, '?');
+  return Result;
+}
+
+class RemarkPrinter {
+public:
+  explicit RemarkPrinter(raw_ostream &OS) : OS(OS) {}
+
+  void print(const Remark &Note) {
+    const RemarkInfo &Info = describe(Note.Kind);
+    OS << where(Note.Position) << ": note: " << Note.Message << " [" << Info.Code << "]\n";
+    if (Info.Class == RemarkClass::Decision)
+      return;
+    // What an option asked for has no cause in the source.
+    if (Note.Kind != RemarkKind::Requested)
+      quote(Note.Position);
+    for (const CallSite &Call : reverse(Note.Calls))
+      OS << where(Call.Position) << ": note: in '" << Call.Callee << "', called here\n";
+    OS << "      = try: " << Info.Advice << '\n';
+  }
+
+private:
+  void quote(const SourcePosition &Position) {
+    const std::vector<std::string> &Lines = Files.lines(Position.File);
+    if (Position.Line == 0 || Position.Line > Lines.size())
+      return;
+    StringRef Line = Lines[Position.Line - 1];
+    size_t Caret = std::min<size_t>(std::max(Position.Column, 1U) - 1, Line.size());
+
+    // Generated code can have very long lines.
+    constexpr size_t Reach = 100;
+    size_t Start = Caret > Reach ? Caret - Reach : 0;
+    OS << formatv("{0,5} | {1}\n      | ", Position.Line,
+                  printable(Line.slice(Start, Caret + Reach)));
+    for (char C : printable(Line.slice(Start, Caret)))
+      if ((C & 0xC0) != 0x80) // One column for each UTF-8 sequence.
+        OS << (C == '\t' ? '\t' : ' ');
+    OS << "^\n";
+  }
+
+  raw_ostream &OS;
+  Sources Files;
+};
+
+} // namespace
+
+std::string summarize(const Verdict &Kernel) {
+  std::string Text = Kernel.Optimized ? "optimized: " : "not optimized: ";
+  if (Kernel.How == Way::Fibers)
+    return Text + "runs on fibers";
+  if (Kernel.How == Way::ThreadLoop)
+    return Text + "runs as a plain loop over threads";
+  if (Kernel.Barriers != 0)
+    Text += counted(Kernel.Barriers, "barrier") + " split into loops, ";
+  return Text + utostr(Kernel.VectorLoops) + " of " + counted(Kernel.Loops, "loop") +
+         " vectorizable";
+}
+
+void printRemarks(raw_ostream &OS, const std::vector<Verdict> &Kernels, RemarkLevel Level,
+                  bool MissesAreErrors) {
+  // One write, so that the lines of parallel compilers do not mix.
+  std::string Text;
+  raw_string_ostream Buffer(Text);
+  RemarkPrinter Printer(Buffer);
+  for (const Verdict &Kernel : Kernels) {
+    bool IsError = MissesAreErrors && !Kernel.Optimized;
+    if (!IsError && Level < (Kernel.Optimized ? RemarkLevel::Verdicts : RemarkLevel::Missed))
+      continue;
+    Buffer << where(Kernel.Position) << (IsError ? ": error" : ": remark") << ": kernel '"
+           << Kernel.Name << "' " << summarize(Kernel)
+           << (IsError ? " [-Werror=unoptimized]\n" : "\n");
+    for (const Remark &Reason : Kernel.Reasons)
+      Printer.print(Reason);
+    if (Level == RemarkLevel::All)
+      for (const Remark &Detail : Kernel.Details)
+        Printer.print(Detail);
+  }
+  OS << Text;
+}
+
+} // namespace unwarp

@@ -1,0 +1,44 @@
+"""A lit format that runs each conformance case twice: optimized, and on fibers."""
+
+import argparse
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+import lit.formats
+import lit.Test
+import run
+
+# The second way checks the runtime and not the code generation, so it compiles quickly.
+WAYS = {"optimized": [], "fibers": ["--lowering=fibers", "-Ofc=mid"]}
+
+
+def expected_failures() -> set[str]:
+    lines = Path(__file__).with_name("expected_failures.txt").read_text().splitlines()
+    return {line.split("#")[0].strip() for line in lines}
+
+
+class ConformanceFormat(lit.formats.TestFormat):
+    """Names a test AREA/NAME.cu:WAY."""
+
+    def getTestsForPath(self, suite, path, lit_config, config) -> Iterator[lit.Test.Test]:
+        failing = expected_failures()
+        case = "/".join(path[-2:])
+        for way in WAYS:
+            test = lit.Test.Test(suite, (*path[:-1], f"{path[-1]}:{way}"), config)
+            if case in failing or f"{case}:{way}" in failing:
+                test.xfails = ["*"]
+            yield test
+
+    def getTestsInDirectory(self, suite, path, lit_config, config) -> Iterator[lit.Test.Test]:
+        for case in sorted(Path(suite.getSourcePath(path)).glob("*.cu")):
+            yield from self.getTestsForPath(suite, (*path, case.name), lit_config, config)
+
+    def execute(self, test, lit_config) -> lit.Test.Result:
+        case, way = test.getSourcePath().rsplit(":", 1)
+        os.environ["UNWARP_STRICT"] = test.config.environment["UNWARP_STRICT"]
+        compiler = shlex.join([test.config.unwarp, *WAYS[way]])
+        options = argparse.Namespace(compiler=compiler, record=False, repeat=1, seconds=60)
+        why = run.check(Path(case), options)
+        return lit.Test.Result(lit.Test.FAIL if why else lit.Test.PASS, why or "")

@@ -1,0 +1,51 @@
+"""Configures lit. `lit test/Driver` runs a folder; `-D build=DIR` names another build tree.
+
+In a RUN line, which bash runs:
+
+    %unwarp    the compiler under test
+    %build     its build tree
+    %src       the top of the source tree
+    %python    the Python that runs lit
+
+REQUIRES may name any of the optional programs listed below.
+"""
+
+import os
+import shlex
+import shutil
+import sys
+
+import lit.formats
+
+here = os.path.dirname(os.path.abspath(__file__))
+source = os.path.dirname(here)
+build = os.path.abspath(lit_config.params.get("build", os.path.join(source, "build")))
+
+config.name = "unwarp"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cu", ".cpp", ".c", ".test"]
+config.excludes = ["Inputs", "bench"]
+config.test_source_root = here
+config.test_exec_root = os.path.join(build, "test")
+config.unwarp = os.path.join(build, "bin/unwarp")
+if not os.path.exists(config.unwarp):
+    lit_config.fatal(f"{config.unwarp} is missing; run scripts/build.sh")
+
+# FileCheck, not, count and split-file are installed beside lit.
+llvm_tools = os.path.dirname(os.path.realpath(sys.argv[0]))
+config.environment["PATH"] += os.pathsep + llvm_tools
+# Generated code that the host compiler rejects must fail a test, not fall back.
+config.environment["UNWARP_STRICT"] = "1"
+for name in os.environ:
+    if name == "HOME" or name.startswith("OPENBLAS_"):
+        config.environment[name] = os.environ[name]
+
+paths = {"%unwarp": config.unwarp, "%build": build, "%src": source, "%python": sys.executable}
+config.substitutions += [(name, shlex.quote(path)) for name, path in paths.items()]
+
+for program in ("clang++-22", "chromium", "dpkg-deb", "gcov", "gdb", "mpirun", "pkg-config"):
+    if shutil.which(program):
+        config.available_features.add(program)
+
+if lit_config.maxIndividualTestTimeIsSupported[0] and not lit_config.maxIndividualTestTime:
+    lit_config.maxIndividualTestTime = 600
