@@ -22,6 +22,7 @@ extern "C++" {
 #include <time.h>
 
 #include <device_launch_parameters.h>
+#include <unwarp/device.h>
 #endif
 
 #endif

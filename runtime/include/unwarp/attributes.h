@@ -10,6 +10,9 @@
 #endif
 
 #define UNWARP_INLINE inline __attribute__((always_inline))
+// A template, so that a program's own function of the same signature takes its place. Old code
+// supplies what its CUDA lacked, such as atomicAdd for double.
+#define UNWARP_OVERRIDABLE template <int = 0> UNWARP_INLINE
 
 // The lowering inlines every function that a kernel calls, except those with one of these marks,
 // which it calls by name. Such a function is at namespace scope, and its parameters, result and

@@ -66,6 +66,7 @@ public:
 
 private:
   const void *Address;
+  const Kernel *Registered = nullptr;
 };
 
 struct LaunchConfiguration {
@@ -96,6 +97,9 @@ private:
 void launchKernel(const Kernel &Launched, const LaunchConfiguration *Configuration,
                   const void *const *Arguments);
 
+// Whether the caller is device code, whichever way its block runs.
+bool insideKernel() noexcept;
+
 // One `__shared__` variable, of static storage: `static SharedVariable V{sizeof(T), alignof(T)}`.
 struct SharedVariable {
   size_t Size, Alignment;
@@ -109,6 +113,23 @@ __attribute__((pure, returns_nonnull)) void *staticShared(const SharedVariable &
 // It belongs before each volatile load, between a statement's loads and its volatile store, and at
 // the end of each iteration of a loop around those. Does nothing outside a kernel.
 void lockStep(unsigned Site) noexcept;
+
+// `f(x)` becomes `(CallSite(n), f(x))` where f may ask which lanes are active, so that lanes that
+// came by different calls count as diverged. Sites are numbered along with those of lockStep().
+class CallSite {
+public:
+  explicit CallSite(unsigned Site) noexcept;
+  CallSite(const CallSite &) = delete;
+  CallSite &operator=(const CallSite &) = delete;
+  ~CallSite();
+
+private:
+  uint64_t Caller;
+};
+
+// Takes the place of `__assert_fail` in device code, and calls that on the host.
+[[noreturn]] void assertFailedHere(const char *Condition, const char *File, unsigned Line,
+                                   const char *Function) noexcept;
 
 // Belongs in each iteration of a loop that may wait for another thread, and lets the others run
 // every so often. lockStep() and atomics that change nothing imply it. Does nothing outside a

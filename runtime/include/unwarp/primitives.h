@@ -4,6 +4,7 @@
 #ifndef UNWARP_PRIMITIVES_H
 #define UNWARP_PRIMITIVES_H
 
+#include <unwarp/attributes.h>
 #include <unwarp/blocks.h>
 
 namespace unwarp {
@@ -12,12 +13,20 @@ namespace unwarp {
 [[noreturn]] void assertFailed(const char *Condition, const char *File, unsigned Line,
                                const char *Function, Extent Block, Extent Thread);
 
+// A steady clock, which the device's 1 GHz counters read.
+UNWARP_OPAQUE unsigned long long nanosecondClock() noexcept;
+
 namespace primitive {
 
 // The thread's rank in its block, x fastest. Its lane is the rank modulo 32.
 unsigned threadRank();
 void *dynamicShared();
 unsigned dynamicSharedSize();
+// All of the block's shared memory lies within 2^24 bytes from its base.
+void *sharedBase();
+bool isShared(const void *Address);
+bool isLocal(const void *Address);
+bool isConstant(const void *Address);
 
 // Threads that have exited count as arrived, here and in the warp operations.
 void barrier();

@@ -62,8 +62,6 @@ private:
 /// How many cores a launch from this thread may use.
 unsigned workerCount();
 
-/// Whether the caller is device code, other than lane loops.
-bool insideKernel();
 /// The `RunOptions::Context` of the grid that the caller belongs to, or null.
 void *runningGridContext();
 

@@ -5,7 +5,12 @@
 
 namespace unwarp {
 
+struct GridRun;
+
 bool profiling();
+
+/// Records a grid that ran from `Start` until now.
+void profileLaunch(const GridRun &Run, unsigned Workers, uint64_t Start);
 
 /// Times a copy or a fill from construction to destruction. `Name` is a literal.
 class ProfiledTransfer {

@@ -1,0 +1,48 @@
+// Barriers, fences, address spaces, clocks and traps.
+#ifndef UNWARP_THREADS_BLOCK_H
+#define UNWARP_THREADS_BLOCK_H
+
+#include <unwarp/primitives.h>
+
+UNWARP_INLINE void __syncthreads() { unwarp::primitive::barrier(); }
+UNWARP_INLINE int __syncthreads_count(int Predicate) {
+  return int(unwarp::primitive::barrierCount(Predicate != 0));
+}
+UNWARP_INLINE int __syncthreads_or(int Predicate) { return __syncthreads_count(Predicate) != 0; }
+UNWARP_INLINE int __syncthreads_and(int Predicate) { return __syncthreads_count(!Predicate) == 0; }
+
+UNWARP_INLINE void __barrier_sync(unsigned Id) { unwarp::primitive::namedBarrier(Id, 0, false); }
+UNWARP_INLINE void __barrier_sync_count(unsigned Id, unsigned Count) {
+  unwarp::primitive::namedBarrier(Id, Count, false);
+}
+
+UNWARP_INLINE void __threadfence_block() { unwarp::primitive::blockFence(); }
+UNWARP_INLINE void __threadfence() { unwarp::primitive::fence(); }
+UNWARP_INLINE void __threadfence_system() { unwarp::primitive::fence(); }
+
+UNWARP_INLINE unsigned __isShared(const void *P) { return unwarp::primitive::isShared(P); }
+UNWARP_INLINE unsigned __isLocal(const void *P) { return unwarp::primitive::isLocal(P); }
+UNWARP_INLINE unsigned __isConstant(const void *P) { return unwarp::primitive::isConstant(P); }
+UNWARP_INLINE unsigned __isGlobal(const void *P) {
+  return !__isShared(P) && !__isLocal(P) && !__isConstant(P);
+}
+
+// Programs keep shared addresses in 32 bits.
+UNWARP_INLINE size_t __cvta_generic_to_shared(const void *P) {
+  return uintptr_t(P) - uintptr_t(unwarp::primitive::sharedBase());
+}
+UNWARP_INLINE void *__cvta_shared_to_generic(size_t Offset) {
+  return static_cast<char *>(unwarp::primitive::sharedBase()) + Offset;
+}
+UNWARP_INLINE size_t __cvta_generic_to_global(const void *P) { return uintptr_t(P); }
+UNWARP_INLINE void *__cvta_global_to_generic(size_t Bits) { return reinterpret_cast<void *>(Bits); }
+
+UNWARP_INLINE void __nanosleep(unsigned Nanoseconds) { unwarp::primitive::pause(Nanoseconds); }
+UNWARP_INLINE long long clock64() { return (long long)unwarp::nanosecondClock(); }
+
+[[noreturn]] UNWARP_INLINE void __trap() { unwarp::primitive::trap(); }
+// Without a debugger attached, a GPU treats a breakpoint as a trap.
+UNWARP_INLINE void __brkpt() { unwarp::primitive::trap(); }
+UNWARP_INLINE void __prof_trigger(int) {}
+
+#endif

@@ -1,0 +1,91 @@
+// Stacks for threads that have to wait, and the switch between them.
+#pragma once
+
+#include "Sanitizers.h"
+#include "Support.h"
+
+#include <boost/context/detail/fcontext.hpp>
+
+#include <deque>
+#include <vector>
+
+namespace unwarp {
+
+// Boost's bare switch, since its `fiber` class unwinds a stack that it gives up, and the kernels on
+// ours are `noexcept`.
+using boost::context::detail::fcontext_t;
+using boost::context::detail::transfer_t;
+
+struct Stack {
+  const void *Bottom = nullptr;
+  size_t Size = 0;
+  void *ThreadSanitizerFiber = nullptr;
+
+  bool contains(const void *Address) const { return uintptr_t(Address) - uintptr_t(Bottom) < Size; }
+};
+
+const Stack &osThreadStack();
+
+/// Where a stack that is not running will carry on.
+struct Continuation {
+  fcontext_t Context = nullptr;
+  Stack *Runs = nullptr;
+};
+
+/// The first thing for a stack to do once it runs: records where the one before it stopped.
+inline void completeSwitch(transfer_t From) {
+  static_cast<Continuation *>(From.data)->Context = From.fctx;
+}
+
+void switchUnderSanitizer(Continuation &From, Continuation To);
+/// `completeSwitch` for a stack that was not in the middle of a switch of its own.
+void completeFirstSwitch(transfer_t From);
+/// Leaves the running stack for good, and calls `Land` on top of `To`.
+[[noreturn]] void landOn(Continuation To, transfer_t (*Land)(transfer_t));
+
+inline void switchTo(Continuation &From, Continuation To) {
+  if (sanitizer::active()) [[unlikely]]
+    return switchUnderSanitizer(From, To);
+  completeSwitch(boost::context::detail::jump_fcontext(To.Context, &From));
+}
+
+/// The fibers of one OS thread. They start at `Entry` and never return from it.
+class FiberPool {
+public:
+  FiberPool(size_t StackSize, void (*Entry)(transfer_t)) : StackSize(StackSize), Entry(Entry) {}
+  FiberPool(const FiberPool &) = delete;
+  FiberPool &operator=(const FiberPool &) = delete;
+  ~FiberPool();
+
+  size_t stackSize() const { return StackSize; }
+  size_t size() const { return Stacks.size(); }
+
+  /// Has no context when the address space is used up.
+  Continuation take() {
+    if (Idle.empty())
+      return create();
+    Continuation Taken = Idle.back();
+    Idle.pop_back();
+    return Taken;
+  }
+  /// The place to switch away from, for a fiber with nothing more to do.
+  Continuation &park(Stack &Own) { return Idle.emplace_back(nullptr, &Own); }
+
+  /// Whether a stack that has no guard has written below its end.
+  bool anyCanaryIsDead() const;
+
+  /// The unusable bytes below each stack.
+  static constexpr size_t GuardSize = size_t{256} * 1024;
+
+private:
+  Continuation create();
+
+  size_t StackSize;
+  void (*Entry)(transfer_t);
+  std::vector<Mapping> Slabs;
+  std::deque<Stack> Stacks;
+  std::vector<Continuation> Idle;
+  std::vector<const char *> Canaries;
+};
+
+} // namespace unwarp

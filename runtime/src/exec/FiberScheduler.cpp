@@ -1,0 +1,237 @@
+#include "FiberScheduler.h"
+
+#include "Checker.h"
+#include "Fault.h"
+#include "PerThread.h"
+
+#include <sched.h>
+
+#include <algorithm>
+
+namespace unwarp {
+namespace {
+
+// A worker whose blocks have all waited this many times in a row starts another.
+constexpr unsigned RoundsBeforeAdmitting = 4;
+// It holds this many threads at first, and twice as many after each long wait, since a program may
+// count on a large GPU's worth being resident. A kernel that waits for the host must not get more.
+constexpr size_t FirstResidentThreads = 8192, MostResidentThreads = 131'072;
+constexpr uint64_t LongWait = 2'000'000'000;
+// In a cooperative launch a worker holds its share, and more only if the others do not come.
+constexpr uint64_t CooperativeWait = 20'000'000;
+// What stays allocated between launches.
+constexpr size_t KeptFibers = 8192, KeptBlocks = 64;
+
+} // namespace
+
+struct FiberScheduler::Cache {
+  std::optional<FiberPool> Fibers;
+  std::vector<std::unique_ptr<Block>> Blocks;
+  /// How many of those, from the back, are assigned to the running grid.
+  size_t Assigned = 0;
+};
+
+FiberScheduler::FiberScheduler(GridVisit &Visit, Claimer &Source)
+    : Visit(Visit), Run(Visit.Run), Source(Source),
+      Resources(std::move(perThread<std::unique_ptr<Cache>>())),
+      ResidentLimit(Run.Options.Cooperative ? divideCeil(Run.Blocks, Source.teamSize())
+                                            : FirstResidentThreads / Run.ThreadsPerBlock) {
+  if (!Resources)
+    Resources = std::make_unique<Cache>();
+  if (!Resources->Fibers || Resources->Fibers->stackSize() != Run.stackSize())
+    Resources->Fibers.emplace(Run.stackSize(), fiberMain);
+  Resources->Assigned = 0;
+  Pool = &*Resources->Fibers;
+  Visit.Fibers = this;
+}
+
+FiberScheduler::~FiberScheduler() {
+  Visit.Fibers = nullptr;
+  // After a fault, fibers and blocks are in the middle of things.
+  if (Run.failed())
+    return;
+  if (Pool->size() > KeptFibers)
+    Resources->Fibers.reset();
+  Resources->Blocks.resize(std::min(Resources->Blocks.size(), KeptBlocks));
+  perThread<std::unique_ptr<Cache>>() = std::move(Resources);
+}
+
+void FiberScheduler::run() {
+  if (!admitBlock(false))
+    return;
+  enter(*nextInAnyBlock());
+  size_t Room = uintptr_t(__builtin_frame_address(0)) - uintptr_t(HostStack.Bottom);
+  if (Room >= Run.stackSize() && Room <= HostStack.Size)
+    runThreads(HostStack);
+  if (CurrentThread)
+    switchToCurrent(Host);
+  if (Pool->anyCanaryIsDead())
+    failGrid(DeviceFault::StackOverflow, StackOverflowMessage);
+}
+
+void FiberScheduler::fiberMain(transfer_t From) {
+  completeFirstSwitch(From);
+  // A fiber outlives its scheduler, and serves the thread's next one.
+  for (Stack &Own = *CurrentVisit->Fibers->Starting;;) {
+    FiberScheduler &Self = *CurrentVisit->Fibers;
+    Self.runThreads(Own);
+    switchTo(Self.Pool->park(Own), CurrentThread ? CurrentThread->Resume : Self.Host);
+  }
+}
+
+// Starts the current thread and those after it, up to one that has a stack already, or to the end.
+void FiberScheduler::runThreads(Stack &Own) {
+  auto *RunThread = Run.Launched.RunThread;
+  const void *const *Arguments = Run.Shape.Arguments;
+  Thread *Self = CurrentThread;
+  do {
+    Self->Resume.Runs = &Own;
+    RunThread(Arguments);
+    Self->Resume.Context = nullptr;
+    Warp &Left = *Self->Owner;
+    Left.Live &= ~Self->Bit;
+    Self = Left.Ready ? &Left.takeReady() : nextThread(Left);
+    if (!Self) {
+      CurrentThread = nullptr;
+      return;
+    }
+    enter(*Self);
+  } while (!Self->Resume.Context);
+}
+
+void FiberScheduler::suspendSlowly(Thread &Self) {
+  Warp &Own = *Self.Owner;
+  Thread &Next = Own.Ready ? Own.takeReady() : *nextThread(Own);
+  enter(Next);
+  if (&Next != &Self)
+    switchToCurrent(Self.Resume);
+}
+
+void FiberScheduler::switchToCurrent(Continuation &From) {
+  Continuation To = CurrentThread->Resume;
+  if (!To.Context) {
+    To = Pool->take();
+    if (!To.Context)
+      failGrid(DeviceFault::OutOfResources, "no memory is left for the threads' stacks");
+    Starting = To.Runs;
+  }
+  switchTo(From, To);
+}
+
+Thread *FiberScheduler::nextThread(Warp &After) {
+  Block &Own = *After.Owner;
+  for (Warp &Each : std::span(&After, Own.Warps.data() + Own.Warps.size()))
+    if (Each.Ready || Each.settle())
+      return &Each.takeReady();
+  return nextInAnyBlock();
+}
+
+Thread *FiberScheduler::nextInAnyBlock() {
+  while (true) {
+    Block &Current = *Resident[Active];
+    blockIdx = Current.Index;
+    for (Warp &Each : Current.Warps)
+      if (Each.Ready || Each.settle())
+        return &Each.takeReady();
+
+    switch (Current.settle()) {
+    case Block::State::Running:
+      break;
+    case Block::State::Stalled:
+      if (!afterStall())
+        leaveGrid();
+      break;
+    case Block::State::Finished:
+      IdleRounds = 0;
+      Resources->Blocks.push_back(std::move(Resident[Active]));
+      ++Resources->Assigned;
+      Resident.erase(Resident.begin() + ptrdiff_t(Active));
+      if (Active == Resident.size())
+        Active = 0;
+      if (Resident.empty() && !admitBlock(false))
+        return nullptr;
+      break;
+    case Block::State::Deadlocked:
+      CurrentThread = nullptr;
+      Message = Current.describeDeadlock();
+      failGrid(DeviceFault::Deadlock, Message);
+    }
+  }
+}
+
+// Moves on to another block. Returns false if the grid has failed.
+bool FiberScheduler::afterStall() {
+  if (Run.Launched.Checked)
+    checkProgress(*Resident[Active]);
+  if (++Active < Resident.size())
+    return true;
+  Active = 0;
+  if (!shouldAdmitWhileWaiting() || !admitBlock(true))
+    sched_yield();
+  return !Run.failed();
+}
+
+bool FiberScheduler::shouldAdmitWhileWaiting() {
+  bool Cooperative = Run.Options.Cooperative;
+  if (SourceIsDry)
+    return false;
+  if (IdleRounds++ == 0)
+    IdleSince = nanosecondsNow();
+  if (Resident.size() < ResidentLimit)
+    return Cooperative || IdleRounds >= RoundsBeforeAdmitting;
+  if (nanosecondsNow() - IdleSince > (Cooperative ? CooperativeWait : LongWait) &&
+      (Cooperative || ResidentLimit * Run.ThreadsPerBlock < MostResidentThreads))
+    ResidentLimit *= 2;
+  return false;
+}
+
+bool FiberScheduler::admitBlock(bool Waiting) {
+  if (Run.failed())
+    return false;
+  if (Claimed.First == Claimed.Last) {
+    std::optional<Range> More = Waiting ? Source.nextWhileWaiting() : Source.next();
+    SourceIsDry = !More;
+    if (!More)
+      return false;
+    Claimed = *More;
+  }
+
+  std::vector<std::unique_ptr<Block>> &Spare = Resources->Blocks;
+  if (Spare.empty())
+    Spare.push_back(std::make_unique<Block>());
+  if (Resources->Assigned)
+    --Resources->Assigned;
+  else
+    Spare.back()->assign(Run, nullptr);
+  Spare.back()->start(Claimed.First++);
+  Active = Resident.size();
+  Resident.push_back(std::move(Spare.back()));
+  Spare.pop_back();
+  IdleRounds = 0;
+  return true;
+}
+
+void FiberScheduler::abandon() {
+  // Only the sanitizers need to be told that the jump changes stacks.
+  Continuation Target = Host;
+  for (const std::unique_ptr<Block> &Each : Resident)
+    for (const Thread &Waiting : Each->Threads)
+      if (Waiting.Resume.Runs == &HostStack && Waiting.Resume.Context)
+        Target = Waiting.Resume;
+  if (!sanitizer::active() || HostStack.contains(__builtin_frame_address(0)) || !Target.Context)
+    siglongjmp(Visit.Exit, 1);
+  landOn(Target, [](transfer_t From) -> transfer_t {
+    completeFirstSwitch(From);
+    siglongjmp(CurrentVisit->Exit, 1);
+  });
+}
+
+bool FiberScheduler::overflowedAt(const void *Address) const {
+  if (CurrentThread && CurrentThread->Resume.Runs &&
+      uintptr_t(CurrentThread->Resume.Runs->Bottom) + 4096 - uintptr_t(Address) <=
+          FiberPool::GuardSize + 4096)
+    return true;
+  return Pool->anyCanaryIsDead();
+}
+
+} // namespace unwarp

@@ -1,0 +1,131 @@
+#include "Grid.h"
+
+#include "Checker.h"
+#include "Fault.h"
+#include "FiberScheduler.h"
+#include "HostThreads.h"
+#include "PerThread.h"
+#include "Profile.h"
+#include "Workers.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace unwarp {
+namespace {
+
+void runLaneLoops(GridRun &Run, Claimer &Source) noexcept {
+  while (!Run.failed()) {
+    std::optional<Range> Blocks = Source.next();
+    if (!Blocks)
+      return;
+    Run.Lowered(Run.Shape, Blocks->First, Blocks->Last);
+  }
+}
+
+bool visitWithLaneLoops(void *Context, Claimer &Source) noexcept {
+  GridVisit Visit(*static_cast<GridRun *>(Context));
+  if (sigsetjmp(Visit.Exit, 0) == 0)
+    runLaneLoops(Visit.Run, Source);
+  return !Visit.Run.failed();
+}
+
+bool visitWithFibers(void *Context, Claimer &Source) noexcept {
+  GridVisit Visit(*static_cast<GridRun *>(Context));
+  FiberScheduler Scheduler(Visit, Source);
+  if (sigsetjmp(Visit.Exit, 0) == 0)
+    Scheduler.run();
+  return !Visit.Run.failed();
+}
+
+void runOnWorkers(GridRun &Run, unsigned Workers) {
+  const Kernel &Launched = Run.Launched;
+  bool MayWait = Launched.MayWait || (Run.Options.Cooperative && !Run.Lowered);
+  std::atomic_ref<float> Cost(Launched.NanosecondsPerThread);
+  float Known = Cost.load(std::memory_order_relaxed);
+  uint64_t Spent = shareWork({.Count = Run.Blocks,
+                              .Workers = Workers,
+                              .NanosecondsPerItem = double(Known) * Run.ThreadsPerBlock,
+                              .InOrder = MayWait || !Run.Lowered,
+                              .OneAtATime = MayWait},
+                             Run.Lowered ? visitWithLaneLoops : visitWithFibers, &Run);
+
+  // The workers read the descriptor, so it is left alone while the estimate is near enough.
+  auto Measured = float(double(Spent + 1) / (double(Run.Blocks) * Run.ThreadsPerBlock));
+  if (Measured < 0.8F * Known || Measured > 1.25F * Known)
+    Cost.store(Measured, std::memory_order_relaxed);
+}
+
+/// The arguments' addresses, followed by their values.
+std::shared_ptr<void *> copyArguments(const Kernel &Launched, const void *const *Arguments) {
+  std::span Parameters(Launched.Parameters, Launched.ParameterCount);
+  size_t Size = Parameters.size() * sizeof(void *);
+  for (const Parameter &Each : Parameters)
+    Size += Each.Size + Each.Alignment;
+  auto **Addresses = static_cast<void **>(::operator new(Size));
+
+  auto *Free = reinterpret_cast<char *>(Addresses + Parameters.size());
+  for (size_t I = 0; I < Parameters.size(); ++I) {
+    const Parameter &Each = Parameters[I];
+    Free += -uintptr_t(Free) & (Each.Alignment - 1);
+    if (Each.Copy)
+      Each.Copy(Free, Arguments[I]);
+    else
+      std::memcpy(Free, Arguments[I], Each.Size);
+    Addresses[I] = std::exchange(Free, Free + Each.Size);
+  }
+
+  // Without anything to destroy, the record does not mind if the kernel's module is gone by then.
+  if (std::ranges::none_of(Parameters, &Parameter::Destroy))
+    Parameters = {};
+  return {Addresses, [Parameters](void **Copies) {
+            for (size_t I = 0; I < Parameters.size(); ++I)
+              if (Parameters[I].Destroy)
+                Parameters[I].Destroy(Copies[I]);
+            ::operator delete(static_cast<void *>(Copies));
+          }};
+}
+
+struct WorkerMemory {
+  Mapping Memory;
+};
+
+} // namespace
+
+DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configuration,
+                    const void *const *Arguments, const RunOptions &Options) {
+  GridRun Run(Launched, Configuration, Arguments, Options);
+  if (Launched.Select)
+    Run.Lowered = Launched.Select(Run.Shape);
+  unsigned Workers = CurrentVisit ? 1 : Options.Workers ? Options.Workers : workerCount();
+
+  uint64_t Start = profiling() ? nanosecondsNow() : 0;
+  if (Launched.CallsHost && !Run.Lowered)
+    runOnHostThreads(Run);
+  else
+    runOnWorkers(Run, Workers);
+  if (Start)
+    profileLaunch(Run, Workers, Start);
+  if (Launched.Checked && Run.failed())
+    noteFinding();
+  return Run.Fault;
+}
+
+LaunchRecord::LaunchRecord(const Kernel &Launched, const LaunchConfiguration &Configuration,
+                           const void *const *Arguments)
+    : Launched(&Launched), Configuration(Configuration),
+      Arguments(copyArguments(Launched, Arguments)) {}
+
+void *workerMemory(size_t Size) {
+  // Kernels read a little beyond their shared arrays, on either side.
+  constexpr size_t Margin = size_t{64} * 1024;
+  Mapping &Memory = perThread<WorkerMemory>().Memory;
+  if (Memory.size() < Size + 2 * Margin) {
+    Memory = Mapping(std::bit_ceil(Size + 2 * Margin));
+    if (!Memory.data())
+      failGrid(DeviceFault::OutOfResources, "no memory is left for the block's variables");
+  }
+  return Memory.data() + Margin;
+}
+
+} // namespace unwarp
