@@ -16,6 +16,15 @@ namespace unwarp {
 // A steady clock, which the device's 1 GHz counters read.
 UNWARP_OPAQUE unsigned long long nanosecondClock() noexcept;
 
+// A switch between fibers ends when the one that resumes stores where the other one stopped. Doing
+// that inline lets the switch jump straight into the kernel, which saves a mispredicted return at
+// each barrier. The two pointers travel as one integer, since g++ makes no tail call for a struct.
+__extension__ typedef unsigned __int128 Handover;
+Handover waitAtBarrier();
+UNWARP_INLINE void completeSwitch(Handover From) {
+  *reinterpret_cast<void **>(uintptr_t(From >> 64)) = reinterpret_cast<void *>(uintptr_t(From));
+}
+
 namespace primitive {
 
 // The thread's rank in its block, x fastest. Its lane is the rank modulo 32.
@@ -29,7 +38,11 @@ bool isLocal(const void *Address);
 bool isConstant(const void *Address);
 
 // Threads that have exited count as arrived, here and in the warp operations.
+#ifdef __UNWARP_PARSE__
 void barrier();
+#else
+UNWARP_INLINE void barrier() { completeSwitch(waitAtBarrier()); }
+#endif
 // A barrier that returns how many threads passed true.
 unsigned barrierCount(bool Predicate);
 

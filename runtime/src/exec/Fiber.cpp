@@ -32,7 +32,7 @@ void confirmSwitch(void *FakeStack, transfer_t From) {
     Stack *Left = static_cast<Continuation *>(From.data)->Runs;
     __sanitizer_finish_switch_fiber(FakeStack, &Left->Bottom, &Left->Size);
   }
-  completeSwitch(From);
+  static_cast<Continuation *>(From.data)->Context = From.fctx;
 }
 
 } // namespace
@@ -51,13 +51,14 @@ const Stack &osThreadStack() {
 
 // ThreadSanitizer pairs calls with returns on each fiber, so none may return between its switch and
 // the real one.
-[[gnu::flatten]] void switchUnderSanitizer(Continuation &From, Continuation To) {
+[[gnu::flatten]] Handover switchUnderSanitizer(Continuation &From, Continuation To) {
   void *FakeStack = nullptr;
   if (sanitizer::checksThreads())
     From.Runs->ThreadSanitizerFiber = __tsan_get_current_fiber();
   announceSwitch(&FakeStack, *To.Runs);
   transfer_t Back = boost::context::detail::jump_fcontext(To.Context, &From);
   confirmSwitch(FakeStack, Back);
+  return nothingToHandOver(From);
 }
 
 void completeFirstSwitch(transfer_t From) { confirmSwitch(nullptr, From); }

@@ -4,6 +4,8 @@
 #include "Sanitizers.h"
 #include "Support.h"
 
+#include <unwarp/primitives.h>
+
 #include <boost/context/detail/fcontext.hpp>
 
 #include <deque>
@@ -28,25 +30,28 @@ const Stack &osThreadStack();
 
 /// Where a stack that is not running will carry on.
 struct Continuation {
+  /// First, since a `Handover` takes the address of the whole for this field's.
   fcontext_t Context = nullptr;
   Stack *Runs = nullptr;
 };
 
-/// The first thing for a stack to do once it runs: records where the one before it stopped.
-inline void completeSwitch(transfer_t From) {
-  static_cast<Continuation *>(From.data)->Context = From.fctx;
-}
-
-void switchUnderSanitizer(Continuation &From, Continuation To);
+Handover switchUnderSanitizer(Continuation &From, Continuation To);
 /// `completeSwitch` for a stack that was not in the middle of a switch of its own.
 void completeFirstSwitch(transfer_t From);
 /// Leaves the running stack for good, and calls `Land` on top of `To`.
 [[noreturn]] void landOn(Continuation To, transfer_t (*Land)(transfer_t));
 
-inline void switchTo(Continuation &From, Continuation To) {
+/// Boost's `jump_fcontext`, with the result type that lets `waitAtBarrier` end in a jump to it.
+Handover jumpToFiber(fcontext_t To, Continuation *From) __asm__("jump_fcontext");
+
+/// A switch that is complete already. `Own` is running, and needs no context.
+inline Handover nothingToHandOver(Continuation &Own) { return Handover{uintptr_t(&Own)} << 64; }
+
+/// The caller passes the result to `completeSwitch`.
+[[nodiscard]] inline Handover beginSwitch(Continuation &From, const Continuation &To) {
   if (sanitizer::active()) [[unlikely]]
     return switchUnderSanitizer(From, To);
-  completeSwitch(boost::context::detail::jump_fcontext(To.Context, &From));
+  return jumpToFiber(To.Context, &From);
 }
 
 /// The fibers of one OS thread. They start at `Entry` and never return from it.
@@ -61,10 +66,10 @@ public:
   size_t size() const { return Stacks.size(); }
 
   /// Has no context when the address space is used up.
-  Continuation take() {
+  const Continuation &take() {
     if (Idle.empty())
-      return create();
-    Continuation Taken = Idle.back();
+      return Taken = create();
+    Taken = Idle.back();
     Idle.pop_back();
     return Taken;
   }
@@ -85,6 +90,7 @@ private:
   std::vector<Mapping> Slabs;
   std::deque<Stack> Stacks;
   std::vector<Continuation> Idle;
+  Continuation Taken;
   std::vector<const char *> Canaries;
 };
 

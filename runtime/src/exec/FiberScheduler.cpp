@@ -64,7 +64,7 @@ void FiberScheduler::run() {
   if (Room >= Run.stackSize() && Room <= HostStack.Size)
     runThreads(HostStack);
   if (CurrentThread)
-    switchToCurrent(Host);
+    completeSwitch(beginSwitch(Host, stackForCurrent()));
   if (Pool->anyCanaryIsDead())
     failGrid(DeviceFault::StackOverflow, StackOverflowMessage);
 }
@@ -75,12 +75,13 @@ void FiberScheduler::fiberMain(transfer_t From) {
   for (Stack &Own = *CurrentVisit->Fibers->Starting;;) {
     FiberScheduler &Self = *CurrentVisit->Fibers;
     Self.runThreads(Own);
-    switchTo(Self.Pool->park(Own), CurrentThread ? CurrentThread->Resume : Self.Host);
+    completeSwitch(
+        beginSwitch(Self.Pool->park(Own), CurrentThread ? CurrentThread->Resume : Self.Host));
   }
 }
 
 // Starts the current thread and those after it, up to one that has a stack already, or to the end.
-void FiberScheduler::runThreads(Stack &Own) {
+[[gnu::always_inline]] inline void FiberScheduler::runThreads(Stack &Own) {
   auto *RunThread = Run.Launched.RunThread;
   const void *const *Arguments = Run.Shape.Arguments;
   Thread *Self = CurrentThread;
@@ -99,23 +100,23 @@ void FiberScheduler::runThreads(Stack &Own) {
   } while (!Self->Resume.Context);
 }
 
-void FiberScheduler::suspendSlowly(Thread &Self) {
+Handover FiberScheduler::suspendSlowly(Thread &Self) {
   Warp &Own = *Self.Owner;
   Thread &Next = Own.Ready ? Own.takeReady() : *nextThread(Own);
   enter(Next);
-  if (&Next != &Self)
-    switchToCurrent(Self.Resume);
+  if (&Next == &Self)
+    return nothingToHandOver(Self.Resume);
+  return beginSwitch(Self.Resume, stackForCurrent());
 }
 
-void FiberScheduler::switchToCurrent(Continuation &From) {
-  Continuation To = CurrentThread->Resume;
-  if (!To.Context) {
-    To = Pool->take();
-    if (!To.Context)
-      failGrid(DeviceFault::OutOfResources, "no memory is left for the threads' stacks");
-    Starting = To.Runs;
-  }
-  switchTo(From, To);
+const Continuation &FiberScheduler::stackForCurrent() {
+  if (CurrentThread->Resume.Context)
+    return CurrentThread->Resume;
+  const Continuation &Fresh = Pool->take();
+  if (!Fresh.Context)
+    failGrid(DeviceFault::OutOfResources, "no memory is left for the threads' stacks");
+  Starting = Fresh.Runs;
+  return Fresh;
 }
 
 Thread *FiberScheduler::nextThread(Warp &After) {

@@ -23,15 +23,21 @@ public:
   void run();
 
   /// Runs other threads until `Self`, which has recorded what it waits for, is ready again.
-  static void suspend(Thread &Self) {
+  [[nodiscard]] static Handover suspend(Thread &Self) {
     if (Warp &Own = *Self.Owner; Own.Ready) [[likely]] {
       Thread &Next = Own.Lanes[std::countr_zero(Own.Ready)];
       if (Next.Resume.Context) [[likely]] {
         enter(Own.takeReady());
-        return switchTo(Self.Resume, Next.Resume);
+        // A block's stacks do not fit in the first-level cache.
+        if (Own.Ready) {
+          auto *Saved = static_cast<char *>(Own.Lanes[std::countr_zero(Own.Ready)].Resume.Context);
+          __builtin_prefetch(Saved);
+          __builtin_prefetch(Saved + 64);
+        }
+        return beginSwitch(Self.Resume, Next.Resume);
       }
     }
-    CurrentVisit->Fibers->suspendSlowly(Self);
+    return CurrentVisit->Fibers->suspendSlowly(Self);
   }
 
   /// Drops all threads, and jumps to the visit's exit on the OS thread's own stack.
@@ -48,9 +54,9 @@ private:
   }
   static void fiberMain(transfer_t From);
 
-  void suspendSlowly(Thread &Self);
+  Handover suspendSlowly(Thread &Self);
   void runThreads(Stack &Own);
-  void switchToCurrent(Continuation &From);
+  const Continuation &stackForCurrent();
 
   Thread *nextThread(Warp &After);
   Thread *nextInAnyBlock();

@@ -34,23 +34,26 @@ Thread &self() {
 
 Block &ownBlock() { return *self().Owner->Owner; }
 
-template <class Record> [[gnu::noinline]] void waitOnHostThread(Thread &Self, Record Note) {
+template <class Record> [[gnu::noinline]] Handover waitOnHostThread(Thread &Self, Record Note) {
   HostThreadTeam &Team = *Self.Owner->Owner->Team;
   Team.lock();
   Note(*Self.Owner, Self);
   Team.suspend(Self);
+  return nothingToHandOver(Self.Resume);
 }
 
 /// Lets `Note` record what the calling thread waits for, and returns when that has happened.
-template <class Record> [[gnu::always_inline]] inline Thread &wait(Record Note) {
+template <class Record> [[gnu::always_inline]] inline Handover beginWait(Record Note) {
   Thread &Self = self();
-  if (Self.OnHostThread) [[unlikely]] {
-    waitOnHostThread(Self, Note);
-  } else {
-    Note(*Self.Owner, Self);
-    FiberScheduler::suspend(Self);
-  }
-  return Self;
+  if (Self.OnHostThread) [[unlikely]]
+    return waitOnHostThread(Self, Note);
+  Note(*Self.Owner, Self);
+  return FiberScheduler::suspend(Self);
+}
+
+template <class Record> [[gnu::always_inline]] inline Thread &wait(Record Note) {
+  completeSwitch(beginWait(Note));
+  return *CurrentThread;
 }
 
 unsigned waitFor(LaneMask Warp::*Wait, WarpRequest Request) {
@@ -106,8 +109,8 @@ bool primitive::isConstant(const void *Address) {
 }
 void *primitive::sharedBase() { return ownBlock().Shared.data(); }
 
-void primitive::barrier() {
-  wait([](Warp &Own, Thread &Self) { Own.AtBarrier |= Self.Bit; });
+Handover waitAtBarrier() {
+  return beginWait([](Warp &Own, Thread &Self) { Own.AtBarrier |= Self.Bit; });
 }
 
 unsigned primitive::barrierCount(bool Predicate) {
