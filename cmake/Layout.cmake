@@ -7,6 +7,7 @@
 set(UNWARP_ROOT_FROM_PREFIX lib/unwarp)
 set(UNWARP_ROOT ${PROJECT_BINARY_DIR}/${UNWARP_ROOT_FROM_PREFIX})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${UNWARP_ROOT}/lib64)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 # CMake takes a folder for a toolkit only if it has nvvm/libdevice.
 file(MAKE_DIRECTORY ${UNWARP_ROOT}/bin ${UNWARP_ROOT}/nvvm/libdevice)

@@ -27,7 +27,7 @@ unwarp_add_stage(Driver
   DEPENDS ${stages})
 
 target_include_directories(unwarpDriver PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
-set_property(SOURCE Toolkit.cpp PROPERTY COMPILE_DEFINITIONS
+target_compile_definitions(unwarpDriver PRIVATE
   UNWARP_VERSION="${PROJECT_VERSION}"
   UNWARP_ROOT_FROM_BIN="../${UNWARP_ROOT_FROM_PREFIX}"
   UNWARP_CUDA_MAJOR=${UNWARP_CUDA_MAJOR}

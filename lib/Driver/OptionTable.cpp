@@ -170,6 +170,7 @@ constexpr OptionSpec Language[] = {
     {"--std -std", "<standard>", "Choose the C++ standard. CUDA files get at least C++17.",
      [](Options &O, StringRef Name) { O.Language.Standard = Name; }},
     {"--define-macro -D*", "<macro>,...", "Define a macro.", preprocess<"-D">},
+    {"--define", "<macro>", "Define one macro, whose value may hold commas.", preprocess<"-D">},
     {"--undefine-macro -U*", "<macro>,...", "Undefine a macro.", preprocess<"-U">},
     {"--include-path -I*", "<dir>,...", "Search a folder for headers.", preprocess<"-I">},
     {"--system-include -isystem*", "<dir>,...", "Search a folder for system headers.",
