@@ -17,6 +17,9 @@ string(COMPARE EQUAL ${CMAKE_BUILD_TYPE} Release is_release)
 option(UNWARP_UNITY "Compile each folder as one file; faster, unless you are editing" ${is_release})
 add_compile_options(-Wall -Wextra $<$<BOOL:${UNWARP_WERROR}>:-Werror>)
 
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(Clang REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})
+
 include(cmake/Layout.cmake)
 
 add_subdirectory(lib)

@@ -1,6 +1,3 @@
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-find_package(Clang REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})
-
 # One static library per stage. A stage may depend only on the stages listed before it.
 function(unwarp_add_stage name)
   cmake_parse_arguments(PARSE_ARGV 1 STAGE "" "" "DEPENDS")

@@ -10,7 +10,7 @@ source "$(dirname "$0")/common.sh"
 
 install_packages build bench
 configure
-compile
+compile all
 
 case ${1-} in
 compile) runner=compile_time.py && shift ;;

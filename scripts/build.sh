@@ -6,4 +6,4 @@ source "$(dirname "$0")/common.sh"
 
 install_packages build
 configure "$@"
-compile
+compile all

@@ -32,13 +32,14 @@ install_packages() {
 }
 
 # configure [CMAKE OPTION]...
+# shellcheck disable=SC2120
 configure() {
   if (($#)) || [[ ! -f $build/build.ninja ]]; then
     cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING "$@" >&2
   fi
 }
 
-# compile [TARGET]...: a compiler that reads Clang's headers takes up to 2 GiB.
+# compile TARGET...: a compiler that reads Clang's headers takes up to 2 GiB.
 compile() {
   local cores gibibytes
   cores=$(nproc)

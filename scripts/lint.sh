@@ -28,5 +28,5 @@ check flake8 -- '*.py'
 check mypy --cache-dir "$build/mypy" -- 'scripts/*.py' 'test/bench/*.py'
 
 echo "== clang-tidy" >&2
-run-clang-tidy-22 -p "$build" -quiet -hide-progress -extra-arg=-w "$@" || status=1
+run-clang-tidy-22 -p "$build" -config-file .clang-tidy -quiet -hide-progress -extra-arg=-w "$@" || status=1
 exit "$status"

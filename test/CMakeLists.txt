@@ -1,4 +1,4 @@
 # scripts/test.sh reads this from the cache.
-find_program(UNWARP_LIT lit HINTS ${LLVM_DIR}/../../../bin)
+find_program(UNWARP_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR})
 
 add_subdirectory(unit)
