@@ -21,5 +21,6 @@ target_link_libraries(unwarp_runtime_objects PUBLIC OpenMP::OpenMP_CXX Threads::
 add_subdirectory(src/exec)
 add_subdirectory(src/host)
 add_subdirectory(src/target)
+add_subdirectory(src/math)
 
 unwarp_add_runtime_libraries()

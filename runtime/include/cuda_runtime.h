@@ -21,6 +21,9 @@ extern "C++" {
 #include <string.h>
 #include <time.h>
 
+extern "C++" {
+#include <device_functions.h>
+}
 #include <device_launch_parameters.h>
 #include <unwarp/device.h>
 #endif
