@@ -7,17 +7,19 @@
 #include <vector>
 
 namespace clang {
-class ASTContext;
 class FunctionDecl;
 } // namespace clang
 
 namespace unwarp {
 
-using BlockSize = std::array<unsigned, 3>;
+class ParsedFile;
+struct Inventory;
 
-/// By each instantiated kernel's canonical declaration, in the order of the launch sites. These
-/// are only guesses: whoever uses one checks it when the kernel is launched.
-llvm::DenseMap<const clang::FunctionDecl *, std::vector<BlockSize>>
-likelyBlockSizes(clang::ASTContext &Context);
+using BlockSize = std::array<unsigned, 3>;
+/// By each instantiated kernel's canonical declaration, in the order of the launch sites.
+using LikelyBlockSizes = llvm::DenseMap<const clang::FunctionDecl *, std::vector<BlockSize>>;
+
+/// These are only guesses: whoever uses one checks it when the kernel is launched.
+LikelyBlockSizes likelyBlockSizes(const ParsedFile &File, const Inventory &Declared);
 
 } // namespace unwarp

@@ -1,2 +1,17 @@
 unwarp_add_stage(Frontend
-  Kernels.cpp)
+  BlockSizes.cpp
+  Desugar.cpp
+  DeviceCode.cpp
+  Diagnostics.cpp
+  Environment.cpp
+  ExecutionSpaces.cpp
+  Inventory.cpp
+  Kernels.cpp
+  Parse.cpp
+  Preprocess.cpp
+  Print.cpp
+  Token.cpp
+  TokenRecorder.cpp)
+
+set_source_files_properties(Parse.cpp PROPERTIES COMPILE_DEFINITIONS
+  UNWARP_CLANG_HEADERS="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")

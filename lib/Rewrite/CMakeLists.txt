@@ -1,0 +1,11 @@
+unwarp_add_stage(Rewrite
+  Arithmetic.cpp
+  Declarations.cpp
+  Edits.cpp
+  HostView.cpp
+  Keys.cpp
+  Names.cpp
+  Scheduling.cpp
+  Stubs.cpp
+  Variables.cpp
+  DEPENDS Frontend)

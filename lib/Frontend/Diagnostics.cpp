@@ -1,0 +1,65 @@
+#include "Frontend/Diagnostics.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace unwarp {
+namespace {
+
+constexpr unsigned MaxErrors = 20;
+constexpr size_t MaxQuotedLine = 1000;
+
+std::string lineAt(const SourcePosition &At) {
+  // `#line` can name anything, such as a device that never ends.
+  if (!sys::fs::is_regular_file(At.File))
+    return {};
+  const auto Buffer = MemoryBuffer::getFile(At.File);
+  if (!Buffer)
+    return {};
+  StringRef Rest = (*Buffer)->getBuffer();
+  for (unsigned Line = 1; Line < At.Line && !Rest.empty(); ++Line)
+    Rest = Rest.split('\n').second;
+  const StringRef Text = Rest.split('\n').first.rtrim('\r');
+  return Text.size() <= MaxQuotedLine ? Text.str() : std::string();
+}
+
+void print(SourceMgr::DiagKind Kind, const SourcePosition &At, const Twine &Message) {
+  if (At.File.empty()) {
+    SMDiagnostic("unwarp", Kind, Message.str()).print(nullptr, errs());
+    return;
+  }
+  const SourceMgr NoSources;
+  const std::string Text = lineAt(At);
+  const std::string Place = formatv("{0}:{1}:{2}", At.File, At.Line, At.Column);
+  const SMDiagnostic Diagnostic =
+      Text.empty() ? SMDiagnostic(Place, Kind, Message.str())
+                   : SMDiagnostic(NoSources, {}, At.File, int(At.Line), int(At.Column) - 1, Kind,
+                                  Message.str(), Text, {});
+  Diagnostic.print(nullptr, errs());
+}
+
+} // namespace
+
+void Diagnostics::error(const SourcePosition &At, const Twine &Message) {
+  LastWasShown = ++Errors <= MaxErrors;
+  if (LastWasShown)
+    print(SourceMgr::DK_Error, At, Message);
+}
+
+void Diagnostics::warning(const SourcePosition &At, const Twine &Message) {
+  LastWasShown = ShowWarnings;
+  if (LastWasShown)
+    print(SourceMgr::DK_Warning, At, Message);
+}
+
+void Diagnostics::note(const SourcePosition &At, const Twine &Message) const {
+  if (LastWasShown)
+    print(SourceMgr::DK_Note, At, Message);
+}
+
+} // namespace unwarp

@@ -1,0 +1,41 @@
+// What a file is compiled against: options, the host compiler's macros, and include folders.
+#pragma once
+
+#include "Frontend/Diagnostics.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <memory>
+#include <optional>
+
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
+
+namespace unwarp {
+
+struct Environment {
+  /// `-I`, `-D`, `-std=` and the like, spelled as for Clang.
+  std::vector<std::string> Arguments;
+  std::string RuntimeDir;
+  /// The `#define` lines that the host compiler starts with.
+  std::string HostMacros;
+  /// The host compiler's own include folders, in search order.
+  std::vector<std::string> HostDirs;
+  bool OpenMP = false;
+
+  bool isRuntimeHeader(llvm::StringRef Path) const;
+  bool isHostHeader(llvm::StringRef Path) const;
+};
+
+/// Completes `Partial` by asking the host compiler.
+std::optional<Environment> askHostCompiler(Environment Partial, llvm::StringRef Compiler,
+                                           llvm::ArrayRef<std::string> HostArguments,
+                                           Diagnostics &Report);
+
+/// Clang's settings for `Around` and some `More` arguments, with no input and no warning enabled
+/// beyond those in `More`. Null after an error, which has been printed.
+std::shared_ptr<clang::CompilerInvocation> makeInvocation(const Environment &Around,
+                                                          llvm::ArrayRef<std::string> More);
+
+} // namespace unwarp

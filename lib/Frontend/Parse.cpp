@@ -1,0 +1,177 @@
+#include "Frontend/Parse.h"
+
+#include "Frontend/Kernels.h"
+#include "Frontend/Print.h"
+
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using clang::SourceLocation;
+
+namespace unwarp {
+namespace {
+
+/// Errors for what g++ accepts as an extension. They leave the kernels intact, so the host
+/// compiler can be the judge.
+bool isLeftToHostCompiler(unsigned Id) {
+  using namespace clang::diag;
+  return is_contained<unsigned>(
+      {err_variable_object_no_init, err_goto_into_protected_scope, err_switch_into_protected_scope},
+      Id);
+}
+
+class Listener : public clang::DiagnosticConsumer {
+public:
+  explicit Listener(Diagnostics &Report) : Report(Report) {}
+
+  DenseSet<SourceLocation> MissingReturns;
+
+private:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    if (Level != clang::DiagnosticsEngine::Note) {
+      const bool LacksReturn = Info.getID() == clang::diag::warn_falloff_nonvoid;
+      IsShown = LacksReturn ? MissingReturns.insert(Info.getLocation()).second
+                            : Level >= clang::DiagnosticsEngine::Error &&
+                                  !isLeftToHostCompiler(Info.getID());
+    }
+    if (!IsShown)
+      return;
+    SmallString<256> Message;
+    Info.FormatDiagnostic(Message);
+    const SourcePosition At = Info.hasSourceManager()
+                                  ? positionOf(Info.getLocation(), Info.getSourceManager())
+                                  : SourcePosition();
+    if (Level == clang::DiagnosticsEngine::Note)
+      Report.note(At, Message);
+    else if (Level == clang::DiagnosticsEngine::Warning)
+      Report.warning(At, Message);
+    else
+      Report.error(At, Message);
+  }
+
+  Diagnostics &Report;
+  bool IsShown = false;
+};
+
+/// The tokens no longer ask who the compiler is, so Clang reads the system's headers as itself,
+/// with its own versions of those that come with a compiler.
+std::vector<std::string> parserArguments(const Environment &Around) {
+  std::vector<std::string> Arguments{"-Wreturn-type", "-fconstexpr-steps=33554432"};
+  for (const std::string &Folder : Around.HostDirs) {
+    const bool IsCompilersOwn = sys::fs::exists(Folder + "/stddef.h");
+    Arguments.insert(Arguments.end(), {"-isystem", IsCompilersOwn ? UNWARP_CLANG_HEADERS : Folder});
+    if (IsCompilersOwn)
+      Arguments.insert(Arguments.end(), {"-idirafter", Folder});
+  }
+  return Arguments;
+}
+
+} // namespace
+
+struct ParsedFile::State {
+  State(Tokens Code, const Environment &Around, Diagnostics &Report,
+        std::shared_ptr<clang::CompilerInvocation> Invocation)
+      : Code(std::move(Code)), Printed(printForParser(this->Code)), Around(Around), Heard(Report),
+        Compiler(std::move(Invocation)) {}
+
+  const clang::SourceManager &sources() const { return Compiler.getSourceManager(); }
+
+  unsigned tokenContaining(unsigned Offset) const {
+    return upper_bound(Printed.Offsets, Offset) - Printed.Offsets.begin() - 1;
+  }
+
+  Tokens Code;
+  ParserText Printed;
+  const Environment &Around;
+  Listener Heard;
+  clang::CompilerInstance Compiler;
+  clang::SyntaxOnlyAction Action;
+  DenseMap<clang::FileID, bool> RuntimeFiles;
+};
+
+ParsedFile::ParsedFile(std::unique_ptr<State> Parsed) : Parsed(std::move(Parsed)) {}
+ParsedFile::~ParsedFile() { Parsed->Action.EndSourceFile(); }
+
+std::unique_ptr<ParsedFile> ParsedFile::parse(Tokens Code, const Environment &Around,
+                                              Diagnostics &Report) {
+  std::shared_ptr<clang::CompilerInvocation> Invocation =
+      makeInvocation(Around, parserArguments(Around));
+  if (!Invocation)
+    return nullptr;
+  clang::PreprocessorOptions &Options = Invocation->getPreprocessorOpts();
+  Options.Macros.clear();
+  Options.Includes.clear();
+  Options.MacroIncludes.clear();
+  Options.addMacroDef("__UNWARP_PARSE__");
+
+  auto Parsed = std::make_unique<State>(std::move(Code), Around, Report, std::move(Invocation));
+  clang::CompilerInstance &Compiler = Parsed->Compiler;
+  Compiler.createVirtualFileSystem();
+  Compiler.createDiagnostics(&Parsed->Heard, /*ShouldOwnClient=*/false);
+  const clang::FrontendInputFile Input(MemoryBufferRef(Parsed->Printed.Text, "<preprocessed>"),
+                                       clang::Language::CXX);
+  if (!Compiler.createTarget() || !Parsed->Action.BeginSourceFile(Compiler, Input))
+    return nullptr;
+  if (Error Failure = Parsed->Action.Execute())
+    Report.error({}, toString(std::move(Failure)));
+  std::unique_ptr<ParsedFile> File(new ParsedFile(std::move(Parsed)));
+  return Report.failed() ? nullptr : std::move(File);
+}
+
+clang::ASTContext &ParsedFile::context() const { return Parsed->Compiler.getASTContext(); }
+
+ArrayRef<Token> ParsedFile::tokens() const { return Parsed->Code; }
+
+SourcePosition ParsedFile::position(SourceLocation Location) const {
+  return positionOf(Location, Parsed->sources());
+}
+
+bool ParsedFile::isUserText(SourceLocation Location) const {
+  const clang::SourceManager &Sources = Parsed->sources();
+  return Location.isValid() && Sources.isWrittenInMainFile(Sources.getExpansionLoc(Location));
+}
+
+bool ParsedFile::isInRuntime(SourceLocation Location) const {
+  const clang::SourceManager &Sources = Parsed->sources();
+  if (Location.isInvalid())
+    return false;
+  const SourceLocation Written = Sources.getExpansionLoc(Location);
+  const auto [Known, IsNew] = Parsed->RuntimeFiles.try_emplace(Sources.getFileID(Written));
+  if (IsNew)
+    Known->second = Parsed->Around.isRuntimeHeader(Sources.getFilename(Written));
+  return Known->second;
+}
+
+std::optional<unsigned> ParsedFile::tokenAt(SourceLocation Location) const {
+  if (!isUserText(Location))
+    return std::nullopt;
+  const clang::SourceManager &Sources = Parsed->sources();
+  return Parsed->tokenContaining(Sources.getFileOffset(Sources.getFileLoc(Location)));
+}
+
+std::optional<TokenRange> ParsedFile::tokensOf(clang::SourceRange Range) const {
+  const clang::SourceManager &Sources = Parsed->sources();
+  const clang::CharSourceRange Written = clang::Lexer::makeFileCharRange(
+      clang::CharSourceRange::getTokenRange(Range), Sources, Parsed->Compiler.getLangOpts());
+  if (Written.isInvalid() || !isUserText(Written.getBegin()))
+    return std::nullopt;
+  return TokenRange{Parsed->tokenContaining(Sources.getFileOffset(Written.getBegin())),
+                    Parsed->tokenContaining(Sources.getFileOffset(Written.getEnd()) - 1)};
+}
+
+std::string ParsedFile::spell(TokenRange Range) const {
+  return unwarp::spell(tokens().slice(Range.First, Range.Last + 1 - Range.First));
+}
+
+bool ParsedFile::lacksReturnAt(SourceLocation Brace) const {
+  return Parsed->Heard.MissingReturns.contains(Brace);
+}
+
+} // namespace unwarp

@@ -1,0 +1,45 @@
+// The device view as a Clang AST, and the way back from the AST to the tokens.
+#pragma once
+
+#include "Frontend/Environment.h"
+#include "Frontend/Token.h"
+
+#include "clang/Basic/SourceLocation.h"
+
+namespace clang {
+class ASTContext;
+} // namespace clang
+
+namespace unwarp {
+
+class ParsedFile {
+public:
+  /// Parses desugared tokens as plain C++. Null after an error.
+  static std::unique_ptr<ParsedFile> parse(Tokens Code, const Environment &Around,
+                                           Diagnostics &Report);
+  ~ParsedFile();
+
+  clang::ASTContext &context() const;
+  llvm::ArrayRef<Token> tokens() const;
+  SourcePosition position(clang::SourceLocation Location) const;
+
+  /// Whether the location is among the tokens, and not in a header that stays an `#include`.
+  bool isUserText(clang::SourceLocation Location) const;
+  bool isInRuntime(clang::SourceLocation Location) const;
+
+  /// The token at the location, or the macro that it comes from.
+  std::optional<unsigned> tokenAt(clang::SourceLocation Location) const;
+  /// The tokens that spell exactly this range, if any do.
+  std::optional<TokenRange> tokensOf(clang::SourceRange Range) const;
+  std::string spell(TokenRange Range) const;
+
+  /// Whether control can reach this closing brace of a function that should return a value.
+  bool lacksReturnAt(clang::SourceLocation Brace) const;
+
+private:
+  struct State;
+  explicit ParsedFile(std::unique_ptr<State> Parsed);
+  std::unique_ptr<State> Parsed;
+};
+
+} // namespace unwarp

@@ -1,0 +1,109 @@
+#include "Frontend/ExecutionSpaces.h"
+#include "Rewrite/Passes.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace unwarp {
+namespace {
+
+/// Whether one of the declarations says that other files may use it, or leaves no room for
+/// `static`.
+template <class Declaration> bool isExported(const Declaration &Declared) {
+  return llvm::any_of(Declared.redecls(), [](const Declaration *Other) {
+    const auto *Linkage = dyn_cast<LinkageSpecDecl>(Other->getLexicalDeclContext());
+    return Other->getStorageClass() != SC_None || Other->getFriendObjectKind() != Decl::FOK_None ||
+           (Linkage && !Linkage->hasBraces());
+  });
+}
+
+template <class Declaration>
+void makeStatic(const Declaration &Declared, const ParsedFile &File, Edits &Out) {
+  if (!Declared.getDeclContext()->getRedeclContext()->isFileContext() ||
+      !Declared.isExternallyVisible() ||
+      Declared.getTemplateSpecializationKind() != TSK_Undeclared || isExported(Declared))
+    return;
+  // A variable has no other declarations by now, and a function's inherit from the first.
+  const std::optional<unsigned> Start = File.tokenAt(Declared.getFirstDecl()->getInnerLocStart());
+  if (Start && !File.tokens()[*Start].isOneOf("[", "alignas"))
+    Out.insertBefore(*Start, "static ");
+}
+
+/// A kernel template that is instantiated or specialized by hand may be launched from elsewhere.
+bool isLocalKernel(const FunctionDecl &Kernel) {
+  const FunctionTemplateDecl *Template = Kernel.getDescribedFunctionTemplate();
+  return Template && llvm::all_of(Template->specializations(), [](const FunctionDecl *Instance) {
+           const TemplateSpecializationKind Kind = Instance->getTemplateSpecializationKind();
+           return Kind == TSK_Undeclared || Kind == TSK_ImplicitInstantiation;
+         });
+}
+
+void silence(SourceRange Range, const ParsedFile &File, Edits &Out) {
+  const std::optional<unsigned> First = File.tokenAt(Range.getBegin());
+  const std::optional<unsigned> Last = File.tokenAt(Range.getEnd());
+  if (!First || !Last)
+    return;
+  const ArrayRef<Token> Code = File.tokens();
+  const bool EndsNext = *Last + 1 < Code.size() && Code[*Last + 1].is(";");
+  Out.silence({declarationStart(Code, *First), *Last + EndsNext});
+}
+
+/// Whether `return {};` is valid and costs nothing.
+bool hasEmptyResult(const FunctionDecl &Function) {
+  const QualType Result = Function.getReturnType();
+  if (Function.getDeclaredReturnType()->getContainedDeducedType() ||
+      isLambdaCallOperator(&Function))
+    return false;
+  return Result->isScalarType() ||
+         (Result->isRecordType() && Result.isTrivialType(Function.getASTContext()));
+}
+
+} // namespace
+
+void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, Edits &Out) {
+  for (const VarDecl *Variable : Declared.Variables)
+    if (memorySpaceOf(*Variable) != MemorySpace::Shared)
+      makeStatic(*Variable, File, Out);
+  for (const FunctionDecl *Function : Declared.Functions) {
+    const ExecutionSpace Space = executionSpaceOf(*Function, File);
+    if ((Space == ExecutionSpace::Device && !Function->getDeclName().isAnyOperatorNewOrDelete()) ||
+        (Space == ExecutionSpace::Kernel && isLocalKernel(*Function)))
+      makeStatic(*Function, File, Out);
+  }
+}
+
+void silenceDeviceCode(const ParsedFile &File, const Inventory &Declared, Edits &Out) {
+  for (const VarDecl *Variable : Declared.Variables)
+    if (Variable->isFileVarDecl())
+      silence(Variable->getSourceRange(), File, Out);
+  for (const FunctionDecl *Function : Declared.Functions) {
+    const ExecutionSpace Space = executionSpaceOf(*Function, File);
+    if (Space == ExecutionSpace::Host || Space == ExecutionSpace::Caller ||
+        Function->isTemplateInstantiation())
+      continue;
+    if (!isLambdaCallOperator(Function))
+      silence(Function->getSourceRange(), File, Out);
+    else if (const std::optional<TokenRange> Lambda =
+                 File.tokensOf({Function->getLocation(), Function->getEndLoc()}))
+      Out.silence(*Lambda);
+  }
+}
+
+void addMissingReturns(const ParsedFile &File, const Inventory &Declared, Edits &Out) {
+  std::map<unsigned, bool> CanReturn;
+  for (const FunctionDecl *Function : Declared.Functions) {
+    const SourceLocation End = Function->getBody()->getEndLoc();
+    if (Function->isDependentContext() || !File.lacksReturnAt(End))
+      continue;
+    if (const std::optional<unsigned> Brace = File.tokenAt(End))
+      CanReturn.try_emplace(*Brace, true).first->second &= hasEmptyResult(*Function);
+  }
+  for (const auto &[Brace, Can] : CanReturn)
+    if (Can)
+      Out.insertBefore(Brace, "return {}; ");
+}
+
+} // namespace unwarp

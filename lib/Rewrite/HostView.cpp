@@ -1,0 +1,267 @@
+// The device view is the base. Where the host view differs, host code takes the host's tokens, a
+// function for both sides keeps both bodies, and declarations that only the host sees are added.
+#include "Frontend/Desugar.h"
+#include "Frontend/ExecutionSpaces.h"
+#include "Rewrite/Passes.h"
+
+#include "clang/AST/Decl.h"
+#include "clang/AST/Stmt.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace clang;
+
+namespace unwarp {
+namespace {
+
+constexpr unsigned Unpaired = -1U;
+
+/// Pairs the tokens that came the same way to both views, in order. Gives, for each of the
+/// device's, the index of the host's.
+std::vector<unsigned> pairTokens(ArrayRef<Token> Device, ArrayRef<Token> Host) {
+  const auto KeyOf = [](const Token &Next) -> uint64_t {
+    return llvm::hash_combine(Next.Origin, Next.Text) >> 1;
+  };
+  llvm::DenseMap<uint64_t, SmallVector<unsigned, 1>> Places;
+  for (const auto [Index, Next] : llvm::enumerate(Host))
+    Places[KeyOf(Next)].push_back(Index);
+  std::vector<unsigned> Partners(Device.size(), Unpaired);
+  unsigned Earliest = 0;
+  for (const auto [Index, Next] : llvm::enumerate(Device)) {
+    // Lines that were made up have no origin, and could pair with any others.
+    if (Next.Kind == TokenKind::Lines && Next.File.empty() &&
+        (Earliest == Host.size() || KeyOf(Host[Earliest]) != KeyOf(Next)))
+      continue;
+    const ArrayRef<unsigned> Candidates = Places[KeyOf(Next)];
+    if (const unsigned *Found = llvm::lower_bound(Candidates, Earliest); Found != Candidates.end())
+      Earliest = (Partners[Index] = *Found) + 1;
+  }
+  return Partners;
+}
+
+bool spelledAlike(ArrayRef<Token> Left, ArrayRef<Token> Right) {
+  return llvm::equal(llvm::map_range(Left, std::mem_fn(&Token::Text)),
+                     llvm::map_range(Right, std::mem_fn(&Token::Text)));
+}
+
+/// One of the declarations or directives in a list of them, as far as its tokens tell.
+struct ScopeMember {
+  ArrayRef<Token> Code;
+  /// The tokens up to its body or its initializer, without the words that say where it runs.
+  std::string Head;
+  StringRef Name;
+  /// The index of the brace that opens its body, if it ends with one.
+  std::optional<unsigned> Body;
+  bool IsDeviceOnly = false;
+};
+
+ScopeMember describeMember(ArrayRef<Token> Code) {
+  ScopeMember Member{Code, {}, {}, {}};
+  if (Code.back().is("}"))
+    Member.Body = matchingBracket(Code, Code.size() - 1);
+  const ArrayRef<Token> Head = Code.take_front(Member.Body.value_or(Code.size()));
+  const ArrayRef<Token> Specifiers =
+      Head.take_until([](const Token &Next) { return Next.is("{"); });
+  Member.IsDeviceOnly =
+      llvm::any_of(Specifiers, [](const Token &Next) { return isCudaKeyword(Next.Text); }) &&
+      llvm::none_of(Specifiers, [](const Token &Next) { return Next.is("__host__"); });
+  bool IsNamed = false;
+  for (const Token &Next : Head) {
+    if (isCudaKeyword(Next.Text) || Next.For == Audience::Parser ||
+        Next.isOneOf("inline", "__forceinline__", "static", "constexpr"))
+      continue;
+    Member.Head += (Next.Text + " ").str();
+    IsNamed |= Next.opens() || Next.isOneOf("=", ";", ":");
+    if (!IsNamed)
+      Member.Name = Next.Text;
+  }
+  return Member;
+}
+
+/// Splits a list of declarations. Gives nothing unless the list is whole.
+std::optional<std::vector<ScopeMember>> splitMembers(ArrayRef<Token> Code) {
+  std::vector<ScopeMember> Members;
+  for (unsigned Start = 0, At = 0; Start < Code.size(); ++At) {
+    const std::optional<unsigned> End =
+        At < Code.size() && Code[At].opens() ? matchingBracket(Code, At) : At;
+    if (At == Code.size() || !End || Code[At].closes())
+      return std::nullopt;
+    At = *End;
+    const bool Continues = At + 1 < Code.size() && Code[At + 1].isOneOf(";", ",", "{");
+    if (Code[At].is(";") || Code[At].Kind == TokenKind::Lines || (Code[At].is("}") && !Continues)) {
+      Members.push_back(describeMember(Code.slice(Start, At + 1 - Start)));
+      Start = At + 1;
+    }
+  }
+  return Members;
+}
+
+class ViewMerger {
+public:
+  ViewMerger(const ParsedFile &File, const Inventory &Declared, ArrayRef<Token> Host, Edits &Out,
+             Diagnostics &Report)
+      : File(File), Device(File.tokens()), Host(Host), Partners(pairTokens(Device, Host)), Out(Out),
+        Report(Report) {
+    for (const FunctionDecl *Function : Declared.Functions)
+      if (const std::optional<TokenRange> Body =
+              File.tokensOf(Function->getBody()->getSourceRange());
+          Body && Device[Body->First].is("{") && !Function->isTemplateInstantiation())
+        Bodies[Body->First] = {Body->Last, Function};
+    for (const Token &Next : Device)
+      if (Next.StartsLine)
+        SeenByDevice.insert(placeOf(Next));
+  }
+
+  void run() {
+    // The bodies around the current token whose braces are in both views, innermost last.
+    std::vector<unsigned> Open;
+    unsigned DeviceStart = 0, HostStart = 0;
+    for (unsigned At = 0; At <= Device.size(); ++At) {
+      const unsigned Partner = At < Device.size() ? Partners[At] : Host.size();
+      if (Partner == Unpaired)
+        continue;
+      const ArrayRef<Token> Instead = Host.slice(HostStart, Partner - HostStart);
+      if (!spelledAlike(Device.slice(DeviceStart, At - DeviceStart), Instead))
+        mergeDifference(DeviceStart, At, Instead, Open);
+      DeviceStart = At + 1;
+      HostStart = Partner + 1;
+      if (!Open.empty() && Bodies[Open.back()].Last == At)
+        Open.pop_back();
+      else if (const auto Body = Bodies.find(At);
+               Body != Bodies.end() && Partners[Body->second.Last] != Unpaired)
+        Open.push_back(At);
+    }
+  }
+
+private:
+  struct FunctionBody {
+    unsigned Last = 0;
+    const FunctionDecl *Function = nullptr;
+  };
+
+  static std::string placeOf(const Token &Next) {
+    return (Next.File + ":" + Twine(Next.Line) + ":" + Next.Text).str();
+  }
+
+  /// The host has `Instead` where the device has the tokens from `Start` up to `End`.
+  void mergeDifference(unsigned Start, unsigned End, ArrayRef<Token> Instead,
+                       ArrayRef<unsigned> Open) {
+    if (Open.empty()) {
+      mergeDeclarations(Start, End, Instead);
+      return;
+    }
+    const unsigned First = Open.back();
+    const FunctionBody &Body = Bodies[First];
+    if (executionSpaceOf(*Body.Function, File) != ExecutionSpace::Host) {
+      mergeBody(First, Host.slice(Partners[First], Partners[Body.Last] + 1 - Partners[First]));
+      return;
+    }
+    if (Start < End)
+      Out.remove({Start, End - 1});
+    Out.splice(End, Instead);
+  }
+
+  /// Gives the function whose body opens at `First` the host's body too, braces included.
+  void mergeBody(unsigned First, ArrayRef<Token> HostBody) {
+    const auto [Last, Function] = Bodies[First];
+    const ExecutionSpace Space = executionSpaceOf(*Function, File);
+    if (!Merged.insert(First).second ||
+        spelledAlike(Device.slice(First, Last + 1 - First), HostBody))
+      return;
+    if (Space == ExecutionSpace::Host) {
+      Out.remove({First, Last});
+      Out.splice(Last + 1, HostBody);
+    }
+    // A function that the host view defines apart is needed on the host, whatever it says here.
+    if (Space == ExecutionSpace::Host || Space == ExecutionSpace::Kernel ||
+        (Space == ExecutionSpace::Device && Partners[First] != Unpaired))
+      return;
+    Out.insertAfter(First, " if (::unwarp::onDevice()) {");
+    Out.insertAfter(Last, " else");
+    Tokens Other(HostBody);
+    renameLabels(Other);
+    Other.front().Space = " ";
+    Other.push_back(Other.back().followedBy("}"));
+    Out.splice(Last + 1, Other);
+  }
+
+  /// Labels belong to the whole function, which now has each of them twice.
+  void renameLabels(Tokens &Body) {
+    llvm::StringSet<> Labels;
+    for (unsigned At = 1; At < Body.size(); ++At)
+      if (Body[At - 1].is("goto"))
+        Labels.insert(Body[At].Text);
+    for (unsigned At = 1; At + 1 < Body.size(); ++At)
+      if (Labels.contains(Body[At].Text) &&
+          (Body[At - 1].is("goto") || (Body[At + 1].is(":") && !Body[At - 1].isOneOf("?", "case"))))
+        Body[At].Text = Out.save(Body[At].Text + "_on_host");
+  }
+
+  void mergeDeclarations(unsigned Start, unsigned End, ArrayRef<Token> Instead) {
+    const ArrayRef<Token> Own = Device.slice(Start, End - Start);
+    // One head may have two bodies.
+    if (Bodies.contains(Start) && Bodies[Start].Last + 1 == End && !Instead.empty() &&
+        Instead.front().is("{")) {
+      mergeBody(Start, Instead);
+      return;
+    }
+    const auto Ours = splitMembers(Own);
+    const auto Theirs = splitMembers(Instead);
+    if (!Ours || !Theirs || declarationStart(Device, Start) != Start) {
+      if (describeMember(Device.slice(Start - 1, Own.size() + 1)).Head !=
+          describeMember(Host.slice(Instead.data() - Host.data() - 1, Instead.size() + 1)).Head)
+        warnOfDifference(Device[std::min<size_t>(Start, Device.size() - 1)]);
+      return;
+    }
+    llvm::StringMap<const ScopeMember *> ByHead, ByName;
+    for (const ScopeMember &Member : *Ours)
+      ByHead[Member.Head] = ByName[Member.Name] = &Member;
+    for (const ScopeMember &Member : *Theirs)
+      if (!Member.IsDeviceOnly)
+        mergeMember(Member, ByHead.lookup(Member.Head), ByName.lookup(Member.Name), End);
+  }
+
+  void mergeMember(const ScopeMember &Member, const ScopeMember *Twin, const ScopeMember *Namesake,
+                   unsigned End) {
+    const Token &Start = Member.Code.front();
+    if (Twin && Twin->Body && Member.Body) {
+      const unsigned First = Twin->Code.data() - Device.data() + *Twin->Body;
+      const ArrayRef<Token> Body = Member.Code.drop_front(*Member.Body);
+      // If it is no function, it is a namespace.
+      if (Bodies.contains(First))
+        mergeBody(First, Body);
+      else
+        mergeDeclarations(First + 1, First + Twin->Code.size() - *Twin->Body - 1,
+                          Body.drop_front().drop_back());
+    } else if (Start.Kind != TokenKind::Lines && Namesake && !Twin) {
+      warnOfDifference(Namesake->Code.front());
+    } else if (Start.Kind == TokenKind::Lines ||
+               (!Twin && !SeenByDevice.contains(placeOf(Start)))) {
+      // The last test is for a header that each view first includes in a different place.
+      Out.splice(End, Member.Code);
+    }
+  }
+
+  void warnOfDifference(const Token &At) {
+    Report.warning(At.position(), "this declaration depends on __CUDA_ARCH__, and host code will "
+                                  "see it as the device does");
+  }
+
+  const ParsedFile &File;
+  ArrayRef<Token> Device, Host;
+  std::vector<unsigned> Partners;
+  Edits &Out;
+  Diagnostics &Report;
+  /// By the index of the opening brace.
+  llvm::DenseMap<unsigned, FunctionBody> Bodies;
+  llvm::DenseSet<unsigned> Merged;
+  llvm::StringSet<> SeenByDevice;
+};
+
+} // namespace
+
+void mergeHostView(const ParsedFile &File, const Inventory &Declared, ArrayRef<Token> HostView,
+                   Edits &Out, Diagnostics &Report) {
+  ViewMerger(File, Declared, HostView, Out, Report).run();
+}
+
+} // namespace unwarp

@@ -1,0 +1,181 @@
+// What the translator writes into the user's own text: launches, kernel stubs, shared variables
+// and registrations. Every translated file includes it.
+#ifndef UNWARP_KERNEL_H
+#define UNWARP_KERNEL_H
+
+#include <cuda_runtime.h>
+#include <unwarp/launch.h>
+
+namespace unwarp {
+namespace {
+
+// `k<<<g, b>>>(x)` becomes `(Launch(g, b), k(x))`.
+struct Launch : PendingLaunch {
+  Launch(dim3 Grid, dim3 Block, size_t SharedSize = 0, cudaStream_t Stream = nullptr)
+      : PendingLaunch({{Grid.x, Grid.y, Grid.z},
+                       {Block.x, Block.y, Block.z},
+                       SharedSize,
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+                       Stream ? Stream : cudaStreamPerThread}){
+#else
+                       Stream}) {
+#endif
+        }
+};
+
+} // namespace
+} // namespace unwarp
+
+#ifndef __UNWARP_PARSE__
+
+#include <unwarp/operators.h>
+#include <unwarp/primitives.h>
+#include <unwarp/target.h>
+
+// nvcc accepts narrowing in braces. The rest are warnings that a compiler would have held back had
+// it seen that the code came from a macro.
+#pragma GCC diagnostic ignored "-Wnarrowing"
+#pragma GCC diagnostic ignored "-Wmisleading-indentation"
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wparentheses-equality"
+#pragma clang diagnostic ignored "-Wself-assign"
+#pragma clang diagnostic ignored "-Wconstant-logical-operand"
+#pragma clang diagnostic ignored "-Wunused-value"
+#pragma clang diagnostic ignored "-Wvla-cxx-extension"
+#endif
+
+namespace unwarp {
+
+// The parts of a key, which tells the instantiations of a template apart.
+template <class...> struct Key;
+template <auto> struct Value;
+template <template <class...> class> struct Template;
+template <class T> using Type = T;
+
+// A closure that can be told from others without its name: by the place of its lambda, and by the
+// key of the function around that.
+template <int Place, class Around, class Closure> struct Tagged : Closure {};
+
+template <int Place, class Around, class Closure>
+constexpr Tagged<Place, Around, Closure> tag(Closure &&Lambda) {
+  return {static_cast<Closure &&>(Lambda)};
+}
+
+// Picks the side in a function whose body depends on __CUDA_ARCH__.
+UNWARP_INLINE constexpr bool onDevice() {
+  return !__builtin_is_constant_evaluated() && insideKernel();
+}
+
+template <class Array> UNWARP_INLINE Array &dynamicShared() {
+  return *(Array *)primitive::dynamicShared();
+}
+
+// The end of the file specializes this for each kernel, and for each instantiation with a key.
+template <class Number, class InstanceKey> struct Binding : Binding<Number, void> {};
+
+namespace detail {
+
+// How a parameter waits for its threads. A reference is passed as a pointer.
+template <class T> struct Passed {
+  using Stored = T;
+  using Argument = const T &;
+  static T &get(const void *Address) { return *(T *)Address; }
+};
+template <class T> struct Passed<T &> {
+  using Stored = T *;
+  struct Argument {
+    Argument(T &Object) : Address(__builtin_addressof(Object)) {}
+    T *Address;
+  };
+  static T &get(const void *Address) { return **(T *const *)Address; }
+};
+
+// A thread's own copy of a parameter, made as on a GPU: with no constructor and no destructor.
+template <class T> struct Copied {
+  alignas(T) char Bytes[sizeof(T)];
+  T &get(const void *Address) { return *(T *)__builtin_memcpy(Bytes, Address, sizeof(T)); }
+};
+
+template <class Declared, class Taken> struct Source : Passed<Declared> {};
+template <class T> struct Source<T, T &> : Copied<T> {};
+
+template <size_t...> struct Indices {};
+#ifdef __clang__
+template <class T, T... I> struct Sequence {
+  using Type = Indices<I...>;
+};
+template <size_t N> using IndicesUpTo = typename __make_integer_seq<Sequence, size_t, N>::Type;
+#else
+template <size_t N> using IndicesUpTo = Indices<__integer_pack(N)...>;
+#endif
+
+template <class Thread, class Declared, class Taken, class Positions> struct Entry;
+template <class Thread, class... Declared, class... Taken, size_t... I>
+struct Entry<Thread, void(Declared...), void (*)(Taken...), Indices<I...>> {
+  UNWARP_KERNEL_TARGET static void run([[maybe_unused]] const void *const *Arguments) {
+    Thread::unwarpEntry()(Source<Declared, Taken>().get(Arguments[I])...);
+  }
+};
+
+} // namespace detail
+
+namespace {
+
+template <int> struct KernelNumber;
+
+template <class Variables> UNWARP_INLINE Variables &shared() {
+  static constexpr SharedVariable Described{sizeof(Variables), alignof(Variables)};
+  return *static_cast<Variables *>(staticShared(Described));
+}
+
+template <int Number, class InstanceKey, class Signature> struct Stub;
+template <int Number, class InstanceKey, class... Declared>
+struct Stub<Number, InstanceKey, void(Declared...)> {
+  // Like all that depends on the Binding, this is instantiated only at the end of the file.
+  template <void (*Self)(Declared...), class Thread>
+  static void launch(typename detail::Passed<Declared>::Argument... Values) {
+    const void *const Addresses[] = {(const void *)__builtin_addressof(Values)..., nullptr};
+    (void)&Registered<Self, Thread>;
+    launchKernel(Described<Thread>, PendingLaunch::take(), Addresses);
+  }
+
+private:
+  static constexpr Parameter Parameters[] = {{sizeof(typename detail::Passed<Declared>::Stored),
+                                              alignof(typename detail::Passed<Declared>::Stored),
+                                              nullptr, nullptr}...,
+                                             {}};
+
+  template <class Thread, class Bound = Binding<KernelNumber<Number>, InstanceKey>>
+  static constexpr Kernel describe() {
+    static_assert(Bound::ParameterBytes == 0 ||
+                      Bound::ParameterBytes ==
+                          (sizeof(typename detail::Passed<Declared>::Stored) + ... + 0),
+                  "the translator and the host compiler lay out a kernel's parameters differently");
+    Kernel Result = Bound::describe();
+    Result.Parameters = Parameters;
+    Result.ParameterCount = sizeof...(Declared);
+    Result.RunThread = detail::Entry<Thread, void(Declared...), decltype(Thread::unwarpEntry()),
+                                     detail::IndicesUpTo<sizeof...(Declared)>>::run;
+    return Result;
+  }
+
+  template <class Thread> static inline Kernel Described = describe<Thread>();
+  template <void (*Self)(Declared...), class Thread>
+  __attribute__((init_priority(102))) static inline Registration Registered{Described<Thread>,
+                                                                            (const void *)Self};
+};
+
+} // namespace
+} // namespace unwarp
+
+// The priority puts it ahead of the program's own constructors, which may copy to the variable.
+#define UNWARP_REGISTER_VARIABLE(number, space, name, linkName, ...)                               \
+  static const ::unwarp::Variable unwarpVariable##number{                                          \
+      name, linkName, (void *)__builtin_addressof(__VA_ARGS__), sizeof(__VA_ARGS__),               \
+      ::unwarp::VariableSpace::space};                                                             \
+  __attribute__((init_priority(102))) static ::unwarp::Registration unwarpRegistration##number{    \
+      unwarpVariable##number};
+
+#endif
+#endif
