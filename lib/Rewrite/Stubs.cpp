@@ -188,6 +188,8 @@ private:
   void describe(unsigned Number, const InstanceKey &Key, const KernelFacts &Facts,
                 const Verdict &Decided, StringRef Namespace) {
     const bool IsLowered = Decided.How == Way::LaneLoops;
+    if (IsLowered && !std::exchange(HasLanes, true))
+      Out.append({"<unwarp>", 1}, "#include <unwarp/lanes.h>", /*Quiet=*/false);
     if (IsLowered)
       Out.append({"<unwarp>", 1}, Decided.Code, /*Quiet=*/false);
 
@@ -230,6 +232,7 @@ private:
   DecideKernel Decide;
   StubOptions Options;
   Edits &Out;
+  bool HasLanes = false;
 };
 
 } // namespace

@@ -82,6 +82,12 @@ template <class T> struct Passed {
   using Argument = const T &;
   static T &get(const void *Address) { return *(T *)Address; }
 };
+// By value, since a reference could not drop `__restrict__`.
+template <class T> struct Passed<T *> {
+  using Stored = T *;
+  using Argument = T *;
+  static T *get(const void *Address) { return *(T *const *)Address; }
+};
 template <class T> struct Passed<T &> {
   using Stored = T *;
   struct Argument {
