@@ -1,1 +1,20 @@
-target_sources(unwarp_runtime_objects PRIVATE Status.cpp)
+target_sources(unwarp_runtime_objects PRIVATE
+  Allocations.cpp
+  Context.cpp
+  Devices.cpp
+  Events.cpp
+  Heap.cpp
+  Kernels.cpp
+  Launch.cpp
+  Memory.cpp
+  MoveBytes.cpp
+  Pools.cpp
+  Properties.cpp
+  Scheduler.cpp
+  Status.cpp
+  Streams.cpp
+  Symbols.cpp
+  SystemMemory.cpp
+  Transfers.cpp
+  Variables.cpp
+  Work.cpp)
