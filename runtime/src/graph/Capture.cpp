@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <thread>
 #include <unordered_set>
+#include <utility>
 
 using namespace unwarp;
 

@@ -103,8 +103,7 @@ void forEachStep(const Program &Visited, const std::function<void(const Step &)>
 }
 
 bool stepMayWait(const Step &Asked) {
-  return mayWait(Asked.Does.Described) ||
-         std::ranges::any_of(Asked.Bodies, [](const auto &Body) {
+  return mayWait(Asked.Does.Described) || std::ranges::any_of(Asked.Bodies, [](const auto &Body) {
            return std::ranges::any_of(Body->Steps, stepMayWait);
          });
 }

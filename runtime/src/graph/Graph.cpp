@@ -71,8 +71,8 @@ cudaError_t changeEdges(cudaGraph_t Handle, const cudaGraphNode_t *From, const c
 const char *labelOf(const Action &Does) {
   if (const auto *Launch = std::get_if<KernelWork>(&Does.Described))
     return Launch->Record.kernel().Name;
-  constexpr std::array Labels = {"library call", "memcpy", "memset", "host", "child graph",
-                                 "empty",        "wait",   "record", "",     "",
+  constexpr std::array Labels = {"library call", "memcpy", "memset", "host",       "child graph",
+                                 "empty",        "wait",   "record", "",           "",
                                  "allocate",     "free",   "",       "conditional"};
   return Labels[Does.Type];
 }

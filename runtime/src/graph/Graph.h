@@ -4,6 +4,7 @@
 #include "graph/GraphMemory.h"
 #include "host/Events.h"
 
+#include <optional>
 #include <span>
 
 namespace unwarp {

@@ -87,8 +87,8 @@ cudaError_t readNode(cudaGraphNode_t Handle, cudaGraphNodeType Type, T *Result, 
   Node *Found = nullptr;
   UNWARP_TRY(findNode(Handle, Found));
   // A library's call passes for a kernel, but has no parameters.
-  UNWARP_TRY(require(Found->Does.Type == Type &&
-                     !std::holds_alternative<Task>(Found->Does.Described)));
+  UNWARP_TRY(
+      require(Found->Does.Type == Type && !std::holds_alternative<Task>(Found->Does.Described)));
   return answer(Result, Read(*Found));
 }
 

@@ -8,6 +8,8 @@ target_sources(unwarp_runtime_objects PRIVATE
   Launch.cpp
   Memory.cpp
   MoveBytes.cpp
+  NoArrays.cpp
+  PerThreadCalls.cpp
   Pools.cpp
   Properties.cpp
   Scheduler.cpp
@@ -18,3 +20,7 @@ target_sources(unwarp_runtime_objects PRIVATE
   Transfers.cpp
   Variables.cpp
   Work.cpp)
+
+# It must not see the C++ overloads that its neighbours include.
+set_source_files_properties(PerThreadCalls.cpp TARGET_DIRECTORY unwarp_runtime_objects
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

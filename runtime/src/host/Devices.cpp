@@ -100,8 +100,8 @@ cudaError_t cudaDeviceSynchronize() {
   }
   UNWARP_TRY(checkMayWait());
   Context &Current = currentContext();
-  UNWARP_TRY(require(!anyCapture() || !invalidateCaptures(Current),
-                     cudaErrorStreamCaptureUnsupported));
+  UNWARP_TRY(
+      require(!anyCapture() || !invalidateCaptures(Current), cudaErrorStreamCaptureUnsupported));
   waitForAll(&Current);
   return checkFault(Current);
 }

@@ -176,7 +176,7 @@ public:
     std::lock_guard Lock(Mutex);
     if (!canBack(Size))
       return nullptr;
-    char *Block = UsesMalloc         ? allocateExact(Size)
+    char *Block = UsesMalloc          ? allocateExact(Size)
                   : Size < LargeBlock ? allocateSmall(Size)
                                       : Mapped.take(Size);
     if (Block) {

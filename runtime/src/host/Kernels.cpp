@@ -90,7 +90,8 @@ size_t unwarp::dynamicSharedLimit(const Kernel &Described) {
 int unwarp::residentBlocks(const Kernel &Described, size_t Threads, size_t DynamicSharedSize) {
   if (Threads > Described.MaxThreadsPerBlock || DynamicSharedSize > dynamicSharedLimit(Described))
     return 0;
-  size_t Shared = roundUp(Described.StaticSharedSize + DynamicSharedSize + ReservedBlockShared, 128);
+  size_t Shared =
+      roundUp(Described.StaticSharedSize + DynamicSharedSize + ReservedBlockShared, 128);
   return static_cast<int>(std::min({size_t(MultiprocessorBlocks), MultiprocessorShared / Shared,
                                     MultiprocessorThreads / roundUp(Threads, WarpThreads)}));
 }
@@ -122,7 +123,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Attributes, const void *Ke
   UNWARP_TRY(enterKernel(Kernel, Found));
   cudaFuncAttributes Result = {};
   Result.sharedSizeBytes = Found->StaticSharedSize;
-  Result.maxThreadsPerBlock = static_cast<int>(std::min(Found->MaxThreadsPerBlock, MaxBlockThreads));
+  Result.maxThreadsPerBlock =
+      static_cast<int>(std::min(Found->MaxThreadsPerBlock, MaxBlockThreads));
   // The most that still lets a multiprocessor fill with threads.
   Result.numRegs = 32;
   Result.ptxVersion = Result.binaryVersion = 80;
@@ -143,8 +145,8 @@ cudaError_t cudaFuncSetAttribute(const void *Kernel, cudaFuncAttribute Attribute
   std::lock_guard Lock(kernels().Mutex);
   KernelTable::Settings &Changed = kernels().Changed[{Found, currentContext().Device}];
   if (Attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
-    UNWARP_TRY(require(Value >= cudaSharedmemCarveoutDefault &&
-                       Value <= cudaSharedmemCarveoutMaxShared));
+    UNWARP_TRY(
+        require(Value >= cudaSharedmemCarveoutDefault && Value <= cudaSharedmemCarveoutMaxShared));
     return answer(&Changed.Carveout, Value);
   }
   UNWARP_TRY(require(Attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && Value >= 0 &&

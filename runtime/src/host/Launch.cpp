@@ -50,15 +50,15 @@ cudaError_t unwarp::checkLaunch(const Kernel &Launched, const LaunchConfiguratio
                                 const void *const *Arguments, bool Cooperative) {
   uint64_t Threads = volume(Configuration.BlockDim);
   size_t Shared = Configuration.DynamicSharedSize;
-  UNWARP_TRY(require(fits(Configuration.GridDim, {MaxGridWidth, MaxGridHeight, MaxGridHeight}) &&
-                     fits(Configuration.BlockDim,
-                          {MaxBlockThreads, MaxBlockThreads, MaxBlockDepth}) &&
-                     Threads <= MaxBlockThreads && Threads <= Launched.MaxThreadsPerBlock));
+  UNWARP_TRY(
+      require(fits(Configuration.GridDim, {MaxGridWidth, MaxGridHeight, MaxGridHeight}) &&
+              fits(Configuration.BlockDim, {MaxBlockThreads, MaxBlockThreads, MaxBlockDepth}) &&
+              Threads <= MaxBlockThreads && Threads <= Launched.MaxThreadsPerBlock));
   UNWARP_TRY(require(!Shared || Shared <= dynamicSharedLimit(Launched)));
   UNWARP_TRY(require(Arguments || !Launched.ParameterCount));
-  return require(!Cooperative ||
-                     volume(Configuration.GridDim) <=
-                         uint64_t(residentBlocks(Launched, Threads, Shared)) * multiprocessorCount(),
+  return require(!Cooperative || volume(Configuration.GridDim) <=
+                                     uint64_t(residentBlocks(Launched, Threads, Shared)) *
+                                         multiprocessorCount(),
                  cudaErrorCooperativeLaunchTooLarge);
 }
 
@@ -75,8 +75,8 @@ cudaError_t unwarp::launch(const Kernel &Launched, const LaunchConfiguration &Co
 
   std::shared_ptr<Stream> Target;
   UNWARP_TRY(enterStream(Handle, Target));
-  UNWARP_TRY(require(Target->Owner.Device == currentContext().Device,
-                     cudaErrorInvalidResourceHandle));
+  UNWARP_TRY(
+      require(Target->Owner.Device == currentContext().Device, cudaErrorInvalidResourceHandle));
   // The usual launch runs here and now, straight from the caller's arguments.
   if (Target->isDefault() && !Target->IsCapturing && !Launched.MayWait && !Cooperative) {
     UNWARP_TRY(checkImplicitCapture(*Target));
@@ -153,8 +153,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *Ke
       Cooperative = Attribute.val.cooperative;
     if (Attribute.id == cudaLaunchAttributeClusterDimension) {
       auto Cluster = Attribute.val.clusterDim;
-      UNWARP_TRY(require(volume({Cluster.x, Cluster.y, Cluster.z}) <= 1,
-                         cudaErrorInvalidClusterSize));
+      UNWARP_TRY(
+          require(volume({Cluster.x, Cluster.y, Cluster.z}) <= 1, cudaErrorInvalidClusterSize));
     }
   }
   return launchByAddress(

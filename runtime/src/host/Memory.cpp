@@ -150,8 +150,8 @@ cudaError_t cudaFreeHost(void *Pointer) {
 
 cudaError_t cudaHostRegister(void *Pointer, size_t Bytes, unsigned Flags) {
   UNWARP_TRY(enter());
-  UNWARP_TRY(require(Pointer && Bytes && Bytes <= PTRDIFF_MAX &&
-                     Flags < 2 * cudaHostRegisterReadOnly));
+  UNWARP_TRY(
+      require(Pointer && Bytes && Bytes <= PTRDIFF_MAX && Flags < 2 * cudaHostRegisterReadOnly));
   std::optional<Allocation> Known = findAllocation(Pointer);
   UNWARP_TRY(require(!Known || Known->Kind == MemoryKind::Registered));
   UNWARP_TRY(require(addAllocation({static_cast<char *>(Pointer), Bytes, MemoryKind::Registered,
@@ -214,8 +214,8 @@ cudaError_t cudaMemAdvise(const void *Pointer, size_t Bytes, cudaMemoryAdvise Ad
   UNWARP_TRY(checkManagedRange(Pointer, Bytes));
   UNWARP_TRY(require(Bytes && Advice >= cudaMemAdviseSetReadMostly &&
                      Advice <= cudaMemAdviseUnsetAccessedBy));
-  bool NamesLocation = Advice == cudaMemAdviseSetPreferredLocation ||
-                       Advice >= cudaMemAdviseSetAccessedBy;
+  bool NamesLocation =
+      Advice == cudaMemAdviseSetPreferredLocation || Advice >= cudaMemAdviseSetAccessedBy;
   return NamesLocation ? checkLocation(Location) : cudaSuccess;
 }
 

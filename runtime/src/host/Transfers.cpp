@@ -53,8 +53,8 @@ bool isOnDevice(Place Where) { return Where >= Place::Managed; }
 /// Also settles the direction.
 cudaError_t locate(CopyWork &Copy, Place &To, Place &From) {
   cudaMemcpyKind Kind = Copy.Direction;
-  UNWARP_TRY(require(static_cast<unsigned>(Kind) <= cudaMemcpyDefault,
-                     cudaErrorInvalidMemcpyDirection));
+  UNWARP_TRY(
+      require(static_cast<unsigned>(Kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection));
   if (Copy.Size.empty())
     return cudaSuccess;
   bool Within = Kind == cudaMemcpyDeviceToDevice;
@@ -75,8 +75,10 @@ cudaError_t checkCopy(CopyWork &Copy) {
 cudaError_t locate(const FillWork &Fill, Place &Where) {
   if (Fill.Size.empty())
     return cudaSuccess;
-  bool Aligned = (reinterpret_cast<uintptr_t>(Fill.To.Base) |
-                  (Fill.Size.Rows > 1 ? Fill.To.Pitch : 0)) % Fill.ElementSize == 0;
+  bool Aligned =
+      (reinterpret_cast<uintptr_t>(Fill.To.Base) | (Fill.Size.Rows > 1 ? Fill.To.Pitch : 0)) %
+          Fill.ElementSize ==
+      0;
   UNWARP_TRY(require(Aligned && (Fill.Size.Rows == 1 || Fill.To.Pitch >= Fill.Size.RowBytes)));
   return locate(Fill.To, Fill.Size, /*MustBeKnown=*/true, Where);
 }
@@ -172,8 +174,8 @@ cudaError_t checkPeers(int ToDevice, int FromDevice, CallStyle Style) {
 cudaError_t copy3DPeer(const cudaMemcpy3DPeerParms *Params, cudaStream_t Handle, CallStyle Style) {
   UNWARP_TRY(require(Params));
   UNWARP_TRY(checkPeers(Params->dstDevice, Params->srcDevice, Style));
-  cudaMemcpy3DParms Plain = {Params->srcArray, Params->srcPos, Params->srcPtr,
-                             Params->dstArray, Params->dstPos, Params->dstPtr,
+  cudaMemcpy3DParms Plain = {Params->srcArray, Params->srcPos,          Params->srcPtr,
+                             Params->dstArray, Params->dstPos,          Params->dstPtr,
                              Params->extent,   cudaMemcpyDeviceToDevice};
   return copy3D(&Plain, Handle, Style);
 }
@@ -206,7 +208,9 @@ cudaError_t unwarp::planCopy(CopyWork &Plan, const cudaMemcpy3DParms &Params) {
     ElementSize = From.Layout->ElementSize;
   }
   UNWARP_TRY(require(Params.extent.width <= PTRDIFF_MAX / ElementSize));
-  Plan = {{}, {}, {Params.extent.width * ElementSize, Params.extent.height, Params.extent.depth},
+  Plan = {{},
+          {},
+          {Params.extent.width * ElementSize, Params.extent.height, Params.extent.depth},
           Params.kind};
   if (!Plan.Size.empty()) {
     UNWARP_TRY(To.place(Plan.Size, Plan.To));
@@ -218,7 +222,9 @@ cudaError_t unwarp::planCopy(CopyWork &Plan, const cudaMemcpy3DParms &Params) {
 cudaError_t unwarp::planFill(FillWork &Plan, const cudaMemsetParams &Params) {
   unsigned Size = Params.elementSize;
   UNWARP_TRY(require((Size == 1 || Size == 2 || Size == 4) && Params.width <= PTRDIFF_MAX / Size));
-  Plan = {{bytesAt(Params.dst), Params.pitch}, {Params.width * Size, Params.height}, Params.value,
+  Plan = {{bytesAt(Params.dst), Params.pitch},
+          {Params.width * Size, Params.height},
+          Params.value,
           Size};
   return cudaSuccess;
 }
@@ -242,8 +248,8 @@ cudaError_t unwarp::submitCopy(CopyWork Copy, cudaStream_t Handle, CallStyle Sty
   bool Waits = false;
   if (Style == CallStyle::Synchronous)
     // Other devices' streams are ordered after a copy between devices, too.
-    Waits = To != Place::Device || From != Place::Device || Target->IsCapturing ||
-            deviceCount() > 1;
+    Waits =
+        To != Place::Device || From != Place::Device || Target->IsCapturing || deviceCount() > 1;
   else if (!Target->IsCapturing)
     Waits = To == Place::Pageable || Copy.Direction == cudaMemcpyHostToHost ||
             (From == Place::Pageable && (isIdle(*Target) || !stage(Copy)));

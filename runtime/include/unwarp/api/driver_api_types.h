@@ -26,8 +26,8 @@ typedef void (*CUhostFn)(void *UserData);
 typedef void (*CUstreamCallback)(CUstream Stream, CUresult Status, void *UserData);
 typedef size_t (*CUoccupancyB2DSize)(int Threads);
 
-#define CU_DEVICE_CPU ((CUdevice)-1)
-#define CU_DEVICE_INVALID ((CUdevice)-2)
+#define CU_DEVICE_CPU ((CUdevice) - 1)
+#define CU_DEVICE_INVALID ((CUdevice) - 2)
 #define CU_STREAM_LEGACY ((CUstream)0x1)
 #define CU_STREAM_PER_THREAD ((CUstream)0x2)
 #define CU_LAUNCH_PARAM_END ((void *)0x00)
