@@ -7,6 +7,7 @@
 #include "host/Process.h"
 #include "host/Streams.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <cstring>
