@@ -1,0 +1,23 @@
+// From an instantiated kernel in Clang's AST to its tree. No later stage sees the AST.
+#pragma once
+
+#include "Kernel/Kernel.h"
+
+#include <variant>
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace unwarp {
+
+/// The program of one thread with every call inlined, or why the tree cannot express it. All of
+/// the user's variables are in memory, and the only control flow is If and While.
+std::variant<Block, Remark> buildTree(const clang::FunctionDecl &Function, bool FastMath,
+                                      Kernel &Owner);
+
+/// For a kernel that has no tree: a place where it may wait for another thread, if there is one.
+/// Unless that is a cause of its own, the remark continues the one of kind `Cause`.
+std::optional<Remark> findSynchronization(const clang::FunctionDecl &Function, RemarkKind Cause);
+
+} // namespace unwarp
