@@ -1,0 +1,38 @@
+// Values that step by a constant from one lane, or one row, to the next.
+#pragma once
+
+#include "Analysis/Ranges.h"
+#include "Analysis/Uniformity.h"
+#include "Kernel/ExprPool.h"
+
+namespace unwarp {
+
+/// `Base + Stride * index`, exactly, in the wrapping arithmetic of the value's type. The stride
+/// of a pointer is in bytes.
+struct Affine {
+  const Expr *Base;
+  int64_t Stride;
+};
+
+struct AffineAxis {
+  /// Lane or Row.
+  Level Along;
+  const Uniformity &Levels;
+  const Ranges &Bounds;
+  ExprPool &Pool;
+  /// Registers to take as `register + stride * index`.
+  llvm::DenseMap<const Variable *, int64_t> Strides = decltype(Strides)();
+
+  const Expr *index() const;
+  std::optional<Affine> split(const Expr *E) const;
+  const Expr *join(const Affine &Parts) const;
+  /// Fills in Strides with the registers whose every assignment has the same stride.
+  void findRegisters(const Block &Tree);
+};
+
+enum class Access { Uniform, Contiguous, Strided, Scattered };
+
+/// How the lanes of a row access memory at `Address`.
+Access classifyAccess(const Expr *Address, const AffineAxis &Lanes);
+
+} // namespace unwarp

@@ -1,0 +1,33 @@
+// Tests a comparison for many threads at once, by its extremes.
+#pragma once
+
+#include "Analysis/Ranges.h"
+#include "Kernel/ExprPool.h"
+
+namespace unwarp {
+
+/// The values from Low to `Low + Span`, in wrapping arithmetic.
+struct Sweep {
+  const Expr *Low;
+  const Expr *Span;
+  /// No Span is larger.
+  uint64_t MaxSpan;
+};
+
+struct Extremes {
+  /// Whether an expression may stand in the test as it is.
+  llvm::function_ref<bool(const Expr *)> IsFixed;
+  /// The values of an index; for other expressions, nothing.
+  llvm::function_ref<std::optional<Sweep>(const Expr *)> Index;
+  const Ranges &Bounds;
+  ExprPool &Pool;
+
+  /// A fixed condition under which the integer comparison holds at every index, wrapping or not.
+  /// Null if there is none.
+  const Expr *alwaysHolds(const Expr *Comparison) const;
+};
+
+/// The sweep of an index that counts from zero up to `Count`, which is at most MaxThreads.
+Sweep sweepBelow(const Expr *Count, const Type *Ty, ExprPool &Pool);
+
+} // namespace unwarp

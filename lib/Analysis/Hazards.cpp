@@ -1,0 +1,119 @@
+#include "Analysis/Hazards.h"
+
+#include "Analysis/Pointers.h"
+#include "Analysis/Uniformity.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetOperations.h"
+
+namespace unwarp {
+
+/// Adds the registers whose values depend on those in `Set`, or on a statement that is a source.
+static void addDependents(const Block &Stmts, VariableSet &Set,
+                          llvm::function_ref<bool(const Stmt &)> IsSource) {
+  for (bool Changed = true; std::exchange(Changed, false);)
+    walk(Stmts, [&](const Stmt &S) {
+      if (IsSource(S) || llvm::any_of(S.Args, [&](const Expr *Arg) { return readsAny(Arg, Set); }))
+        Changed |= Set |= assignedIn(S);
+    });
+}
+
+/// Whether repeating the atomic gets nowhere until another thread acts.
+static bool atomicPolls(const Stmt &Atomic, const Stmt &Loop, const VariableSet &Changing) {
+  const bool Additive = Atomic.Atomic == AtomicKind::Add ||
+                        Atomic.Atomic == AtomicKind::Increment ||
+                        Atomic.Atomic == AtomicKind::Decrement;
+  const bool OnlyReads = Atomic.Atomic == AtomicKind::Swap
+                             ? Atomic.Args[1] == Atomic.Args[2]
+                             : Atomic.Atomic != AtomicKind::Exchange && Atomic.value()->isFalse();
+  if (OnlyReads)
+    return true;
+  // A probe sequence moves on, and a swap that expects the value it last saw is lock-free.
+  if (readsAny(Atomic.address(), Changing) ||
+      (Atomic.Atomic == AtomicKind::Swap && readsAny(Atomic.Args[1], Changing)))
+    return false;
+  // A counter hands out work, unless the loop gives its share back.
+  return !Additive || contains(Loop.Body, [&](const Stmt &Other) {
+    return &Other != &Atomic && Other.is(StmtKind::Atomic) && Other.address() == Atomic.address() &&
+           Other.value() != Atomic.value();
+  });
+}
+
+static bool waits(const Stmt &Loop, const Pointers &Memory) {
+  const bool Fenced = contains(Loop.Body, [](const Stmt &S) { return S.is(StmtKind::Fence); });
+  const bool Barriers = containsBarrier(Loop.Body);
+  VariableSet Changing = liveAtEntry(Loop) & assignedIn(Loop);
+  // Whether an iteration runs at all does not change what it computes.
+  for (bool Changed = true; std::exchange(Changed, false);)
+    walk(Loop.Body, [&](const Stmt &S) {
+      if (S.Target &&
+          (!S.is(StmtKind::Assign) || S.value()->HasVolatile || readsAny(S.value(), Changing)))
+        Changed |= Changing.test_and_set(S.Target->Id);
+    });
+
+  const auto Polls = [&](const Expr *E) {
+    if (E->Kind != Op::Load || (Barriers && Memory.isShared(E->arg(0))))
+      return false;
+    const Variable *Object = rootObject(E->arg(0));
+    return E->Bits != 0 || (Fenced && !readsAny(E->arg(0), Changing) &&
+                            !(Object && (Object->isReadOnly() || Object->isPerThread())));
+  };
+  VariableSet Polled;
+  addDependents(Loop.Body, Polled, [&](const Stmt &S) {
+    return (S.is(StmtKind::Atomic) && atomicPolls(S, Loop, Changing)) ||
+           llvm::any_of(S.Args, [&](const Expr *Arg) { return contains(Arg, Polls); });
+  });
+  return readsAny(Loop.condition(), Polled) || contains(Loop.condition(), Polls);
+}
+
+std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner) {
+  const Pointers Memory(Tree, Owner);
+  const Stmt *Innermost = nullptr;
+  walk(Tree, [&](const Stmt &S) {
+    if (S.isLoop() && waits(S, Memory))
+      Innermost = &S;
+  });
+  if (!Innermost)
+    return std::nullopt;
+  return Owner.remark(RemarkKind::SpinWait, Innermost->Origin,
+                      "this loop waits for a value that another thread writes");
+}
+
+/// The mask as a function of what is known before the branch, as far as its size allows.
+static const Expr *resolveMask(const Expr *Mask, const Definitions &Defined, Kernel &K,
+                               unsigned Depth = 8) {
+  return K.replace(Mask, [&](const Expr *E) -> const Expr * {
+    const Expr *Value = E->Kind == Op::Read && Depth != 0 ? Defined.onlyValue(E->Var) : nullptr;
+    return Value && Value->Size < 16 ? resolveMask(Value, Defined, K, Depth - 1) : nullptr;
+  });
+}
+
+std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner) {
+  const Uniformity Levels = analyzeUniformity(Tree);
+  const Definitions Defined = findDefinitions(Tree);
+  const auto MeetingsIn = [&](const Block &Arm) {
+    llvm::DenseSet<std::pair<unsigned, const Expr *>> Named;
+    walk(Arm, [&](const Stmt &S) {
+      if (S.isWarpOperation() && !S.is(StmtKind::Lockstep) && !S.Args[0]->isFalse())
+        Named.insert({static_cast<unsigned>(S.Kind), resolveMask(S.Args[0], Defined, Owner)});
+    });
+    return Named;
+  };
+
+  std::optional<Remark> Found;
+  walk(Tree, [&](const Stmt &S) {
+    if (Found || S.Else.empty() || Levels.of(S) == Level::Block)
+      return;
+    if (containsBarrier(S.Body) && containsBarrier(S.Else))
+      Found = Owner.remark(RemarkKind::DivergentBarriers, S.Origin,
+                           "threads may take either side of this branch, and each has a barrier");
+    else if (Levels.of(S) == Level::Lane &&
+             llvm::set_intersects(MeetingsIn(S.Body), MeetingsIn(S.Else)))
+      Found = Owner.remark(RemarkKind::DivergentWarpSync, S.Origin,
+                           "lanes on the two sides of this branch name the same mask, so they "
+                           "meet at different warp operations");
+  });
+  return Found;
+}
+
+} // namespace unwarp

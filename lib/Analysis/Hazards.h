@@ -1,0 +1,15 @@
+// Programs that lock-step loops would get wrong, because their threads must run independently.
+#pragma once
+
+#include "Kernel/Kernel.h"
+
+namespace unwarp {
+
+/// A loop that can end only once another thread has written something.
+std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner);
+
+/// A divergent branch whose arms may meet each other at a barrier or a warp operation. The tree
+/// must be in rows and lanes.
+std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner);
+
+} // namespace unwarp

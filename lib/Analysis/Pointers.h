@@ -1,0 +1,52 @@
+// What each pointer may point into, and what statements read and write.
+#pragma once
+
+#include "Analysis/Liveness.h"
+#include "Kernel/Kernel.h"
+
+namespace unwarp {
+
+struct Pointees {
+  /// Variables in memory.
+  VariableSet Objects;
+  /// Global memory, by the argument that the pointer came in.
+  VariableSet Arguments;
+  /// Global memory, or any object that has escaped.
+  bool Unknown = false;
+
+  /// Returns whether the set grew.
+  bool add(const Pointees &Other);
+};
+
+struct Effects {
+  VariableSet Reads, Writes;
+  Pointees Loads, Stores;
+  /// A meeting or a fence, past which no access may move.
+  bool Orders = false;
+  bool Accesses = false;
+
+  void add(const Effects &Other);
+};
+
+class Pointers {
+public:
+  Pointers(const Block &Tree, const Kernel &Owner);
+
+  Pointees of(const Expr *Pointer) const;
+  bool isShared(const Expr *Pointer) const;
+  /// Whether the object's address was stored, made an integer or passed to a function.
+  bool hasEscaped(const Variable *Object) const { return Escaped.test(Object->Id); }
+  Effects effectsOf(llvm::ArrayRef<Stmt> Stmts) const;
+  /// Whether the two may not change places.
+  bool conflict(const Effects &First, const Effects &Second) const;
+
+private:
+  bool mayOverlap(const Pointees &First, const Pointees &Second) const;
+  bool reachesGlobal(const Pointees &Set) const;
+
+  const Kernel &K;
+  llvm::DenseMap<const Variable *, Pointees> Registers;
+  VariableSet Escaped;
+};
+
+} // namespace unwarp
