@@ -1,5 +1,6 @@
 #include "Driver/Translate.h"
 
+#include "Driver/LowerKernel.h"
 #include "Frontend/BlockSizes.h"
 #include "Frontend/Desugar.h"
 #include "Frontend/ExecutionSpaces.h"
@@ -8,6 +9,7 @@
 #include "Rewrite/Passes.h"
 #include "Rewrite/Stubs.h"
 
+#include "clang/AST/Decl.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/thread.h"
 
@@ -96,7 +98,7 @@ private:
   void rewrite(const ParsedFile &File, const Inventory &Declared, ArrayRef<Token> HostView) {
     const DeviceCode Device = findDeviceCode(File, Declared);
     Edits Out(File.tokens(), Strings);
-    placeSharedVariables(File, Declared, Options.Debug, Out);
+    placeSharedVariables(File, Declared, Out);
     addSchedulingPoints(File, Device, Out);
     useGpuArithmetic(File, Device, Out);
     addMissingReturns(File, Declared, Out);
@@ -108,10 +110,12 @@ private:
     registerVariables(File, Declared, Out);
 
     const StringRef Request = requestForFibers(Options);
-    const auto Decide = [&](const clang::FunctionDecl &Kernel, StringRef) {
-      return runOnFibers(Kernel, RemarkKind::Requested,
-                         Request.empty() ? "no lowering is built in"
-                                         : (Request + " was given").str());
+    const LikelyBlockSizes Sizes = likelyBlockSizes(File, Declared);
+    const auto Decide = [&](const clang::FunctionDecl &Kernel, StringRef Namespace) {
+      if (!Request.empty())
+        return runOnFibers(Kernel, RemarkKind::Requested, (Request + " was given").str());
+      return lowerKernel(Kernel, Namespace, Sizes.lookup(Kernel.getCanonicalDecl()),
+                         Options.FastMath);
     };
     Result.Verdicts =
         writeStubs(File, Declared, Device, Decide, {Options.Check, Options.DeviceEmulation}, Out);

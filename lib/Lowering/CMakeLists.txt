@@ -1,0 +1,29 @@
+unwarp_add_stage(Lowering
+  AffineRegisters.cpp
+  Arguments.cpp
+  Branches.cpp
+  DeadCode.cpp
+  FoldByRanges.cpp
+  Hoist.cpp
+  InlineTemporaries.cpp
+  Interior.cpp
+  Interleave.cpp
+  Jam.cpp
+  LaneBounds.cpp
+  Peel.cpp
+  PerThreadLoops.cpp
+  Plan.cpp
+  Promote.cpp
+  Propagate.cpp
+  Review.cpp
+  ScheduleBlock.cpp
+  ScheduleRow.cpp
+  Scheduling.cpp
+  Shapes.cpp
+  SharedAtomics.cpp
+  Simplify.cpp
+  SplitRegisters.cpp
+  Storage.cpp
+  ThreadMapping.cpp
+  WidenIndices.cpp
+  DEPENDS Analysis)

@@ -3,7 +3,6 @@
 #include "Grid.h"
 #include "Sanitizers.h"
 #include "Support.h"
-#include "target/Ranks.h"
 
 #include <omp.h>
 
@@ -232,7 +231,7 @@ uint64_t shareWork(const WorkPlan &Plan, bool (*Body)(void *, Claimer &), void *
   return SharedWork(Plan, Body, Context).run();
 }
 
-unsigned workerCount() { return limitToRankShare(omp_get_max_threads()); }
+unsigned workerCount() { return omp_get_max_threads(); }
 
 void parallelFor(uint64_t Count, uint64_t Grain, void (*Body)(void *, uint64_t, uint64_t),
                  void *Context) {

@@ -6,24 +6,24 @@
 
 namespace unwarp {
 
-void requireCpuFeatures([[maybe_unused]] const char *Features) {
+void requireCpuFeatures([[maybe_unused]] const char *features) {
 #ifdef __x86_64__
   __builtin_cpu_init(); // This may run before libgcc's own constructor.
-  const std::string Wanted = std::string(",") + Features + ",";
-  std::string Missing;
-  auto Require = [&](const std::string &Name, bool Present) {
-    if (!Present && Wanted.find("," + Name + ",") != std::string::npos)
-      Missing += (Missing.empty() ? "" : ", ") + Name;
+  const std::string wanted = std::string(",") + features + ",";
+  std::string missing;
+  auto require = [&](const std::string &name, bool present) {
+    if (!present && wanted.find("," + name + ",") != std::string::npos)
+      missing += (missing.empty() ? "" : ", ") + name;
   };
-#define UNWARP_FEATURE(Name) Require(Name, __builtin_cpu_supports(Name));
+#define UNWARP_FEATURE(name) require(name, __builtin_cpu_supports(name));
 #include <unwarp/features.def>
 
-  if (Missing.empty())
+  if (missing.empty())
     return;
   std::fprintf(stderr,
                "unwarp: this program's kernels need CPU features that this machine lacks: %s\n"
                "unwarp: build it here, or for older CPUs with -march=x86-64-v3 or -march=x86-64\n",
-               Missing.c_str());
+               missing.c_str());
   std::_Exit(EXIT_FAILURE);
 #endif
 }

@@ -1,0 +1,58 @@
+#include "Emit/Emit.h"
+
+#include "Emit/Function.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace unwarp {
+
+static std::string functionName(const BlockShape &Shape) {
+  if (!Shape.SmallGrid)
+    return "general";
+  if (Shape.threads() == 0)
+    return "likely";
+  return llvm::formatv("block_{0}x{1}x{2}", Shape.Size[0], Shape.Size[1], Shape.Size[2]);
+}
+
+/// Empty if the version fits every launch.
+static std::string fitsLaunch(const BlockShape &Shape) {
+  llvm::SmallVector<std::string> Tests;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (Shape.Size[Axis] != 0)
+      Tests.push_back(llvm::formatv("launch.BlockDim.{0} == {1}", "xyz"[Axis], Shape.Size[Axis]));
+  if (Shape.Size[0] == 0 && Shape.Lanes != 0 && Shape.WholeRows)
+    Tests.push_back(llvm::formatv("launch.BlockDim.x % {0} == 0", Shape.Lanes));
+  if (Shape.SmallGrid)
+    Tests.push_back(llvm::formatv("launch.GridDim.x <= {0}", Shape.maxGridX()));
+  return llvm::join(Tests, " && ");
+}
+
+static std::string printSelect(const Plan &Planned) {
+  std::string Text = "static ::unwarp::RunBlocks select(const ::unwarp::Grid &launch) {\n";
+  uint64_t Smallest = UINT64_MAX;
+  for (const Version &Made : Planned.Versions)
+    Smallest = std::min(Smallest, Made.SmallestIndexedElement);
+  if (Smallest != UINT64_MAX)
+    Text +=
+        llvm::formatv("  if (lanes::indexMayWrap(launch, {0}))\n    return nullptr;\n", Smallest);
+  for (const Version &Made : Planned.Versions) {
+    const std::string Test = fitsLaunch(Made.Shape);
+    Text += (Test.empty() ? "" : "  if (" + Test + ")\n  ") + "  return lanes::forEachBlock<" +
+            functionName(Made.Shape) + ">;\n";
+  }
+  return Text + (Planned.Versions.back().Shape.SmallGrid ? "  return nullptr;\n" : "") + "}\n";
+}
+
+std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, const Kernel &Owner) {
+  TypePrinter Types;
+  std::string Functions;
+  for (const Version &Made : llvm::reverse(Planned.Versions))
+    Functions += printBlockFunction(Made, functionName(Made.Shape), Owner, Types) + "\n";
+  return "UNWARP_BEGIN_LOOPS\nnamespace {\nnamespace " + Namespace.str() +
+         " {\nnamespace gpu = ::unwarp::gpu;\nnamespace lanes = ::unwarp::lanes;\n\n" +
+         Types.definitions() + Functions + printSelect(Planned) + "} // namespace " +
+         Namespace.str() + "\n} // namespace\nUNWARP_END_LOOPS\n";
+}
+
+} // namespace unwarp

@@ -1,0 +1,11 @@
+// A plan as C++ text.
+#pragma once
+
+#include "Lowering/Plan.h"
+
+namespace unwarp {
+
+/// A namespace with a function for each version, and `select`, which picks one for a launch.
+std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, const Kernel &Owner);
+
+} // namespace unwarp

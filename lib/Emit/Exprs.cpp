@@ -1,0 +1,262 @@
+#include "Emit/Exprs.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <charconv>
+#include <cmath>
+
+namespace unwarp {
+
+static std::string stringLiteral(llvm::StringRef Bytes) {
+  std::string Text = "\"";
+  llvm::raw_string_ostream Stream(Text);
+  for (const char Byte : Bytes)
+    if (Byte == '?') // Or it could start a trigraph.
+      Stream << "\\?";
+    else
+      Stream.write_escaped(llvm::StringRef(&Byte, 1));
+  return Text + "\"";
+}
+
+/// The shortest text that reads back as the same number.
+static std::string realLiteral(const Expr *E) {
+  std::array<char, 40> Buffer{};
+  const bool Single = E->Ty->Size == 4;
+  const std::to_chars_result End =
+      Single ? std::to_chars(Buffer.begin(), Buffer.end(), static_cast<float>(E->asReal()))
+             : std::to_chars(Buffer.begin(), Buffer.end(), E->asReal());
+  const std::string Digits(Buffer.begin(), End.ptr);
+  return Digits + (Digits.find_first_of(".e") == std::string::npos ? ".0" : "") +
+         (Single ? "f" : "");
+}
+
+ExprPrinter::Printed ExprPrinter::cast(const Type *To, const Printed &Operand) {
+  return {"(" + Types.declare(To) + ")" + Operand.within(Prefix), Prefix};
+}
+
+ExprPrinter::Printed ExprPrinter::constant(const Expr *E) {
+  const Type *Ty = E->Ty;
+  if (Ty->isBool())
+    return {E->isTrue() ? "true" : "false", Postfix};
+  if (Ty->isPointer())
+    return cast(Ty, {E->isFalse() ? "nullptr" : "0x" + llvm::utohexstr(E->Bits) + "UL", Postfix});
+  const char *Suffix = Ty->Size == 8 ? (Ty->Signed ? "L" : "UL") : Ty->Signed ? "" : "u";
+  if (Ty->isFloat() && !std::isfinite(E->asReal()))
+    return {"__builtin_bit_cast(" + Types.declare(Ty) + ", 0x" + llvm::utohexstr(E->Bits) +
+                (Ty->Size == 8 ? "UL)" : "u)"),
+            Postfix};
+  if (Ty->isFloat())
+    return {realLiteral(E), std::signbit(E->asReal()) ? Prefix : Postfix};
+  if (Ty->Size < 4)
+    return cast(Ty, {std::to_string(E->value()), Prefix});
+  if (!Ty->Signed)
+    return {(E->Bits >= 1 << 24 ? "0x" + llvm::utohexstr(E->Bits, true) : std::to_string(E->Bits)) +
+                Suffix,
+            Postfix};
+  if (E->value() == llvm::minIntN(Ty->bits()))
+    return {std::to_string(E->value() + 1) + Suffix + " - 1", Additive};
+  return {std::to_string(E->value()) + Suffix, E->value() < 0 ? Prefix : Postfix};
+}
+
+ExprPrinter::Printed ExprPrinter::helper(const std::string &Name,
+                                         llvm::ArrayRef<const Expr *> Args) {
+  return {Name + "(" +
+              llvm::join(llvm::map_range(Args, [&](auto *Arg) { return value(Arg); }), ", ") + ")",
+          Postfix};
+}
+
+ExprPrinter::Printed ExprPrinter::converted(const Expr *E) {
+  const Expr *Operand = E->arg(0);
+  const Type *From = Operand->Ty;
+  if (From->isFloat() && E->Ty->isInt())
+    return helper("gpu::toInteger<" + Types.declare(E->Ty) + ">", Operand);
+  if (E->isPointerCast() && From->Element->isArray()) {
+    const Printed Array = pointee(Operand);
+    return From->Element->Element == E->Ty->Element ? Array : cast(E->Ty, Array);
+  }
+  const Type *Integer = From->isPointer() ? E->Ty : From;
+  if (From->isPointer() != E->Ty->isPointer() && Integer->Size != 8)
+    return cast(E->Ty, {"(long)" + print(Operand).within(Prefix), Prefix});
+  return cast(E->Ty, print(Operand));
+}
+
+ExprPrinter::Printed ExprPrinter::pointee(const Expr *Address) {
+  const Variable *Object = rootObject(Address);
+  if (Object && Object->Where == Space::Interleaved)
+    return {Spell.interleaved(Object, Address->Kind == Op::Element ? value(Address->arg(1)) : "0"),
+            Postfix};
+  if (Address->Kind == Op::AddressOf)
+    return {Spell.variable(Object), Postfix};
+  const Expr *Base = Address->isOffset() ? Address->arg(0) : nullptr;
+  if (Address->Kind == Op::Element)
+    return {print(Base).within(Postfix) + "[" + value(Address->arg(1)) + "]", Postfix};
+  if (const std::string Member = Address->Kind == Op::Field ? Types.member(Address) : "";
+      !Member.empty()) {
+    const Printed Whole = pointee(Base);
+    return {Whole.Binds == Postfix ? Whole.Text + "." + Member
+                                   : print(Base).within(Postfix) + "->" + Member,
+            Postfix};
+  }
+  const Printed Pointer = print(Address);
+  const bool Decays = Address->isPointerCast() && Pointer.Binds == Postfix;
+  return Decays ? Printed{Pointer.Text + "[0]", Postfix}
+                : Printed{"*" + Pointer.within(Prefix), Prefix};
+}
+
+static const char *operatorText(Op Kind) {
+  static constexpr const char *Text[] = {"+", "-", "*",  "/",  "%", "<<", ">>", "&",  "|",  "^",
+                                         "",  "",  "==", "!=", "<", "<=", ">",  ">=", "&&", "||"};
+  return Text[static_cast<unsigned>(Kind) - static_cast<unsigned>(Op::Add)];
+}
+
+/// The runtime's function for an operation on which C++ and the GPU can disagree, or null.
+static const char *helperFor(const Expr *E) {
+  const Expr *Right = E->arg(1);
+  const Expr *Count = Right->Kind == Op::Cast ? Right->arg(0) : Right;
+  const Expr *Most = Count->Kind == Op::BitAnd ? Count->arg(1) : Right;
+  const bool Shifts = Most->isConstant() && Most->Bits < E->Ty->bits();
+  const bool Divides =
+      E->Ty->isFloat() || (Right->isTrue() && !(E->Ty->Signed && Right->isInt(-1)));
+  switch (E->Kind) {
+  case Op::Shl:
+    return Shifts ? nullptr : "gpu::shiftLeft";
+  case Op::Shr:
+    return Shifts ? nullptr : "gpu::shiftRight";
+  case Op::Div:
+    return Divides ? nullptr : "gpu::divide";
+  case Op::Rem:
+    return Divides ? nullptr : "gpu::remainder";
+  case Op::Min:
+    return "lanes::min";
+  case Op::Max:
+    return "lanes::max";
+  default:
+    return nullptr;
+  }
+}
+
+static bool subtractsConstant(const Expr *E) {
+  return E->Kind == Op::Add && E->Ty->isInt() && E->arg(1)->isConstant() &&
+         E->arg(1)->asSigned() < 0 && E->arg(1)->asSigned() > INT32_MIN;
+}
+
+ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
+  if (const char *Function = helperFor(E))
+    return helper(Function, E->Args);
+  const Printed Left = print(E->arg(0));
+  Printed Right = print(E->arg(1));
+  std::string Operator = operatorText(E->Kind);
+  if (subtractsConstant(E)) {
+    Expr Magnitude = *E->arg(1);
+    Magnitude.Bits = -Magnitude.asSigned();
+    Right = constant(&Magnitude);
+    Operator = "-";
+  }
+  const auto Join = [&](Precedence Own, Precedence Operands, bool Chains) -> Printed {
+    const bool Bare = Chains && Left.Binds == Own;
+    return {(Bare ? Left.Text : Left.within(Operands)) + " " + Operator + " " +
+                Right.within(Operands),
+            Own};
+  };
+  if (E->Kind == Op::And || E->Kind == Op::Or) {
+    // Without the branch, the condition is one vector operation.
+    const bool Eager = !E->arg(1)->HasLoad;
+    if (Eager)
+      Operator.pop_back();
+    return Eager ? Join(Bitwise, Prefix, E->arg(0)->Kind == E->Kind)
+                 : Join(Logical, Comparing, E->arg(0)->Kind == E->Kind);
+  }
+  if (isComparison(E->Kind))
+    return Join(Comparing, Additive, false);
+  if (E->Kind == Op::Add || E->Kind == Op::Sub)
+    return Join(Additive, Multiplicative, true);
+  if (E->Kind <= Op::Rem)
+    return Join(Multiplicative, Prefix, true);
+  if (E->Kind == Op::BitXor && E->arg(1)->isInt(-1))
+    return {"~" + Left.within(Prefix), Prefix};
+  return Join(Bitwise, Prefix, E->arg(0)->Kind == E->Kind);
+}
+
+ExprPrinter::Printed ExprPrinter::print(const Expr *E) {
+  switch (E->Kind) {
+  case Op::Constant:
+    return constant(E);
+  case Op::String:
+    return cast(E->Ty, {stringLiteral(E->Text), Postfix});
+  case Op::Builtin:
+    return {Spell.builtin(E->builtin()), Postfix};
+  case Op::Read:
+    return {Spell.variable(E->Var), Postfix};
+  case Op::Load:
+    return E->Bits != 0 ? helper("lanes::loadVolatile", E->Args) : pointee(E->arg(0));
+  case Op::Element:
+    if (E->Ty->Element->Kind == TypeKind::Void)
+      return cast(E->Ty, {"(char *)" + print(E->arg(0)).within(Prefix) + " + " +
+                              print(E->arg(1)).within(Multiplicative),
+                          Additive});
+    return {print(E->arg(0)).within(Additive) + " + " + print(E->arg(1)).within(Multiplicative),
+            Additive};
+  case Op::Field:
+    if (Types.member(E).empty())
+      return cast(E->Ty,
+                  {"(char *)" + print(E->arg(0)).within(Prefix) + " + " + std::to_string(E->Bits),
+                   Additive});
+    [[fallthrough]];
+  case Op::AddressOf:
+    return {"&" + pointee(E).within(Prefix), Prefix};
+  case Op::Cast:
+    return converted(E);
+  case Op::BitCast:
+    return {"__builtin_bit_cast(" + Types.declare(E->Ty) + ", " + value(E->arg(0)) + ")", Postfix};
+  case Op::Negate:
+    return {"-" + print(E->arg(0)).within(Postfix), Prefix};
+  case Op::Not:
+    return {"!" + print(E->arg(0)).within(Prefix), Prefix};
+  case Op::Select:
+    return {print(E->arg(0)).within(Comparing) + " ? " + print(E->arg(1)).within(Comparing) +
+                " : " + print(E->arg(2)).within(Comparing),
+            Conditional};
+  case Op::Call: {
+    std::string Text = call(*E->Function, E->Args, E->Ty);
+    const Precedence Binds = Text.front() == '(' ? Prefix : Postfix;
+    return {std::move(Text), Binds};
+  }
+  default:
+    return binary(E);
+  }
+}
+
+std::string ExprPrinter::call(const Callee &Function, llvm::ArrayRef<const Expr *> Args,
+                              const Type *Result) {
+  const auto IsSpelled = [&](const Type *Ty, const std::string &Text) {
+    return Types.declare(Ty) == Text || Types.declare(Ty) + " int" == Text;
+  };
+  llvm::SmallVector<std::string> Texts;
+  for (const auto [Index, Arg] : llvm::enumerate(Args)) {
+    const Expr *Inner = Arg->isPointerCast() ? Arg->arg(0) : Arg;
+    const bool Declared = Index < Function.ParameterTypes.size();
+    if (Inner->Kind == Op::String &&
+        (!Declared || Function.ParameterTypes[Index] == "const char *"))
+      Texts.push_back(stringLiteral(Inner->Text));
+    else if (Declared && (Arg->Ty->isBool() || !IsSpelled(Arg->Ty, Function.ParameterTypes[Index])))
+      Texts.push_back("(" + Function.ParameterTypes[Index] + ")" + print(Arg).within(Prefix));
+    else
+      Texts.push_back(value(Arg));
+  }
+  const std::string Text = Function.Name + "(" + llvm::join(Texts, ", ") + ")";
+  if (!Result || Function.ResultType.empty() || IsSpelled(Result, Function.ResultType))
+    return Text;
+  return cast(Result, {Text, Postfix}).Text;
+}
+
+std::string ExprPrinter::assignment(const std::string &Target,
+                                    llvm::function_ref<bool(const Expr *)> IsOld,
+                                    const Expr *Value) {
+  if (Value->Kind >= Op::Add && Value->Kind <= Op::BitXor && IsOld(Value->arg(0)) &&
+      !helperFor(Value))
+    return Target + " " + operatorText(Value->Kind) + "= " + value(Value->arg(1));
+  return Target + " = " + value(Value);
+}
+
+} // namespace unwarp

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "Emit/Types.h"
+#include "Lowering/Plan.h"
+
+namespace unwarp {
+
+/// The function that runs one block of a version. A failed Require calls `general`.
+std::string printBlockFunction(const Version &Made, llvm::StringRef Name, const Kernel &Owner,
+                               TypePrinter &Types);
+
+} // namespace unwarp

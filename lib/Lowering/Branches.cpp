@@ -1,0 +1,126 @@
+#include "Lowering/Passes.h"
+
+#include "Analysis/Liveness.h"
+
+namespace unwarp {
+
+static bool isPlainAssign(const Stmt &S) {
+  return S.is(StmtKind::Assign) && !S.value()->HasVolatile;
+}
+static bool isSafeAssign(const Stmt &S) { return S.is(StmtKind::Assign) && !S.value()->HasLoad; }
+
+/// Whether the statement sets a flag that the loop's condition needs clear.
+static bool endsLoop(const Stmt &S, const Stmt &Loop, Kernel &K) {
+  return S.is(StmtKind::Assign) && S.Target->Ty->isBool() && S.value()->isTrue() &&
+         llvm::is_contained(operandsOf(Op::And, Loop.condition()), K.logicalNot(K.read(S.Target)));
+}
+
+/// `while (!done) { a = ...; if (c) done = true; else body }` tests `!c` in its condition.
+static bool liftLeadingBreak(Stmt &Loop, const VariableSet &LiveAfter, Kernel &K) {
+  if (Loop.Body.empty() || !Loop.Body.back().is(StmtKind::If))
+    return false;
+  Stmt &Test = Loop.Body.back();
+  const auto Leading = llvm::ArrayRef(Loop.Body).drop_back();
+  const auto OnlyBreaks = [&](const Block &Arm) {
+    return Arm.size() == 1 && endsLoop(Arm.front(), Loop, K) && !LiveAfter.test(Arm[0].Target->Id);
+  };
+  const bool BreaksIfTrue = OnlyBreaks(Test.Body);
+  if ((!BreaksIfTrue && !OnlyBreaks(Test.Else)) || !llvm::all_of(Leading, isSafeAssign) ||
+      assignedIn(Leading).intersects(LiveAfter))
+    return false;
+  const Expr *Stays = BreaksIfTrue ? K.logicalNot(Test.condition()) : Test.condition();
+  for (const Stmt &S : llvm::reverse(Leading)) {
+    Stays =
+        K.replace(Stays, [&](const Expr *E) { return E->Var == S.Target ? S.value() : nullptr; });
+    if (Stays->Size > 64)
+      return false;
+  }
+  Block Rest = std::move(BreaksIfTrue ? Test.Else : Test.Body);
+  Loop.Body.pop_back();
+  append(Loop.Body, std::move(Rest));
+  Loop.Args[0] = K.both(Loop.condition(), Stays);
+  return true;
+}
+
+/// A counter that threads step even after their break stays uniform. Takes the last assignment
+/// from the statements if only threads that are leaving the loop skip it.
+static std::optional<Stmt> takeStep(Block &Stmts, const Stmt &Loop, const VariableSet &Pinned,
+                                    Kernel &K) {
+  if (Stmts.empty())
+    return std::nullopt;
+  Stmt &Last = Stmts.back();
+  if (&Stmts != &Loop.Body && isSafeAssign(Last) && !Last.Target->Ty->isBool() &&
+      !Last.Target->Ty->isFloat() && !Pinned.test(Last.Target->Id)) {
+    Stmt Step = std::move(Last);
+    Stmts.pop_back();
+    return Step;
+  }
+  if (!Last.is(StmtKind::If))
+    return std::nullopt;
+  const auto Leaves = [&](const Block &Arm) {
+    return !Arm.empty() && endsLoop(Arm.back(), Loop, K);
+  };
+  const auto IsFlagOfLoop = [&](const Expr *Term) {
+    return Term->Kind == Op::Not && Term->arg(0)->Kind == Op::Read &&
+           llvm::is_contained(operandsOf(Op::And, Loop.condition()), Term);
+  };
+  if (Leaves(Last.Body))
+    return takeStep(Last.Else, Loop, Pinned, K);
+  if (Leaves(Last.Else) ||
+      (Last.Else.empty() && llvm::all_of(operandsOf(Op::And, Last.condition()), IsFlagOfLoop)))
+    return takeStep(Last.Body, Loop, Pinned, K);
+  return std::nullopt;
+}
+
+static bool sinkSteps(Stmt &Loop, const VariableSet &LiveAfter, Kernel &K) {
+  Block Steps;
+  while (std::optional<Stmt> Step = takeStep(Loop.Body, Loop, LiveAfter, K))
+    Steps.insert(Steps.begin(), std::move(*Step));
+  const bool Any = !Steps.empty();
+  append(Loop.Body, std::move(Steps));
+  return Any;
+}
+
+/// Inner loops first, since changing a loop moves the statements in it.
+static bool simplifyLoops(Block &Stmts, const Liveness &Live, Kernel &K) {
+  bool Changed = false;
+  for (Stmt &S : Stmts) {
+    Changed |= simplifyLoops(S.Body, Live, K);
+    Changed |= simplifyLoops(S.Else, Live, K);
+    if (S.isLoop()) {
+      const VariableSet &After = Live.find(&S)->second.After;
+      Changed |= liftLeadingBreak(S, After, K) || sinkSteps(S, After, K);
+    }
+  }
+  return Changed;
+}
+
+static bool choosesValue(const Stmt &S) {
+  return S.Body.size() == 1 && S.Else.size() == 1 && isPlainAssign(S.Body[0]) &&
+         isPlainAssign(S.Else[0]) && S.Body[0].Target == S.Else[0].Target &&
+         (S.Body[0].Target->Temporary || S.Body[0].Target->Ty->isPointer());
+}
+
+bool simplifyBranches(Block &Tree, Kernel &K) {
+  bool Changed = simplifyLoops(Tree, analyzeLiveness(Tree), K);
+  expand(Tree, [&](Stmt S, Block &Out) {
+    if (S.is(StmtKind::If) && S.Body.empty()) {
+      std::swap(S.Body, S.Else);
+      S.Args[0] = K.logicalNot(S.condition());
+    }
+    if (!S.is(StmtKind::If) || !choosesValue(S)) {
+      Out.push_back(std::move(S));
+      return;
+    }
+    const Variable *Target = S.Body[0].Target;
+    // An address can be spread to its uses only if choosing it loads nothing.
+    const Expr *Condition =
+        Target->Ty->isPointer() ? K.spill("first", S.condition(), S.Origin, Out) : S.condition();
+    Out.push_back(
+        makeAssign(S.Origin, Target, K.select(Condition, S.Body[0].value(), S.Else[0].value())));
+    Changed = true;
+  });
+  return Changed;
+}
+
+} // namespace unwarp

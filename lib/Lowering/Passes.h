@@ -1,0 +1,88 @@
+// The tree-to-tree passes, in the order in which Plan.cpp runs them. Each has a file of its own,
+// and each leaves a tree that means what the one before it meant.
+#pragma once
+
+#include "Analysis/BlockShape.h"
+#include "Analysis/Uniformity.h"
+#include "Kernel/Kernel.h"
+
+namespace unwarp {
+
+using Remarks = std::vector<Remark>;
+
+// Scalar clean-up.
+
+/// The most code, in tree nodes, that one loop may become when it is unrolled.
+struct UnrollBudget {
+  uint64_t Plain = 0;
+  /// For a loop that indexes a private array, which unrolling turns into registers.
+  uint64_t Private = 0;
+};
+
+/// Runs the clean-up passes below until they find nothing more.
+void simplify(Block &Tree, Kernel &K, UnrollBudget Budget = {});
+/// Gives each set of assignments that reach common reads a register of its own.
+void splitRegisters(Block &Tree, Kernel &K);
+/// Spreads constants, copies and addresses, folds branches, and unrolls loops of constant length.
+/// Returns whether it removed a branch or a loop.
+bool propagate(Block &Tree, Kernel &K, UnrollBudget Budget);
+void removeDeadCode(Block &Tree);
+/// Moves a temporary's value to its only use.
+void inlineTemporaries(Block &Tree, Kernel &K);
+/// Turns small branches into selects and leading breaks into loop conditions, and takes a loop's
+/// steps out from under its breaks. Returns whether anything changed.
+bool simplifyBranches(Block &Tree, Kernel &K);
+/// Splits into registers the private objects that are accessed only at constant offsets. Returns
+/// whether there were any.
+bool promoteObjects(Block &Tree, Kernel &K);
+
+// Memory.
+
+/// Gives each thread its own copy of the class arguments that it may change, and reads the fields
+/// of the others once.
+void bindArguments(Block &Tree, Kernel &K);
+/// Lays the elements of private arrays side by side with those of the other lanes, where no
+/// pointer can tell.
+void interleaveArrays(Block &Tree, Kernel &K, Remarks &Notes);
+/// Drops the lock from atomics on shared memory: a block lives on one core.
+void unlockSharedAtomics(Block &Tree, Kernel &K);
+
+// Versions.
+
+void bindBlockSize(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Assumes that the bounds checks hold for the whole block, after a Require that tests it.
+void assumeInterior(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Puts threadIdx and the rank in terms of Row and Lane.
+void mapThreadsToLanes(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+// Affine values.
+
+/// Keeps registers that step from lane to lane, or from row to row, as their value at the first.
+/// Returns whether there were any.
+bool splitAffineRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, Level Along);
+/// Folds comparisons, quotients and remainders that the ranges of their operands decide.
+void foldByRanges(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Makes indices a 64-bit base plus a small offset. Returns the size of the smallest element for
+/// which that relies on there being no allocation of 2^31 of them, or UINT64_MAX.
+uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+// Loops.
+
+/// Runs the iterations in which every lane takes part in a loop of their own, without a mask.
+void peelFullIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Marks the loops that do better one thread at a time than in lock-step.
+void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Puts several iterations of a uniform loop in each lane loop, so that sums stay in registers.
+void jamIterations(Block &Tree, Kernel &K, Remarks &Notes);
+/// Moves uniform loads and other costly uniform work out of the statements that vary.
+void hoistUniformWork(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+/// Turns the program of one thread into the program of a block: control flow outside, under masks
+/// or lane bounds, and RowLoop and LaneLoop inside. Returns the level of every register.
+Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+/// Gives the branch registers of its own for those it assigns below level `To`, so that it can run
+/// once for each row or lane. None of them may be live after it. Appends the result to `Out`.
+void localizeRegisters(Stmt Branch, Level To, Uniformity &Levels, Kernel &K, Block &Out);
+
+} // namespace unwarp

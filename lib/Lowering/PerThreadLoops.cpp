@@ -1,0 +1,100 @@
+// Lock-step pays when there is arithmetic to share or memory to load as vectors. A loop that mostly
+// chases its own thread's data is faster left as it is, where it also keeps its locality.
+#include "Lowering/Passes.h"
+
+#include "Analysis/Affine.h"
+#include "Analysis/Liveness.h"
+
+namespace unwarp {
+
+void localizeRegisters(Stmt Branch, Level To, Uniformity &Levels, Kernel &K, Block &Out) {
+  const VariableSet Needed = liveAtEntry(Branch);
+  llvm::DenseMap<const Variable *, const Variable *> Own;
+  for (const unsigned Id : assignedIn(Branch)) {
+    const Variable *Outer = K.variable(Id);
+    if (Levels.of(Outer) >= To)
+      continue;
+    const Variable *Local = Outer;
+    if (Needed.test(Id)) {
+      Local = Own[Outer] = K.cloneVariable(Outer);
+      Out.push_back(makeAssign(Branch.Origin, Local, K.read(Outer)));
+    }
+    Levels.Levels[Local] = To;
+  }
+  K.replaceAll(Branch, [&](const Expr *E) -> const Expr * {
+    const Variable *Copy = E->Kind == Op::Read ? Own.lookup(E->Var) : nullptr;
+    return Copy ? K.read(Copy) : nullptr;
+  });
+  walkMutable(Branch, [&](Stmt &S) {
+    if (const Variable *Copy = Own.lookup(S.Target))
+      S.Target = Copy;
+  });
+  Out.push_back(std::move(Branch));
+}
+
+/// In scalar operations per lane: what lock-step saves, less what it costs.
+static int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
+  constexpr int64_t GatherCost = 2;
+  constexpr int64_t CallGain = 8;
+  constexpr int64_t DivergenceCost = 4;
+  const bool Diverges = Lanes.Levels.varies(Loop.condition()) && !Loop.Remainder;
+  int64_t Gain = 0;
+  int64_t Costs = 0;
+  const auto Access = [&](const Expr *Address) {
+    const enum Access Kind = classifyAccess(Address, Lanes);
+    if (Kind == Access::Contiguous)
+      Gain += 2;
+    else if (Kind == Access::Scattered)
+      Costs += GatherCost;
+    else if (const std::optional<Affine> Parts = Lanes.split(Address);
+             Parts && std::abs(Parts->Stride) > 64)
+      Costs += GatherCost;
+  };
+  walkExprs(Loop, [&](const Expr *E) {
+    if (E->Kind == Op::Load)
+      Access(E->arg(0));
+    else if (E->Kind == Op::Call && E->Function->Kind == Callee::Pure)
+      Costs += GatherCost;
+    else if (E->Kind == Op::Call && E->Ty->isFloat())
+      Gain += CallGain;
+    else if (E->Kind >= Op::Add && Lanes.Levels.varies(E) &&
+             (E->Ty->isFloat() || E->Kind >= Op::Shl))
+      ++Gain;
+  });
+  walk(Loop, [&](const Stmt &S) {
+    if (S.is(StmtKind::Store))
+      Access(S.address());
+    else if (S.is(StmtKind::Call) || S.is(StmtKind::Atomic))
+      Costs += GatherCost;
+  });
+  return Gain - Costs * (Diverges ? DivergenceCost : 1) - (Costs != 0 ? 1 : 0);
+}
+
+static void mark(Block &Stmts, const Liveness &Live, Uniformity &Levels, const AffineAxis &Lanes,
+                 Kernel &K) {
+  Block Result;
+  for (Stmt &S : Stmts) {
+    bool PerThread = S.isLoop() && !containsMeeting(S.Body) && gainFromLockstep(S, Lanes) < 0;
+    // A uniform result would become a varying one.
+    if (PerThread)
+      for (const unsigned Id : assignedIn(S) & Live.find(&S)->second.After)
+        PerThread &= Levels.of(K.variable(Id)) == Level::Lane;
+    if (PerThread) {
+      S.PerThread = true;
+      localizeRegisters(std::move(S), Level::Lane, Levels, K, Result);
+      continue;
+    }
+    mark(S.Body, Live, Levels, Lanes, K);
+    mark(S.Else, Live, Levels, Lanes, K);
+    Result.push_back(std::move(S));
+  }
+  Stmts = std::move(Result);
+}
+
+void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape) {
+  Uniformity Levels = analyzeUniformity(Tree);
+  const Ranges Bounds(Tree, Shape);
+  mark(Tree, analyzeLiveness(Tree), Levels, {Level::Lane, Levels, Bounds, K}, K);
+}
+
+} // namespace unwarp

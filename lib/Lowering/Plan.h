@@ -1,0 +1,34 @@
+// From the tree of one thread to the loops of a block, in a version for each kind of launch.
+#pragma once
+
+#include "Analysis/BlockShape.h"
+#include "Frontend/BlockSizes.h"
+#include "Kernel/Kernel.h"
+#include "Lowering/Storage.h"
+
+namespace unwarp {
+
+struct Version {
+  BlockShape Shape;
+  Block Tree{};
+  Uniformity Levels{};
+  /// Points into Tree.
+  Storage Homes = Storage();
+  /// See widenIndices.
+  uint64_t SmallestIndexedElement = UINT64_MAX;
+};
+
+struct Plan {
+  /// The first that fits a launch runs it. Empty if the kernel needs the fallback.
+  std::vector<Version> Versions;
+  /// Why it does.
+  std::optional<Remark> Reason;
+  /// These describe the first version.
+  std::vector<Remark> Details;
+  unsigned Barriers = 0;
+};
+
+/// `LikelySizes` are guesses, which are checked at each launch.
+Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K);
+
+} // namespace unwarp

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "Lowering/Plan.h"
+
+namespace unwarp {
+
+/// Describes a scheduled version: its shape, its storage, each lane loop and each costly access.
+void review(const Version &Made, Kernel &K, std::vector<Remark> &Notes);
+
+/// Whether a LaneLoop stands for a branch such as `if (threadIdx.x == 0)`.
+bool runsOneLane(const Stmt &LaneLoop);
+
+/// Such as "blocks of 16 x 16 x 1 threads, in rows of 16 lanes".
+std::string describe(const BlockShape &Shape);
+
+} // namespace unwarp

@@ -1,0 +1,71 @@
+#include "Lowering/Scheduling.h"
+
+namespace unwarp {
+
+Scheduling::Scheduling(const Block &Tree, Kernel &K, const BlockShape &Shape)
+    : K(K), Shape(Shape), Levels(analyzeUniformity(Tree)), Bounds(Tree, Shape), Memory(Tree, K),
+      Lanes{Level::Lane, Levels, Bounds, K} {}
+
+const Variable *Scheduling::addRegister(const llvm::Twine &Name, const Type *Ty, Level At) {
+  const Variable *Register = K.addTemporary(Name, Ty);
+  Levels.Levels[Register] = At;
+  return Register;
+}
+
+const Expr *Scheduling::any(const Expr *Mask, const Expr *First, const Expr *Last, Level At,
+                            unsigned Origin, Block &Out) {
+  const Variable *Result = addRegister("any", K.boolean(), At);
+  Out.push_back(
+      {.Kind = StmtKind::Any, .Origin = Origin, .Target = Result, .Args = {Mask, First, Last}});
+  return K.read(Result);
+}
+
+void LoopGatherer::addInside(Stmt S) {
+  InsideEffects.add(Memory.effectsOf(S));
+  Inside.push_back(std::move(S));
+}
+
+void LoopGatherer::addOutside(Stmt S) {
+  if (!Inside.empty() && Memory.conflict(InsideEffects, Memory.effectsOf(S)))
+    finish();
+  Done.push_back(std::move(S));
+}
+
+Block &LoopGatherer::finish() {
+  if (!Inside.empty())
+    Close(std::exchange(Inside, {}), Done);
+  InsideEffects = {};
+  return Done;
+}
+
+llvm::SmallVector<std::pair<Block *, const Expr *>, 2> armsInOrder(Stmt &Branch, const Expr *Then,
+                                                                   const Expr *Else) {
+  if (Branch.Else.empty())
+    return {{&Branch.Body, Then}};
+  if (containsBarrier(Branch.Body) ||
+      (containsMeeting(Branch.Body) && !containsMeeting(Branch.Else)))
+    return {{&Branch.Else, Else}, {&Branch.Body, Then}};
+  return {{&Branch.Body, Then}, {&Branch.Else, Else}};
+}
+
+bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes) {
+  const auto NeedsScalar = [&](const Expr *E) {
+    const bool Divides = E->Kind == Op::Div || E->Kind == Op::Rem;
+    if (E->Kind == Op::Call)
+      return E->Function->Kind == Callee::Pure;
+    return E->HasVolatile || (Divides && E->Ty->isInt() && E->Ty->Size == 8 &&
+                              !(E->arg(1)->isConstant() && llvm::isPowerOf2_64(E->arg(1)->Bits)) &&
+                              Lanes.Levels.varies(E));
+  };
+  if (S.PerThread || S.Volatile || S.is(StmtKind::Call) || S.is(StmtKind::Atomic) ||
+      llvm::any_of(S.Args, [&](const Expr *Arg) { return contains(Arg, NeedsScalar); }))
+    return true;
+  if (S.is(StmtKind::Store)) {
+    const Access Kind = classifyAccess(S.address(), Lanes);
+    return Kind != Access::Contiguous && (Kind != Access::Strided || Masked);
+  }
+  const auto InArm = [&](const Stmt &Inner) { return isScalar(Inner, true, Lanes); };
+  return llvm::any_of(S.Body, InArm) || llvm::any_of(S.Else, InArm);
+}
+
+} // namespace unwarp

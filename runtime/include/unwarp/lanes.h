@@ -1,0 +1,253 @@
+// What generated lane loops call. Operations across lanes take arrays with a value for each lane.
+#ifndef UNWARP_LANES_H
+#define UNWARP_LANES_H
+
+#include <unwarp/arithmetic.h>
+#include <unwarp/atomic.h>
+#include <unwarp/blocks.h>
+#include <unwarp/primitives.h>
+#include <unwarp/target.h>
+
+#define UNWARP_BLOCK UNWARP_KERNEL_TARGET __attribute__((flatten, noinline)) static
+
+#define UNWARP_PRAGMA(text) _Pragma(#text)
+#define UNWARP_IGNORE(warning) UNWARP_PRAGMA(GCC diagnostic ignored warning)
+
+// The user's own text has had its warnings already. Here they would be about inactive lanes, about
+// branches that constants have made dead, or about hints that the compiler did not take.
+#ifdef __clang__
+#define UNWARP_OUTER _Pragma("clang loop vectorize(disable)")
+#define UNWARP_BEGIN_LOOPS _Pragma("GCC diagnostic push") UNWARP_IGNORE("-Weverything")
+#else
+#define UNWARP_OUTER
+#define UNWARP_BEGIN_LOOPS                                                                         \
+  _Pragma("GCC diagnostic push") UNWARP_IGNORE("-Wmaybe-uninitialized") UNWARP_IGNORE(             \
+      "-Wuninitialized") UNWARP_IGNORE("-Warray-bounds") UNWARP_IGNORE("-Wstringop-overflow")      \
+      UNWARP_IGNORE("-Wstringop-overread") UNWARP_IGNORE("-Waggressive-loop-optimizations")        \
+          UNWARP_IGNORE("-Wformat") UNWARP_IGNORE("-Wformat-extra-args")                           \
+              UNWARP_IGNORE("-Wformat-security") UNWARP_IGNORE("-Wunused-parameter")               \
+                  UNWARP_IGNORE("-Wunused-variable") UNWARP_IGNORE("-Wunused-but-set-variable")    \
+                      UNWARP_IGNORE("-Wint-in-bool-context") UNWARP_IGNORE("-Wtype-limits")        \
+                          UNWARP_IGNORE("-Woverflow") UNWARP_IGNORE("-Wdiv-by-zero")               \
+                              UNWARP_IGNORE("-Wshift-negative-value") UNWARP_IGNORE(               \
+                                  "-Wshift-overflow") UNWARP_IGNORE("-Wstrict-aliasing")           \
+                                  UNWARP_IGNORE("-Waddress") UNWARP_IGNORE("-Wshadow")             \
+                                      UNWARP_IGNORE("-Wlogical-not-parentheses")                   \
+                                          UNWARP_IGNORE("-Wbool-compare")                          \
+                                              UNWARP_IGNORE("-Wold-style-cast")                    \
+                                                  UNWARP_IGNORE("-Wcast-qual")                     \
+                                                      UNWARP_IGNORE("-Wconversion")                \
+                                                          UNWARP_IGNORE("-Wsign-conversion")       \
+                                                              UNWARP_IGNORE("-Wpsabi")
+#endif
+#define UNWARP_END_LOOPS _Pragma("GCC diagnostic pop")
+
+UNWARP_BEGIN_LOOPS
+namespace unwarp {
+namespace lanes {
+
+constexpr int WarpSize = 32;
+
+// Launches.
+
+template <class T> UNWARP_INLINE T &argument(const Grid &Launch, unsigned Index) {
+  return *(T *)Launch.Arguments[Index];
+}
+
+UNWARP_INLINE char *memory(size_t Size) { return static_cast<char *>(workerMemory(Size)); }
+
+UNWARP_INLINE int warpsIn(Extent Size) {
+  return static_cast<int>(Size.x * Size.y * Size.z + WarpSize - 1) / WarpSize;
+}
+
+template <void (*RunBlock)(const Grid &, Extent)>
+void forEachBlock(const Grid &Launch, uint64_t First, uint64_t Last) {
+  const Extent Size = Launch.GridDim;
+  Extent Index{static_cast<unsigned>(First), 0, 0};
+  if (First >= Size.x)
+    Index = {static_cast<unsigned>(First % Size.x), static_cast<unsigned>(First / Size.x % Size.y),
+             static_cast<unsigned>(First / Size.x / Size.y)};
+  for (; First != Last; ++First) {
+    RunBlock(Launch, Index);
+    if (++Index.x == Size.x)
+      Index = Index.y + 1 == Size.y ? Extent{0, 0, Index.z + 1} : Extent{0, Index.y + 1, Index.z};
+  }
+}
+
+[[noreturn]] UNWARP_INLINE void assertFailed(const void *Condition, const void *File, unsigned Line,
+                                             const void *Function, unsigned BlockX, unsigned BlockY,
+                                             unsigned BlockZ, unsigned X, unsigned Y, unsigned Z) {
+  unwarp::assertFailed(static_cast<const char *>(Condition), static_cast<const char *>(File), Line,
+                       static_cast<const char *>(Function), {BlockX, BlockY, BlockZ}, {X, Y, Z});
+}
+
+// Indices. A row's accesses lie within Margin elements of a base, which may itself be out of
+// bounds.
+
+constexpr unsigned Margin = 1U << 21;
+
+UNWARP_INLINE bool indexMayWrap(const Grid &Launch, size_t ElementSize) {
+  return Launch.LargestAllocation >= ElementSize * ((size_t{1} << 31) - 2 * Margin);
+}
+
+// Takes a base that has wrapped to just below zero as negative.
+UNWARP_INLINE long widen(unsigned Base) { return static_cast<long>(Base + Margin) - Margin; }
+
+template <class T> UNWARP_INLINE T min(T A, T B) { return B < A ? B : A; }
+template <class T> UNWARP_INLINE T max(T A, T B) { return A < B ? B : A; }
+
+// Memory.
+
+template <class T> using Same = decltype(T());
+
+template <class T> UNWARP_INLINE T loadVolatile(T *Address) {
+  return *static_cast<volatile T *>(Address);
+}
+
+template <class T> UNWARP_INLINE void storeVolatile(T *Address, Same<T> Value) {
+  *static_cast<volatile T *>(Address) = Value;
+}
+
+using Op = AtomicOp;
+enum Scope { InBlock, Locked };
+
+template <Op Kind, Scope Among, class T> UNWARP_INLINE T atomic(T *Address, Same<T> Value) {
+  if constexpr (Among == Locked) {
+    return primitive::atomic<Kind>(Address, Value);
+  } else {
+    const T Old = *Address;
+    *Address = combine<Kind>(Old, Value);
+    return Old;
+  }
+}
+
+template <Scope Among, class T>
+UNWARP_INLINE T compareAndSwap(T *Address, Same<T> Expected, Same<T> Value) {
+  if constexpr (Among == Locked) {
+    return primitive::compareAndSwap(Address, Expected, Value);
+  } else {
+    const T Old = *Address;
+    if (__builtin_memcmp(&Old, &Expected, sizeof(T)) == 0)
+      *Address = Value;
+    return Old;
+  }
+}
+
+template <Op Kind, Scope Among, class T>
+UNWARP_INLINE void combinedAtomic(T *Address, const T *Values, int First, int Last) {
+  T Total = Kind == Op::Add ? -T(0) : Kind == Op::Xor ? T(0) : Values[First];
+  if constexpr (Kind == Op::Add) {
+#pragma omp simd reduction(+ : Total)
+    for (int Lane = First; Lane < Last; ++Lane)
+      Total += Values[Lane];
+  } else {
+    for (int Lane = First; Lane < Last; ++Lane)
+      Total = combine<Kind>(Total, Values[Lane]);
+  }
+  atomic<Kind, Among>(Address, Total);
+}
+
+// Votes, on flags that are 0 or 1.
+
+UNWARP_INLINE int any(const int *Flags, int First, int Last) {
+  int Any = 0;
+  for (int Lane = First; Lane < Last; ++Lane)
+    Any |= Flags[Lane];
+  return Any;
+}
+
+UNWARP_INLINE unsigned count(const int *Flags, int First, int Last) {
+  unsigned Count = 0;
+  for (int Lane = First; Lane < Last; ++Lane)
+    Count += Flags[Lane];
+  return Count;
+}
+
+UNWARP_INLINE unsigned ballot(const int *Flags) {
+  unsigned Bits = 0;
+#pragma omp simd reduction(| : Bits)
+  for (int Lane = 0; Lane < WarpSize; ++Lane)
+    Bits |= static_cast<unsigned>(Flags[Lane]) << Lane;
+  return Bits;
+}
+
+UNWARP_INLINE void match(unsigned *Peers, const unsigned long *Values) {
+  for (int Lane = 0; Lane < WarpSize; ++Lane)
+    Peers[Lane] = 0;
+  UNWARP_OUTER for (int Other = 0; Other < WarpSize; ++Other) {
+#pragma omp simd
+    for (int Lane = 0; Lane < WarpSize; ++Lane)
+      Peers[Lane] |= static_cast<unsigned>(Values[Lane] == Values[Other]) << Other;
+  }
+}
+
+// Shuffles. Compilers make permutes only of vector types, and only of those that fit a register.
+
+UNWARP_INLINE void shuffle(unsigned *To, const unsigned *From, const unsigned *Sources) {
+#pragma omp simd
+  for (int Lane = 0; Lane < WarpSize; ++Lane)
+    To[Lane] = From[static_cast<int>(Sources[Lane])];
+}
+
+UNWARP_INLINE void shuffle(unsigned *To, const unsigned *From, unsigned Source) {
+  for (int Lane = 0; Lane < WarpSize; ++Lane)
+    To[Lane] = From[Source];
+}
+
+namespace {
+
+#ifdef UNWARP_QUOTE_LIST
+constexpr bool hasFeature(const char *Name) {
+  for (const char *At = UNWARP_QUOTE_LIST(UNWARP_FEATURES); *At; ++At)
+    if (__builtin_strncmp(At, Name, __builtin_strlen(Name)) == 0)
+      return true;
+  return false;
+}
+constexpr unsigned VectorLanes = hasFeature("avx512f") ? 16 : 8;
+#else
+constexpr unsigned VectorLanes = 8;
+#endif
+
+typedef unsigned Vector __attribute__((vector_size(VectorLanes * 4), aligned(4), may_alias));
+
+template <unsigned... Sources> struct Permutation {
+  static constexpr unsigned Source[] = {Sources...};
+
+  // Gathers one vector of lanes from at most two others, as every shift and butterfly does.
+  template <unsigned First, unsigned... Lanes>
+  static UNWARP_INLINE void fill(unsigned *To, const unsigned *From) {
+    if constexpr (sizeof...(Lanes) < VectorLanes) {
+      fill<First, Lanes..., First + sizeof...(Lanes)>(To, From);
+    } else {
+      constexpr unsigned Low = lowest(Source[Lanes] / VectorLanes...);
+      constexpr unsigned High = ~lowest(~(Source[Lanes] / VectorLanes)...);
+      if constexpr (((Source[Lanes] / VectorLanes == Low || Source[Lanes] / VectorLanes == High) &&
+                     ...))
+        *(Vector *)(To + First) =
+            __builtin_shufflevector(((const Vector *)From)[Low], ((const Vector *)From)[High],
+                                    Source[Lanes] % VectorLanes +
+                                        (Source[Lanes] / VectorLanes == Low ? 0 : VectorLanes)...);
+      else
+        ((To[Lanes] = From[Source[Lanes]]), ...);
+      if constexpr (First + VectorLanes < WarpSize)
+        fill<First + VectorLanes>(To, From);
+    }
+  }
+
+  template <class... Values> static constexpr unsigned lowest(Values... All) {
+    unsigned Least = ~0U;
+    ((Least = All < Least ? All : Least), ...);
+    return Least;
+  }
+};
+
+template <unsigned... Sources> UNWARP_INLINE void permute(unsigned *To, const unsigned *From) {
+  Permutation<Sources % WarpSize...>::template fill<0>(To, From);
+}
+
+} // namespace
+} // namespace lanes
+} // namespace unwarp
+UNWARP_END_LOOPS
+
+#endif
