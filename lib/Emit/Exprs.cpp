@@ -72,8 +72,13 @@ ExprPrinter::Printed ExprPrinter::converted(const Expr *E) {
   if (From->isFloat() && E->Ty->isInt())
     return helper("gpu::toInteger<" + Types.declare(E->Ty) + ">", Operand);
   if (E->isPointerCast() && From->Element->isArray()) {
-    const Printed Array = pointee(Operand);
-    return From->Element->Element == E->Ty->Element ? Array : cast(E->Ty, Array);
+    Printed First = pointee(Operand);
+    for (const Type *Inner = From->Element; Inner->isArray(); Inner = Inner->Element) {
+      if (Inner->Element == E->Ty->Element)
+        return First;
+      First = {First.within(Postfix) + "[0]", Postfix};
+    }
+    return cast(E->Ty, pointee(Operand));
   }
   const Type *Integer = From->isPointer() ? E->Ty : From;
   if (From->isPointer() != E->Ty->isPointer() && Integer->Size != 8)
@@ -81,16 +86,24 @@ ExprPrinter::Printed ExprPrinter::converted(const Expr *E) {
   return cast(E->Ty, print(Operand));
 }
 
+/// For a subscript, or a term of a sum, which C++ widens in the same way.
+static const Expr *withoutWidening(const Expr *E) {
+  return E->isWidening() && E->Ty->Size == 8 ? E->arg(0) : E;
+}
+
 ExprPrinter::Printed ExprPrinter::pointee(const Expr *Address) {
   const Variable *Object = rootObject(Address);
   if (Object && Object->Where == Space::Interleaved)
-    return {Spell.interleaved(Object, Address->Kind == Op::Element ? value(Address->arg(1)) : "0"),
+    return {Spell.interleaved(Object, Address->Kind == Op::Element
+                                          ? value(withoutWidening(Address->arg(1)))
+                                          : "0"),
             Postfix};
   if (Address->Kind == Op::AddressOf)
     return {Spell.variable(Object), Postfix};
   const Expr *Base = Address->isOffset() ? Address->arg(0) : nullptr;
   if (Address->Kind == Op::Element)
-    return {print(Base).within(Postfix) + "[" + value(Address->arg(1)) + "]", Postfix};
+    return {print(Base).within(Postfix) + "[" + value(withoutWidening(Address->arg(1))) + "]",
+            Postfix};
   if (const std::string Member = Address->Kind == Op::Field ? Types.member(Address) : "";
       !Member.empty()) {
     const Printed Whole = pointee(Base);
@@ -145,7 +158,7 @@ ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
   if (const char *Function = helperFor(E))
     return helper(Function, E->Args);
   const Printed Left = print(E->arg(0));
-  Printed Right = print(E->arg(1));
+  Printed Right = print(E->Kind == Op::Add ? withoutWidening(E->arg(1)) : E->arg(1));
   std::string Operator = operatorText(E->Kind);
   if (subtractsConstant(E)) {
     Expr Magnitude = *E->arg(1);

@@ -29,7 +29,10 @@ public:
   /// Returns how many comparisons it removed.
   unsigned run() {
     size_t Prologue = 0;
-    for (; Prologue < Tree.size() && Tree[Prologue].is(StmtKind::Assign); ++Prologue)
+    const auto IsHarmless = [&](const Stmt &S) {
+      return S.is(StmtKind::Assign) && (!S.value()->HasLoad || isFixed(S.value()));
+    };
+    for (; Prologue < Tree.size() && IsHarmless(Tree[Prologue]); ++Prologue)
       if (const Variable *Target = Tree[Prologue].Target;
           Defined.onlyValue(Target) && Levels.of(Target) == Level::Block)
         Available.set(Target->Id);
@@ -75,10 +78,13 @@ private:
       return std::nullopt;
     const Expr *First = resolve(Assignments[0]->value());
     const Expr *Last = K.binary(Op::Sub, resolve(Loop.Limit), Loop.Inclusive ? 0 : 1);
-    if (!isFixed(First) || !isFixed(Last))
+    const bool Staggered = !isFixed(First);
+    if (!isFixed(Last) || (Staggered && !(Bounds.isNonNegative(First) && Last->isConstant())))
       return std::nullopt;
+    if (Staggered)
+      First = K.constant(First->Ty, Bounds.min(First).getZExtValue());
     const Expr *Span = K.binary(Op::Sub, Last, First);
-    if (Span->isConstant())
+    if (Span->isConstant() && !Staggered)
       Span = K.constant(Span->Ty, Span->Bits - Span->Bits % Loop.Step);
     if (Span->isConstant() && Span->Bits > MaxCounterSpan)
       return std::nullopt;

@@ -12,20 +12,22 @@ using Remarks = std::vector<Remark>;
 
 // Scalar clean-up.
 
-/// The most code, in tree nodes, that one loop may become when it is unrolled.
-struct UnrollBudget {
+struct Unrolling {
+  /// The most code, in tree nodes, that one loop may become.
   uint64_t Plain = 0;
-  /// For a loop that indexes a private array, which unrolling turns into registers.
+  /// The same for a loop that indexes a private array, which unrolling turns into registers.
   uint64_t Private = 0;
+  /// Bounds the trips of loops that start from the lane or the row.
+  BlockShape Shape{};
 };
 
 /// Runs the clean-up passes below until they find nothing more.
-void simplify(Block &Tree, Kernel &K, UnrollBudget Budget = {});
+void simplify(Block &Tree, Kernel &K, Unrolling Budget = {});
 /// Gives each set of assignments that reach common reads a register of its own.
 void splitRegisters(Block &Tree, Kernel &K);
 /// Spreads constants, copies and addresses, folds branches, and unrolls loops of constant length.
 /// Returns whether it removed a branch or a loop.
-bool propagate(Block &Tree, Kernel &K, UnrollBudget Budget);
+bool propagate(Block &Tree, Kernel &K, Unrolling Budget);
 void removeDeadCode(Block &Tree);
 /// Moves a temporary's value to its only use.
 void inlineTemporaries(Block &Tree, Kernel &K);

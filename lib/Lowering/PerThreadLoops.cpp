@@ -42,8 +42,11 @@ static int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
   int64_t Costs = 0;
   const auto Access = [&](const Expr *Address) {
     const enum Access Kind = classifyAccess(Address, Lanes);
+    const Variable *Object = rootObject(Address);
     if (Kind == Access::Contiguous)
       Gain += 2;
+    else if (Kind != Access::Uniform && Object && Object->Where != Space::Global)
+      Costs += 1; // It is in the cache.
     else if (Kind == Access::Scattered)
       Costs += GatherCost;
     else if (const std::optional<Affine> Parts = Lanes.split(Address);

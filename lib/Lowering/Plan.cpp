@@ -9,12 +9,12 @@
 
 namespace unwarp {
 
-constexpr UnrollBudget LikelyBudget{.Plain = 3000, .Private = 12000};
-/// The general version runs edge blocks and unforeseen launches, so it should compile quickly.
-constexpr UnrollBudget GeneralBudget{.Plain = 0, .Private = 400};
+static Unrolling budgetFor(const BlockShape &Shape) {
+  // The general version runs edge blocks and unforeseen launches, so it should compile quickly.
+  return Shape.SmallGrid ? Unrolling{3000, 12000, Shape} : Unrolling{0, 400, Shape};
+}
 
-static void splitAffineValues(Block &Tree, Kernel &K, const BlockShape &Shape,
-                              UnrollBudget Budget) {
+static void splitAffineValues(Block &Tree, Kernel &K, const BlockShape &Shape, Unrolling Budget) {
   // A folded quotient or remainder can be affine in its turn.
   constexpr unsigned MaxRounds = 4;
   bool Changed = true;
@@ -27,14 +27,13 @@ static void splitAffineValues(Block &Tree, Kernel &K, const BlockShape &Shape,
   }
 }
 
-static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &Shape, Kernel &K,
-                                                 Remarks &Notes) {
+static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &Shape,
+                                                 bool InteriorOnly, Kernel &K, Remarks &Notes) {
   const bool IsLikely = Shape.SmallGrid;
-  const UnrollBudget Budget = IsLikely ? LikelyBudget : GeneralBudget;
+  const Unrolling Budget = budgetFor(Shape);
   bindBlockSize(Tree, K, Shape);
   simplify(Tree, K);
-  // The general version of a kernel with warps knows too little to serve its edge blocks well.
-  if (IsLikely && Shape.WholeRows && !usesWarps(Tree))
+  if (InteriorOnly)
     assumeInterior(Tree, K, Shape, Notes);
   mapThreadsToLanes(Tree, K, Shape);
   simplify(Tree, K, Budget);
@@ -79,35 +78,31 @@ Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K) {
     return Result;
   walk(Tree, [&](const Stmt &S) { Result.Barriers += S.isBarrier() ? 1 : 0; });
 
+  // The general version comes first here, since the others leave their edge blocks to it. That of a
+  // kernel with warps knows too little to serve them well.
   const std::vector<BlockShape> Shapes = chooseShapes(Tree, LikelySizes);
+  bool ServesEdges = false;
   Result.Versions.reserve(Shapes.size());
-  for (const BlockShape &Shape : Shapes) {
-    const bool IsFirst = Result.Versions.empty();
+  for (const BlockShape &Shape : llvm::reverse(Shapes)) {
     Remarks Notes;
-    std::variant<Version, Remark> Made = makeVersion(Tree, Shape, K, Notes);
+    std::variant<Version, Remark> Made =
+        makeVersion(Tree, Shape, ServesEdges && Shape.WholeRows, K, Notes);
+    const bool IsLikeliest = &Shape == &Shapes.front();
     if (Remark *Reason = std::get_if<Remark>(&Made)) {
-      if (IsFirst) {
-        Result.Reason = std::move(*Reason);
-        return Result;
-      }
+      if (IsLikeliest)
+        return {.Reason = std::move(*Reason)};
       Reason->Message = "blocks of other shapes run on fibers: in them, " + Reason->Message;
-      Result.Details.push_back(std::move(*Reason));
+      Result.Details = {std::move(*Reason)};
       continue;
     }
     Result.Versions.push_back(std::get<Version>(std::move(Made)));
-    if (IsFirst) {
-      Result.Details = std::move(Notes);
-      review(Result.Versions.front(), K, Result.Details);
+    ServesEdges |= !Shape.SmallGrid && !usesWarps(Tree);
+    if (IsLikeliest) {
+      llvm::append_range(Result.Details, Notes);
+      review(Result.Versions.back(), K, Result.Details);
     }
   }
-  // Edge blocks need the general version.
-  if (Result.Versions.back().Shape.SmallGrid &&
-      llvm::any_of(Result.Versions, [](const Version &Made) {
-        return contains(Made.Tree, [](const Stmt &S) { return S.is(StmtKind::Require); });
-      })) {
-    Result.Reason = Result.Details.back();
-    Result.Versions.clear();
-  }
+  std::reverse(Result.Versions.begin(), Result.Versions.end());
   return Result;
 }
 

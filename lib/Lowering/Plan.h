@@ -20,11 +20,11 @@ struct Version {
 
 struct Plan {
   /// The first that fits a launch runs it. Empty if the kernel needs the fallback.
-  std::vector<Version> Versions;
+  std::vector<Version> Versions{};
   /// Why it does.
-  std::optional<Remark> Reason;
+  std::optional<Remark> Reason{};
   /// These describe the first version.
-  std::vector<Remark> Details;
+  std::vector<Remark> Details{};
   unsigned Barriers = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "Lowering/Passes.h"
 
 #include "Analysis/Liveness.h"
+#include "Analysis/Ranges.h"
 
 namespace unwarp {
 namespace {
@@ -46,7 +47,8 @@ bool indexesPrivateArray(const Block &Stmts) {
 
 class Propagator {
 public:
-  Propagator(Kernel &K, UnrollBudget Budget, uint64_t Size) : K(K), Budget(Budget), Size(Size) {}
+  Propagator(Kernel &K, Unrolling Budget, uint64_t Size)
+      : K(K), Budget(Budget), Size(Size), Bounds({}, Budget.Shape) {}
 
   void run(Block &Stmts) { visit(std::exchange(Stmts, {}), Stmts); }
 
@@ -56,6 +58,11 @@ private:
   struct Fact {
     const Expr *Value;
     unsigned Since;
+  };
+
+  /// Only the last trip may be one that some threads skip.
+  struct TripCount {
+    unsigned Least, Most;
   };
 
   /// What the register holds, unless it or an operand has been assigned since.
@@ -140,12 +147,12 @@ private:
   }
 
   void loop(Stmt S, Block &Out) {
-    if (substitute(S.condition())->isFalse()) {
+    if (decide(substitute(S.condition()))->isFalse()) {
       Changed = true;
       return;
     }
     const VariableSet Changing = assignedIn(S.Body);
-    const std::optional<unsigned> Trips = countTrips(S);
+    const std::optional<TripCount> Trips = countTrips(S);
     Block Initial;
     for (const unsigned Id : Changing)
       if (const Expr *Value = Trips ? known(K.variable(Id)) : nullptr; Value && isFixed(Value))
@@ -155,15 +162,25 @@ private:
     S.Args[0] = substitute(S.condition());
     run(S.Body);
     forget(Changing);
-    if (!Trips || !worthUnrolling(S.Body, *Trips)) {
+    if (!Trips || !worthUnrolling(S.Body, Trips->Most)) {
       Out.push_back(std::move(S));
       return;
     }
     Changed = true;
-    Size += sizeOf(S.Body) * (*Trips - 1);
+    Size += sizeOf(S.Body) * (Trips->Most - 1);
     visit(std::move(Initial), Out);
-    for (unsigned Trip = 0; Trip < *Trips; ++Trip)
+    for (unsigned Trip = 0; Trip < Trips->Least; ++Trip)
       visit(S.Body, Out);
+    if (Trips->Least != Trips->Most)
+      visit(blockOf(makeIf(S.Origin, S.condition(), std::move(S.Body))), Out);
+  }
+
+  const Expr *decide(const Expr *Condition) {
+    return K.rewrite(Condition, [&](const Expr *E) {
+      const std::optional<bool> Always =
+          isComparison(E->Kind) && !E->HasVolatile ? Bounds.decide(E) : std::nullopt;
+      return Always ? K.truth(*Always) : E;
+    });
   }
 
   bool worthUnrolling(const Block &Body, unsigned Trips) const {
@@ -184,7 +201,7 @@ private:
   }
 
   /// Runs the assignments that the loop's condition depends on.
-  std::optional<unsigned> countTrips(const Stmt &Loop) {
+  std::optional<TripCount> countTrips(const Stmt &Loop) {
     if (Budget.Private == 0)
       return std::nullopt;
     VariableSet Needed;
@@ -211,10 +228,14 @@ private:
         return Value ? Value : known(E->Var);
       });
     };
+    unsigned Certain = 0;
     for (unsigned Trips = 0; Trips <= MaxTrips; ++Trips) {
-      const Expr *Continues = Evaluate(Loop.condition());
-      if (!Continues->isTrue())
-        return Continues->isFalse() ? std::optional(Trips) : std::nullopt;
+      const Expr *Continues = decide(Evaluate(Loop.condition()));
+      if (Continues->isFalse())
+        return TripCount{Certain, Trips};
+      if (Certain != Trips)
+        return std::nullopt;
+      Certain += Continues->isTrue() ? 1 : 0;
       for (const Stmt &S : Loop.Body) {
         if (!S.Target || !Needed.test(S.Target->Id))
           continue;
@@ -228,8 +249,9 @@ private:
   }
 
   Kernel &K;
-  UnrollBudget Budget;
+  Unrolling Budget;
   uint64_t Size;
+  const Ranges Bounds;
   unsigned Now = 0;
   llvm::DenseMap<const Variable *, Fact> Facts;
   /// When each register last changed.
@@ -238,7 +260,7 @@ private:
 
 } // namespace
 
-bool propagate(Block &Tree, Kernel &K, UnrollBudget Budget) {
+bool propagate(Block &Tree, Kernel &K, Unrolling Budget) {
   Propagator Pass(K, Budget, sizeOf(Tree));
   Pass.run(Tree);
   return Pass.Changed;

@@ -2,7 +2,7 @@
 
 namespace unwarp {
 
-void simplify(Block &Tree, Kernel &K, UnrollBudget Budget) {
+void simplify(Block &Tree, Kernel &K, Unrolling Budget) {
   // Each round uncovers one more level of objects that hold references to others.
   constexpr unsigned MaxRounds = 40;
   bool Changed = true;

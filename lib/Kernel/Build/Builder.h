@@ -160,7 +160,7 @@ private:
   const Expr *global(const clang::VarDecl &Declared);
   const Expr *makeGlobal(const clang::VarDecl &Declared);
   const Expr *indexVariable(const clang::VarDecl &Declared, Builtin X);
-  const Expr *dynamicShared();
+  const Expr *dynamicShared(llvm::StringRef Name, const Type *Ty);
   const Expr *table(const clang::VarDecl &Declared);
   bool serialize(const clang::APValue &Value, clang::QualType Ty, uint8_t *Bytes);
 

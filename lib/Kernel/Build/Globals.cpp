@@ -48,9 +48,10 @@ const Expr *Builder::global(const clang::VarDecl &Declared) {
   return Globals[Key] = Address;
 }
 
-const Expr *Builder::dynamicShared() {
+/// All `extern __shared__` arrays are one object, which is named after the first.
+const Expr *Builder::dynamicShared(llvm::StringRef Name, const Type *Ty) {
   if (!DynamicShared)
-    DynamicShared = K.addVariable("dynamic_shared", K.arrayOf(K.byte(), 0), Space::DynamicShared);
+    DynamicShared = K.addVariable(Name, Ty, Space::DynamicShared);
   return K.addressOf(DynamicShared);
 }
 
@@ -77,7 +78,7 @@ const Expr *Builder::makeGlobal(const clang::VarDecl &Declared) {
 
   const bool Shared = hasAnnotation(Declared, "unwarp.shared");
   if (Shared && Declared.getType()->isIncompleteArrayType())
-    return dynamicShared();
+    return dynamicShared(Name, typeOf(Declared.getType()));
   if (const Expr *Constant = Shared ? nullptr : table(Declared))
     return Constant;
   if (!Shared && (Symbol.empty() || Declared.getTLSKind() != clang::VarDecl::TLS_None))

@@ -215,7 +215,7 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
   if (Name == "threadRank")
     return K.builtin(Builtin::Rank);
   if (Name == "dynamicShared")
-    return dynamicShared();
+    return dynamicShared("shared", K.arrayOf(K.byte(), 0));
   if (Name == "dynamicSharedSize")
     return K.builtin(Builtin::DynamicSharedSize);
   if (Name == "fence" || Name == "blockFence")
