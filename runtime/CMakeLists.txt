@@ -19,6 +19,8 @@ target_link_libraries(unwarp_runtime_objects PUBLIC OpenMP::OpenMP_CXX Threads::
                                                     ${CMAKE_DL_LIBS})
 
 add_subdirectory(src/exec)
+add_subdirectory(src/driver)
+add_subdirectory(src/graph)
 add_subdirectory(src/host)
 add_subdirectory(src/target)
 add_subdirectory(src/math)

@@ -1,5 +1,7 @@
 #include "Registry.h"
 
+#include "host/Variables.h"
+
 #include <dlfcn.h>
 #include <link.h>
 
@@ -57,6 +59,7 @@ Registration::Registration(const Kernel &Described, const void *Function)
 }
 
 Registration::Registration(const Variable &Described) : Address(Described.Address) {
+  variableAdded(Described);
   std::unique_lock Guard(registry().Lock);
   ++registry().Variables.try_emplace(Address, Described).first->second.Registrations;
   LargestVariable = std::max<size_t>(LargestVariable, Described.Size);
@@ -71,6 +74,7 @@ Registration::~Registration() {
         std::find_if(First, Last, [&](const auto &Each) { return Each.second == Registered; }));
   } else if (auto Found = All.Variables.find(Address); --Found->second.Registrations == 0) {
     All.Variables.erase(Found);
+    variableRemoved(Address);
   }
 }
 

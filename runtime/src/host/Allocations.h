@@ -43,7 +43,8 @@ struct Allocation {
 /// The live allocation or device variable that holds the byte at `Address`.
 std::optional<Allocation> findAllocation(const void *Address);
 
-/// Fails if the range overlaps one that is in the table.
+/// Fails only for registered memory, if it overlaps what is in the table. Memory of our own
+/// replaces the ranges that the program freed while they were registered.
 bool addAllocation(const Allocation &Added);
 /// Removes the allocation that starts at `Base`, if it is of that kind.
 std::optional<Allocation> removeAllocation(const void *Base, MemoryKind Kind);

@@ -1,1 +1,26 @@
-target_sources(unwarp_runtime_objects PRIVATE Status.cpp)
+target_sources(unwarp_runtime_objects PRIVATE
+  Allocations.cpp
+  Context.cpp
+  Devices.cpp
+  Events.cpp
+  Heap.cpp
+  Kernels.cpp
+  Launch.cpp
+  Memory.cpp
+  MoveBytes.cpp
+  NoArrays.cpp
+  PerThreadCalls.cpp
+  Pools.cpp
+  Properties.cpp
+  Scheduler.cpp
+  Status.cpp
+  Streams.cpp
+  Symbols.cpp
+  SystemMemory.cpp
+  Transfers.cpp
+  Variables.cpp
+  Work.cpp)
+
+# It must not see the C++ overloads that its neighbours include.
+set_source_files_properties(PerThreadCalls.cpp TARGET_DIRECTORY unwarp_runtime_objects
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -25,12 +25,13 @@ struct Context {
   /// The sticky error.
   std::atomic<cudaError_t> Fault = cudaSuccess;
   std::atomic<unsigned> Flags = 0;
+  /// A primary context stays active while the driver API retains it, or once the runtime uses it.
   std::atomic<unsigned> References = 0;
+  std::atomic<bool> UsedByRuntime = false;
   /// One bit for each device whose memory it may use.
   std::atomic<uint64_t> Peers = 0;
   std::array<std::atomic<size_t>, cudaLimitPersistingL2CacheSize + 1> Limits;
   std::atomic<cudaFuncCache> CacheConfig;
-  std::atomic<cudaSharedMemConfig> BankConfig;
 };
 
 struct ThreadState {
@@ -43,9 +44,14 @@ struct ThreadState {
   bool NullStreamIsPerThread = false;
   /// Set while the thread runs a stream's work, when waiting for a stream could deadlock.
   bool InStreamWork = false;
+  /// Set while the driver API has the runtime do its work.
+  bool InDriverCall = false;
 };
 
 inline constinit thread_local ThreadState ThisThread __attribute__((tls_model("initial-exec")));
+
+/// Whether cuInit or any call of the runtime has come yet.
+bool isInitialized();
 
 int deviceCount();
 /// Fails with cudaErrorInvalidDevice unless there is such a device.
@@ -54,6 +60,8 @@ cudaError_t checkDevice(int Device);
 Context &primaryContext(int Device);
 /// Contexts are never freed, so that whatever names one may outlive it.
 Context &createContext(int Device);
+/// Null unless there is a context at that address.
+Context *findContext(const void *Address);
 
 inline Context &currentContext() {
   if (!ThisThread.Current)

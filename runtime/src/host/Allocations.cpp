@@ -1,0 +1,70 @@
+#include "host/Allocations.h"
+
+#include "exec/Registry.h"
+#include "host/Process.h"
+
+#include <map>
+
+namespace unwarp {
+
+struct AllocationTable {
+  std::mutex Mutex;
+  std::map<const char *, Allocation> ByBase;
+
+  /// The last allocation that starts at or before `Address`.
+  const Allocation *before(const char *Address) const {
+    auto Next = ByBase.upper_bound(Address);
+    return Next == ByBase.begin() ? nullptr : &std::prev(Next)->second;
+  }
+};
+
+std::optional<Allocation> findAllocation(const void *Address) {
+  const auto *Byte = static_cast<const char *>(Address);
+  {
+    AllocationTable &Table = processWide<AllocationTable>();
+    std::lock_guard Lock(Table.Mutex);
+    if (const Allocation *Found = Table.before(Byte); Found && Byte < Found->Base + Found->Size)
+      return *Found;
+  }
+  std::optional<Variable> Found = findVariable(Address);
+  if (!Found)
+    return std::nullopt;
+  return Allocation{static_cast<char *>(Found->Address), Found->Size,
+                    Found->Space == VariableSpace::Managed ? MemoryKind::ManagedVariable
+                                                           : MemoryKind::Variable};
+}
+
+bool addAllocation(const Allocation &Added) {
+  AllocationTable &Table = processWide<AllocationTable>();
+  std::lock_guard Lock(Table.Mutex);
+  while (const Allocation *Other = Table.before(Added.Base + Added.Size - 1)) {
+    if (Other->Base + Other->Size <= Added.Base)
+      break;
+    if (Added.Kind == MemoryKind::Registered)
+      return false;
+    Table.ByBase.extract(Other->Base);
+  }
+  Table.ByBase.emplace(Added.Base, Added);
+  return true;
+}
+
+std::optional<Allocation> removeAllocation(const void *Base, MemoryKind Kind) {
+  AllocationTable &Table = processWide<AllocationTable>();
+  std::lock_guard Lock(Table.Mutex);
+  auto Found = Table.ByBase.find(static_cast<const char *>(Base));
+  if (Found == Table.ByBase.end() || Found->second.Kind != Kind)
+    return std::nullopt;
+  return Table.ByBase.extract(Found).mapped();
+}
+
+std::vector<Allocation> allocationsOf(const Context &Owner) {
+  AllocationTable &Table = processWide<AllocationTable>();
+  std::lock_guard Lock(Table.Mutex);
+  std::vector<Allocation> Owned;
+  for (const auto &[Base, Known] : Table.ByBase)
+    if (Known.Owner == &Owner)
+      Owned.push_back(Known);
+  return Owned;
+}
+
+} // namespace unwarp

@@ -1,0 +1,21 @@
+// The device that programs see: compute capability 8.0, with its limits.
+#pragma once
+
+#include "host/Context.h"
+
+namespace unwarp {
+
+inline constexpr unsigned WarpThreads = 32;
+inline constexpr unsigned MaxBlockThreads = 1024, MaxBlockDepth = 64;
+inline constexpr unsigned MaxGridWidth = 0x7fffffff, MaxGridHeight = 65535;
+inline constexpr unsigned MultiprocessorThreads = 2048, MultiprocessorBlocks = 32;
+inline constexpr size_t DefaultBlockShared = 48 << 10, MaxBlockShared = 163 << 10;
+inline constexpr size_t ReservedBlockShared = 1 << 10;
+inline constexpr size_t MultiprocessorShared = MaxBlockShared + ReservedBlockShared;
+
+int multiprocessorCount();
+
+/// Waits for a context's work, and takes it back to how it began.
+void resetContext(Context &Reset);
+
+} // namespace unwarp

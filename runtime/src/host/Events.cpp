@@ -1,0 +1,134 @@
+#include "host/Events.h"
+
+#include "graph/Capture.h"
+#include "host/Process.h"
+#include "host/Streams.h"
+
+#include <cuda_runtime_api.h>
+
+using namespace unwarp;
+
+namespace {
+
+using EventTable = HandleTable<cudaEvent_t, Event>;
+
+/// Finds the recording whose progress a call asks about.
+cudaError_t findRecord(cudaEvent_t Handle, std::shared_ptr<Event> &Found, Event::Record &Last) {
+  UNWARP_TRY(enter());
+  UNWARP_TRY(findEvent(Handle, Found));
+  Last = Found->last();
+  return Last.Captured ? refuseCapturedEvent(*Last.Captured) : cudaSuccess;
+}
+
+} // namespace
+
+cudaError_t unwarp::findEvent(cudaEvent_t Handle, std::shared_ptr<Event> &Found) {
+  Found = EventTable::find(Handle);
+  return require(Found != nullptr, cudaErrorInvalidResourceHandle);
+}
+
+void unwarp::recordEvent(Event &Recorded, Stream &Target) {
+  Event::Record Record;
+  Record.Happened = true;
+  Work Stamp;
+  if (!(Recorded.Flags & cudaEventDisableTiming)) {
+    Record.Time = std::make_shared<Event::Clock::time_point>();
+    Stamp = Task{[Time = Record.Time](const WorkSite &) { *Time = Event::Clock::now(); },
+                 Task::Records};
+  }
+  Record.Point = schedule(Target, std::move(Stamp));
+  Recorded.replace(std::move(Record));
+}
+
+void unwarp::waitForEvent(Stream &Target, const Event &Awaited) {
+  schedule(Target, Work(), /*CallerWaits=*/false, Awaited.last().Point);
+}
+
+void unwarp::destroyEventsOf(const Context &Owner) {
+  EventTable::removeIf([&](const Event &Known) { return &Known.Owner == &Owner; });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *Event) { return cudaEventCreateWithFlags(Event, 0); }
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *Event, unsigned Flags) {
+  UNWARP_TRY(enter());
+  UNWARP_TRY(require(Event && !(Flags & ~(cudaEventBlockingSync | cudaEventDisableTiming |
+                                          cudaEventInterprocess))));
+  UNWARP_TRY(require(!(Flags & cudaEventInterprocess) || (Flags & cudaEventDisableTiming)));
+  return answer(Event, EventTable::add(std::make_shared<unwarp::Event>(currentContext(), Flags)));
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t Event) {
+  UNWARP_TRY(enter());
+  return require(EventTable::remove(Event) != nullptr, cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t Event, cudaStream_t Stream) {
+  return cudaEventRecordWithFlags(Event, Stream, 0);
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t Event, cudaStream_t Stream, unsigned Flags) {
+  std::shared_ptr<unwarp::Event> Recorded;
+  // A grid's children run in the order of their launches, which satisfies every event.
+  if (onDevice())
+    return findEvent(Event, Recorded);
+  std::shared_ptr<unwarp::Stream> Target;
+  UNWARP_TRY(enterStream(Stream, Target));
+  UNWARP_TRY(findEvent(Event, Recorded));
+  UNWARP_TRY(require(Flags <= cudaEventRecordExternal));
+  UNWARP_TRY(require(&Recorded->Owner == &Target->Owner, cudaErrorInvalidResourceHandle));
+  if (Target->IsCapturing)
+    return Flags ? captureEventNode(*Target, cudaGraphNodeTypeEventRecord, Recorded)
+                 : captureRecord(*Target, *Recorded);
+  UNWARP_TRY(require(!Flags, cudaErrorIllegalState));
+  UNWARP_TRY(checkImplicitCapture(*Target));
+  recordEvent(*Recorded, *Target);
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t Stream, cudaEvent_t Event, unsigned Flags) {
+  std::shared_ptr<unwarp::Event> Awaited;
+  if (onDevice())
+    return findEvent(Event, Awaited);
+  std::shared_ptr<unwarp::Stream> Target;
+  UNWARP_TRY(enterStream(Stream, Target));
+  UNWARP_TRY(findEvent(Event, Awaited));
+  UNWARP_TRY(require(Flags <= cudaEventWaitExternal));
+  if (Target->IsCapturing && Flags)
+    return captureEventNode(*Target, cudaGraphNodeTypeWaitEvent, Awaited);
+  if (Event::Record Last = Awaited->last(); Target->IsCapturing || Last.Captured)
+    return captureWait(*Target, Last);
+  UNWARP_TRY(checkImplicitCapture(*Target));
+  waitForEvent(*Target, *Awaited);
+  return cudaSuccess;
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t Event) {
+  std::shared_ptr<unwarp::Event> Found;
+  Event::Record Last;
+  UNWARP_TRY(findRecord(Event, Found, Last));
+  return isReached(Last.Point) ? checkFault(Found->Owner) : cudaErrorNotReady;
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t Event) {
+  std::shared_ptr<unwarp::Event> Found;
+  Event::Record Last;
+  UNWARP_TRY(checkMayWait());
+  UNWARP_TRY(findRecord(Event, Found, Last));
+  waitFor(Last.Point);
+  return checkFault(Found->Owner);
+}
+
+cudaError_t cudaEventElapsedTime(float *Milliseconds, cudaEvent_t Start, cudaEvent_t End) {
+  std::shared_ptr<Event> First, Second;
+  Event::Record From, To;
+  UNWARP_TRY(require(Milliseconds));
+  UNWARP_TRY(findRecord(Start, First, From));
+  UNWARP_TRY(findRecord(End, Second, To));
+  UNWARP_TRY(require(From.Time && To.Time && &First->Owner == &Second->Owner,
+                     cudaErrorInvalidResourceHandle));
+  if (!isReached(From.Point) || !isReached(To.Point))
+    return cudaErrorNotReady;
+  return answer(Milliseconds,
+                std::chrono::duration<double, std::milli>(*To.Time - *From.Time).count());
+}

@@ -1,0 +1,193 @@
+#include "host/Launch.h"
+
+#include "host/Devices.h"
+#include "host/Heap.h"
+#include "host/Kernels.h"
+#include "host/Streams.h"
+
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+
+#include <cstring>
+
+using namespace unwarp;
+
+namespace {
+
+uint64_t volume(const Extent &Size) { return uint64_t(Size.x) * Size.y * Size.z; }
+
+bool fits(const Extent &Size, const Extent &Limit) {
+  // Zero wraps around.
+  return Size.x - 1 < Limit.x && Size.y - 1 < Limit.y && Size.z - 1 < Limit.z;
+}
+
+/// A launch that old code builds up with cudaConfigureCall and cudaSetupArgument.
+struct ConfiguredCall {
+  LaunchConfiguration Configuration;
+  std::vector<char> Arguments;
+};
+
+std::vector<ConfiguredCall> &configuredCalls() {
+  thread_local std::vector<ConfiguredCall> Calls;
+  return Calls;
+}
+
+cudaError_t launchByAddress(const void *Address, const LaunchConfiguration &Configuration,
+                            void **Arguments, bool Cooperative) {
+  const Kernel *Found = nullptr;
+  UNWARP_TRY(resolveKernel(Address, Found));
+  return launch(*Found, Configuration, Arguments, Cooperative);
+}
+
+} // namespace
+
+LaunchConfiguration unwarp::configurationOf(dim3 Blocks, dim3 Threads, size_t SharedBytes,
+                                            cudaStream_t Handle) {
+  return {{Blocks.x, Blocks.y, Blocks.z}, {Threads.x, Threads.y, Threads.z}, SharedBytes, Handle};
+}
+
+cudaError_t unwarp::checkLaunch(const Kernel &Launched, const LaunchConfiguration &Configuration,
+                                const void *const *Arguments, bool Cooperative) {
+  uint64_t Threads = volume(Configuration.BlockDim);
+  size_t Shared = Configuration.DynamicSharedSize;
+  UNWARP_TRY(
+      require(fits(Configuration.GridDim, {MaxGridWidth, MaxGridHeight, MaxGridHeight}) &&
+              fits(Configuration.BlockDim, {MaxBlockThreads, MaxBlockThreads, MaxBlockDepth}) &&
+              Threads <= MaxBlockThreads && Threads <= Launched.MaxThreadsPerBlock));
+  UNWARP_TRY(require(!Shared || Shared <= dynamicSharedLimit(Launched)));
+  UNWARP_TRY(require(Arguments || !Launched.ParameterCount));
+  return require(!Cooperative || volume(Configuration.GridDim) <=
+                                     uint64_t(residentBlocks(Launched, Threads, Shared)) *
+                                         multiprocessorCount(),
+                 cudaErrorCooperativeLaunchTooLarge);
+}
+
+cudaError_t unwarp::launch(const Kernel &Launched, const LaunchConfiguration &Configuration,
+                           const void *const *Arguments, bool Cooperative) {
+  UNWARP_TRY(enter());
+  UNWARP_TRY(checkLaunch(Launched, Configuration, Arguments, Cooperative));
+  auto *Handle = static_cast<cudaStream_t>(Configuration.Stream);
+  auto Record = [&](unsigned Workers) {
+    return KernelWork{{Launched, Configuration, Arguments}, Cooperative, Workers};
+  };
+  if (onDevice())
+    return submit(Handle, Record(0));
+
+  std::shared_ptr<Stream> Target;
+  UNWARP_TRY(enterStream(Handle, Target));
+  UNWARP_TRY(
+      require(Target->Owner.Device == currentContext().Device, cudaErrorInvalidResourceHandle));
+  // The usual launch runs here and now, straight from the caller's arguments.
+  if (Target->isDefault() && !Target->IsCapturing && !Launched.MayWait && !Cooperative) {
+    UNWARP_TRY(checkImplicitCapture(*Target));
+    if (InlineTurn Turn{*Target}) {
+      runKernel(Launched, Configuration, Arguments, Target->site());
+      return cudaSuccess;
+    }
+  }
+  return submit(*Target, Record(workerCount()));
+}
+
+void unwarp::launchKernel(const Kernel &Launched, const LaunchConfiguration *Configuration,
+                          const void *const *Arguments) {
+  if (Configuration)
+    launch(Launched, *Configuration, Arguments);
+  else
+    fail(cudaErrorMissingConfiguration);
+}
+
+cudaError_t UnpackedArguments::unpack(const Kernel &Launched, std::span<const char> Buffer) {
+  // The caller's buffer need not be aligned.
+  constexpr size_t StorageAlignment = 256;
+  Storage.resize(Buffer.size() + StorageAlignment);
+  char *Start = Storage.data() + -reinterpret_cast<uintptr_t>(Storage.data()) % StorageAlignment;
+  std::ranges::copy(Buffer, Start);
+  size_t Offset = 0;
+  for (const Parameter &Next : std::span(Launched.Parameters, Launched.ParameterCount)) {
+    Offset = roundUp(Offset, Next.Alignment);
+    UNWARP_TRY(require(Offset + Next.Size <= Buffer.size()));
+    Addresses.push_back(Start + Offset);
+    Offset += Next.Size;
+  }
+  return cudaSuccess;
+}
+
+cudaError_t UnpackedArguments::unpack(const Kernel &Launched, void *const *Extra) {
+  const char *Buffer = nullptr;
+  const size_t *Size = nullptr;
+  for (; Extra[0] != CU_LAUNCH_PARAM_END; Extra += 2) {
+    if (Extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER)
+      Buffer = static_cast<const char *>(Extra[1]);
+    else if (Extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE)
+      Size = static_cast<const size_t *>(Extra[1]);
+    else
+      return fail(cudaErrorInvalidValue);
+  }
+  // Old code passes the address of an int as the size, and drivers have let it.
+  uint32_t Bytes = 0;
+  if (Buffer && Size)
+    std::memcpy(&Bytes, Size, sizeof Bytes);
+  UNWARP_TRY(require(Bytes <= MaxArgumentBytes));
+  return unpack(Launched, {Buffer, Bytes});
+}
+
+cudaError_t cudaLaunchKernel(const void *Kernel, dim3 Blocks, dim3 Threads, void **Arguments,
+                             size_t SharedBytes, cudaStream_t Stream) {
+  return launchByAddress(Kernel, configurationOf(Blocks, Threads, SharedBytes, Stream), Arguments,
+                         /*Cooperative=*/false);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *Kernel, dim3 Blocks, dim3 Threads,
+                                        void **Arguments, size_t SharedBytes, cudaStream_t Stream) {
+  return launchByAddress(Kernel, configurationOf(Blocks, Threads, SharedBytes, Stream), Arguments,
+                         /*Cooperative=*/true);
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *Kernel,
+                                void **Arguments) {
+  UNWARP_TRY(require(Config && (Config->attrs || !Config->numAttrs)));
+  bool Cooperative = false;
+  // The attributes that this ignores are hints.
+  for (const cudaLaunchAttribute &Attribute : std::span(Config->attrs, Config->numAttrs)) {
+    if (Attribute.id == cudaLaunchAttributeCooperative)
+      Cooperative = Attribute.val.cooperative;
+    if (Attribute.id == cudaLaunchAttributeClusterDimension) {
+      auto Cluster = Attribute.val.clusterDim;
+      UNWARP_TRY(
+          require(volume({Cluster.x, Cluster.y, Cluster.z}) <= 1, cudaErrorInvalidClusterSize));
+    }
+  }
+  return launchByAddress(
+      Kernel,
+      configurationOf(Config->gridDim, Config->blockDim, Config->dynamicSmemBytes, Config->stream),
+      Arguments, Cooperative);
+}
+
+cudaError_t cudaConfigureCall(dim3 Blocks, dim3 Threads, size_t SharedBytes, cudaStream_t Stream) {
+  configuredCalls().push_back({configurationOf(Blocks, Threads, SharedBytes, Stream), {}});
+  return cudaSuccess;
+}
+
+cudaError_t unwarp::storeArgument(std::vector<char> &Buffer, size_t Offset, const void *Value,
+                                  size_t Bytes) {
+  UNWARP_TRY(require(Value && Bytes <= MaxArgumentBytes && Offset <= MaxArgumentBytes - Bytes));
+  Buffer.resize(std::max(Buffer.size(), Offset + Bytes));
+  std::copy_n(static_cast<const char *>(Value), Bytes, Buffer.data() + Offset);
+  return cudaSuccess;
+}
+
+cudaError_t cudaSetupArgument(const void *Argument, size_t Bytes, size_t Offset) {
+  UNWARP_TRY(require(!configuredCalls().empty(), cudaErrorMissingConfiguration));
+  return storeArgument(configuredCalls().back().Arguments, Offset, Argument, Bytes);
+}
+
+cudaError_t cudaLaunch(const void *Kernel) {
+  UNWARP_TRY(require(!configuredCalls().empty(), cudaErrorMissingConfiguration));
+  ConfiguredCall Call = std::move(configuredCalls().back());
+  configuredCalls().pop_back();
+  const unwarp::Kernel *Found = nullptr;
+  UnpackedArguments Arguments;
+  UNWARP_TRY(resolveKernel(Kernel, Found));
+  UNWARP_TRY(Arguments.unpack(*Found, Call.Arguments));
+  return launch(*Found, Call.Configuration, Arguments.addresses());
+}

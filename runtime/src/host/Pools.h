@@ -1,0 +1,12 @@
+// Memory whose allocation and release follow stream order.
+#pragma once
+
+#include "host/Scheduler.h"
+
+namespace unwarp {
+
+/// Returns an allocation to its pool, after the work in `After` or at once if that is null. False
+/// if there is no such allocation.
+bool freePooled(void *Pointer, Stream *After);
+
+} // namespace unwarp

@@ -1,0 +1,333 @@
+#include "host/Scheduler.h"
+
+#include "host/Process.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+using namespace unwarp;
+using namespace std::chrono_literals;
+
+namespace unwarp {
+
+class Scheduler {
+public:
+  using Phase = StreamQueue::Phase;
+  using Lock = std::unique_lock<std::mutex>;
+
+  Lock lock() { return Lock(Mutex); }
+
+  static bool reached(const Mark &Point) {
+    return !Point.On || Point.On->Queue.Completed >= Point.Count;
+  }
+
+  static Mark end(Stream &Target) { return {Target.shared_from_this(), Target.Queue.Submitted}; }
+
+  /// The ends of the streams that have work and that `Matches`.
+  template <class Predicate> std::vector<Mark> busyEnds(Predicate Matches) const {
+    std::vector<Mark> Ends;
+    for (Stream *Other : Busy)
+      if (Matches(*Other))
+        Ends.push_back(end(*Other));
+    return Ends;
+  }
+
+  /// What the rules of the legacy stream put ahead of new work in `Target`.
+  std::vector<Mark> implicitOrder(const Stream &Target) const {
+    if (Target.Kind == Stream::Origin::Legacy)
+      return busyEnds(
+          [&](const Stream &Other) { return &Other.Owner == &Target.Owner && Other.isBlocking(); });
+    Stream &Legacy = *Target.Owner.LegacyStream;
+    if (Target.isBlocking() && Legacy.Queue.Now != Phase::Idle)
+      return {end(Legacy)};
+    return {};
+  }
+
+  bool idle(const Stream &Target) const {
+    return Busy.empty() || (Target.Queue.Now == Phase::Idle && implicitOrder(Target).empty());
+  }
+
+  void beginInline(Stream &Target) {
+    markBusy(Target);
+    Target.Queue.Now = Phase::Running;
+    ++Target.Queue.Submitted;
+  }
+
+  void endInline(Stream &Target) {
+    complete(Target);
+    dispatch();
+  }
+
+  Mark append(Stream &Target, Work Described, const Mark &After, Lock &Held) {
+    StreamQueue &Queue = Target.Queue;
+    // As on a GPU, the host cannot run ahead without limit.
+    if (Queue.Pending.size() >= MaxPending && !ThisThread.InStreamWork)
+      wait({Target.shared_from_this(), Queue.Submitted - MaxPending / 2}, Held);
+
+    std::vector<Mark> Order = implicitOrder(Target);
+    if (!reached(After))
+      Order.push_back(After);
+    Queue.Pending.push_back({std::move(Described), std::move(Order)});
+    ++Queue.Submitted;
+    Queue.KeepAlive = Target.shared_from_this();
+    if (Queue.Now == Phase::Idle) {
+      markBusy(Target);
+      advance(Target);
+    }
+    dispatch();
+    return end(Target);
+  }
+
+  void wait(const Mark &Point, Lock &Held) {
+    for (unsigned Yields = 0; !reached(Point);) {
+      StreamQueue &Queue = Point.On->Queue;
+      if (Queue.Now == Phase::Ready && !isCallback(Queue.Pending.front().Described)) {
+        std::erase(Ready, Point.On.get());
+        runNext(*Point.On, Held);
+      } else if (Yields++ < YieldsBeforeSleep) {
+        dispatch();
+        Held.unlock();
+        std::this_thread::yield();
+        Held.lock();
+      } else {
+        dispatch();
+        Queue.WakeAt = std::min(Queue.WakeAt, Point.Count);
+        Queue.Progressed.wait(Held);
+      }
+    }
+    dispatch();
+  }
+
+private:
+  static constexpr size_t MaxPending = 4096;
+  static constexpr unsigned YieldsBeforeSleep = 32;
+
+  struct Sleeper {
+    std::condition_variable Wake;
+    bool Woken = false;
+  };
+
+  void markBusy(Stream &Target) {
+    Target.Queue.IndexInBusy = Busy.size();
+    Busy.push_back(&Target);
+  }
+
+  /// Settles the phase of a busy stream that no thread is running. It may cease to exist.
+  void advance(Stream &Target) {
+    StreamQueue &Queue = Target.Queue;
+    if (Queue.Pending.empty()) {
+      Queue.Now = Phase::Idle;
+      Busy[Queue.IndexInBusy] = Busy.back();
+      Busy.back()->Queue.IndexInBusy = Queue.IndexInBusy;
+      Busy.pop_back();
+      std::shared_ptr<Stream> Last = std::move(Queue.KeepAlive);
+      return;
+    }
+    std::vector<Mark> &After = Queue.Pending.front().After;
+    while (!After.empty() && reached(After.back()))
+      After.pop_back();
+    if (!After.empty()) {
+      Queue.Now = Phase::Blocked;
+      After.back().On->Queue.Dependents.push_back(&Target);
+      return;
+    }
+    Queue.Now = Phase::Ready;
+    auto Place = Ready.end();
+    while (Place != Ready.begin() && Place[-1]->Priority > Target.Priority)
+      --Place;
+    Ready.insert(Place, &Target);
+  }
+
+  void complete(Stream &Target) {
+    StreamQueue &Queue = Target.Queue;
+    if (++Queue.Completed >= Queue.WakeAt) {
+      Queue.WakeAt = UINT64_MAX;
+      Queue.Progressed.notify_all();
+    }
+    for (Stream *Dependent : std::exchange(Queue.Dependents, {}))
+      advance(*Dependent);
+    advance(Target);
+  }
+
+  /// Runs the next entry of a stream that has just left `Ready`.
+  void runNext(Stream &Target, Lock &Held) {
+    StreamQueue &Queue = Target.Queue;
+    Queue.Now = Phase::Running;
+    ++Started;
+    Work Next = std::move(Queue.Pending.front().Described);
+    Queue.Pending.pop_front();
+    dispatch();
+    Held.unlock();
+    run(Next, Target.site());
+    Next = {};
+    Held.lock();
+    complete(Target);
+  }
+
+  /// Makes sure that a thread will see to the ready streams. One is summoned at a time, and
+  /// summons the next if need be.
+  void dispatch() {
+    if (Ready.empty() || Summoned || (Computing >= MaxComputing && HasStandby))
+      return;
+    Summoned = true;
+    if (Sleepers.empty())
+      return startThread();
+    // The last to sleep has the warmest caches.
+    Sleepers.back()->Woken = true;
+    Sleepers.back()->Wake.notify_one();
+    Sleepers.pop_back();
+  }
+
+  void startThread() {
+    if (!std::exchange(HasThreads, true)) {
+      MaxComputing = std::max(2U, workerCount());
+      std::atexit([] { processWide<Scheduler>().drainAtExit(); });
+    }
+    std::thread([this] { serve(); }).detach();
+  }
+
+  [[noreturn]] void serve() {
+    Sleeper Self;
+    Lock Held(Mutex);
+    Summoned = false;
+    while (true) {
+      bool Saturated = Computing >= MaxComputing;
+      if (Ready.empty() || (Saturated && HasStandby)) {
+        Sleepers.push_back(&Self);
+        Self.Wake.wait(Held, [&] { return std::exchange(Self.Woken, false); });
+        Summoned = false;
+      } else if (!Saturated || standBy(Self, Held)) {
+        Stream &Target = *Ready.front();
+        Ready.pop_front();
+        unsigned Cores = mayWait(Target.Queue.Pending.front().Described) ? 0 : 1;
+        ThisThread.Current = &Target.Owner;
+        Computing += Cores;
+        runNext(Target, Held);
+        Computing -= Cores;
+      }
+    }
+  }
+
+  /// While every core is taken, ready work waits. But the running work may be waiting for it in a
+  /// way that we cannot see, so this returns true if nothing has started for a while.
+  bool standBy(Sleeper &Self, Lock &Held) {
+    uint64_t StartedBefore = Started;
+    HasStandby = true;
+    Self.Wake.wait_for(Held, 10ms * (1 + Computing - MaxComputing));
+    HasStandby = false;
+    return Started == StartedBefore && !Ready.empty();
+  }
+
+  /// Lets work that is nearly done finish before the process is torn down around it.
+  void drainAtExit() {
+    if (ThisThread.InStreamWork || onDevice())
+      return;
+    auto Deadline = std::chrono::steady_clock::now() + 1s;
+    Lock Held(Mutex);
+    while (!Busy.empty() && std::chrono::steady_clock::now() < Deadline) {
+      Mark Point = end(*Busy.front());
+      Point.On->Queue.WakeAt = std::min(Point.On->Queue.WakeAt, Point.Count);
+      Point.On->Queue.Progressed.wait_until(Held, Deadline);
+    }
+  }
+
+  std::mutex Mutex;
+  /// The streams that are not idle.
+  std::vector<Stream *> Busy;
+  /// The streams that only lack a thread, most urgent first.
+  std::deque<Stream *> Ready;
+  std::vector<Sleeper *> Sleepers;
+  uint64_t Started = 0;
+  /// How many of the pool's threads run work that keeps a core busy.
+  unsigned Computing = 0, MaxComputing = 1;
+  bool Summoned = false, HasStandby = false, HasThreads = false;
+};
+
+} // namespace unwarp
+
+namespace {
+
+Scheduler &scheduler() { return processWide<Scheduler>(); }
+
+uint64_t newStreamId() {
+  static constinit std::atomic<uint64_t> Last = 0;
+  return ++Last;
+}
+
+} // namespace
+
+Stream::Stream(Context &Owner, Origin Kind, unsigned Flags, int Priority)
+    : Owner(Owner), Kind(Kind), Flags(Flags), Id(newStreamId()), Priority(Priority) {}
+
+InlineTurn::InlineTurn(Stream &Wanted) {
+  auto Held = scheduler().lock();
+  if (scheduler().idle(Wanted)) {
+    scheduler().beginInline(Wanted);
+    Taken = &Wanted;
+  }
+}
+
+InlineTurn::~InlineTurn() {
+  if (Taken) {
+    auto Held = scheduler().lock();
+    scheduler().endInline(*Taken);
+  }
+}
+
+Mark unwarp::schedule(Stream &Target, Work Described, bool CallerWaits, const Mark &After) {
+  bool MayRunHere = isBrief(Described) || (CallerWaits && !isCallback(Described)) ||
+                    (Target.isDefault() && !mayWait(Described));
+  auto Held = scheduler().lock();
+  if (!MayRunHere || !Scheduler::reached(After) || !scheduler().idle(Target))
+    return scheduler().append(Target, std::move(Described), After, Held);
+
+  scheduler().beginInline(Target);
+  Held.unlock();
+  run(Described, Target.site());
+  Held.lock();
+  scheduler().endInline(Target);
+  Held.unlock();
+  return {};
+}
+
+Mark unwarp::endOf(Stream &Target) {
+  auto Held = scheduler().lock();
+  return Scheduler::end(Target);
+}
+
+bool unwarp::isReached(const Mark &Point) {
+  auto Held = scheduler().lock();
+  return Scheduler::reached(Point);
+}
+
+bool unwarp::isIdle(Stream &Target) {
+  auto Held = scheduler().lock();
+  return scheduler().idle(Target);
+}
+
+void unwarp::waitFor(const Mark &Point) {
+  if (!Point.On)
+    return;
+  auto Held = scheduler().lock();
+  scheduler().wait(Point, Held);
+}
+
+void unwarp::waitFor(Stream &Target) {
+  auto Held = scheduler().lock();
+  if (scheduler().idle(Target))
+    return;
+  Mark End = Scheduler::end(Target);
+  for (const Mark &Point : scheduler().implicitOrder(Target))
+    scheduler().wait(Point, Held);
+  scheduler().wait(End, Held);
+}
+
+void unwarp::waitForAll(const Context *Owner) {
+  auto Held = scheduler().lock();
+  for (const Mark &Point :
+       scheduler().busyEnds([&](const Stream &Other) { return !Owner || &Other.Owner == Owner; }))
+    scheduler().wait(Point, Held);
+}

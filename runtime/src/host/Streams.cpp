@@ -1,0 +1,233 @@
+#include "host/Streams.h"
+
+#include "graph/Capture.h"
+#include "host/Enqueue.h"
+#include "host/Process.h"
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <pthread.h>
+
+using namespace unwarp;
+
+namespace unwarp {
+
+/// Each thread's default streams, one for each context it has used. A key, unlike `thread_local`,
+/// leaves the main thread's in place for static destructors.
+class PerThreadStreams {
+public:
+  PerThreadStreams() {
+    pthread_key_create(&Key, [](void *Streams) { delete static_cast<List *>(Streams); });
+  }
+
+  std::shared_ptr<Stream> get(Context &Owner) const {
+    auto *Streams = static_cast<List *>(pthread_getspecific(Key));
+    if (!Streams) {
+      Streams = new List;
+      pthread_setspecific(Key, Streams);
+    }
+    for (const std::shared_ptr<Stream> &Known : *Streams)
+      if (&Known->Owner == &Owner)
+        return Known;
+    return Streams->emplace_back(std::make_shared<Stream>(Owner, Stream::Origin::PerThread));
+  }
+
+private:
+  using List = std::vector<std::shared_ptr<Stream>>;
+  pthread_key_t Key = 0;
+};
+
+} // namespace unwarp
+
+namespace {
+
+using StreamTable = HandleTable<cudaStream_t, Stream>;
+
+constexpr int LeastPriority = 0, GreatestPriority = -5;
+
+int clampPriority(int Priority) { return std::clamp(Priority, GreatestPriority, LeastPriority); }
+
+/// Answers a question about a stream.
+template <class T, class Reader> cudaError_t describe(cudaStream_t Handle, T *Result, Reader Read) {
+  std::shared_ptr<Stream> Target;
+  UNWARP_TRY(enterStream(Handle, Target));
+  return answer(Result, Read(*Target));
+}
+
+} // namespace
+
+cudaError_t unwarp::enterStream(cudaStream_t Handle, std::shared_ptr<Stream> &Found) {
+  UNWARP_TRY(enter());
+  Context &Current = currentContext();
+  if (Handle == cudaStreamPerThread || (!Handle && ThisThread.NullStreamIsPerThread))
+    Found = processWide<PerThreadStreams>().get(Current);
+  else if (!Handle || Handle == cudaStreamLegacy)
+    Found = Current.LegacyStream;
+  else
+    Found = StreamTable::find(Handle);
+  return require(Found != nullptr, cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t unwarp::enterRunningStream(cudaStream_t Handle, std::shared_ptr<Stream> &Found) {
+  UNWARP_TRY(enterStream(Handle, Found));
+  return Found->IsCapturing ? refuseUnderCapture(*Found) : checkImplicitCapture(*Found);
+}
+
+cudaError_t unwarp::checkImplicitCapture(const Stream &Target) {
+  if (Target.Kind != Stream::Origin::Legacy || !anyCapture())
+    return cudaSuccess;
+  return require(!invalidateBlockingCaptures(Target.Owner), cudaErrorStreamCaptureImplicit);
+}
+
+cudaError_t unwarp::checkMayWait() {
+  return require(!ThisThread.InStreamWork && !onDevice(), cudaErrorNotPermitted);
+}
+
+cudaError_t unwarp::submit(Stream &Target, Work Described, Completion When) {
+  bool Waits = When == Completion::BeforeReturn;
+  if (Target.IsCapturing)
+    return Waits ? refuseUnderCapture(Target) : captureWork(Target, std::move(Described));
+  UNWARP_TRY(checkImplicitCapture(Target));
+  if (!Waits) {
+    schedule(Target, std::move(Described));
+    return cudaSuccess;
+  }
+  UNWARP_TRY(checkMayWait());
+  waitFor(schedule(Target, std::move(Described), /*CallerWaits=*/true));
+  return checkFault(Target.Owner);
+}
+
+cudaError_t unwarp::submit(cudaStream_t Handle, Work Described, Completion When) {
+  if (onDevice()) {
+    UNWARP_TRY(require(!isCallback(Described), cudaErrorNotSupported));
+    submitFromDevice(std::move(Described), Handle == cudaStreamTailLaunch);
+    if (When == Completion::BeforeReturn)
+      synchronizeOnDevice();
+    return cudaSuccess;
+  }
+  std::shared_ptr<Stream> Target;
+  UNWARP_TRY(enterStream(Handle, Target));
+  return submit(*Target, std::move(Described), When);
+}
+
+cudaError_t unwarp::enqueue(cudaStream_t Handle, std::function<void()> Task) {
+  return submit(Handle, unwarp::Task{[Body = std::move(Task)](const WorkSite &) { Body(); }});
+}
+
+void unwarp::destroyStreamsOf(const Context &Owner) {
+  StreamTable::removeIf([&](const Stream &Known) { return &Known.Owner == &Owner; });
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *Stream) { return cudaStreamCreateWithFlags(Stream, 0); }
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *Stream, unsigned Flags) {
+  return cudaStreamCreateWithPriority(Stream, Flags, 0);
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *Stream, unsigned Flags, int Priority) {
+  UNWARP_TRY(enter());
+  UNWARP_TRY(require(Stream && Flags <= cudaStreamNonBlocking));
+  // A grid's children run in the order of their launches, whichever streams they name.
+  if (onDevice())
+    return answer(Stream, cudaStreamFireAndForget);
+  return answer(Stream,
+                StreamTable::add(std::make_shared<unwarp::Stream>(
+                    currentContext(), Stream::Origin::Created, Flags, clampPriority(Priority))));
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t Stream) {
+  if (onDevice())
+    return cudaSuccess;
+  UNWARP_TRY(enter());
+  std::shared_ptr<unwarp::Stream> Destroyed = StreamTable::remove(Stream);
+  UNWARP_TRY(require(Destroyed != nullptr, cudaErrorInvalidResourceHandle));
+  if (Destroyed->IsCapturing)
+    abandonCapture(*Destroyed);
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t Stream) {
+  std::shared_ptr<unwarp::Stream> Target;
+  UNWARP_TRY(enterRunningStream(Stream, Target));
+  return isIdle(*Target) ? checkFault(Target->Owner) : cudaErrorNotReady;
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t Stream) {
+  std::shared_ptr<unwarp::Stream> Target;
+  UNWARP_TRY(checkMayWait());
+  UNWARP_TRY(enterRunningStream(Stream, Target));
+  waitFor(*Target);
+  return checkFault(Target->Owner);
+}
+
+cudaError_t cudaStreamAddCallback(cudaStream_t Stream, cudaStreamCallback_t Callback,
+                                  void *UserData, unsigned Flags) {
+  UNWARP_TRY(require(Callback && !Flags));
+  std::shared_ptr<unwarp::Stream> Target;
+  UNWARP_TRY(enterRunningStream(Stream, Target));
+  auto Call = [=](const WorkSite &Site) { Callback(Stream, Site.Owner.Fault, UserData); };
+  return submit(*Target, Task{Call, Task::Callback});
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t Stream, cudaHostFn_t Function, void *UserData) {
+  UNWARP_TRY(require(Function));
+  return submit(Stream, HostWork{Function, UserData});
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
+  if (Least)
+    *Least = LeastPriority;
+  if (Greatest)
+    *Greatest = GreatestPriority;
+  return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetPriority(cudaStream_t Stream, int *Priority) {
+  return describe(Stream, Priority, [](const auto &Found) { return Found.Priority.load(); });
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t Stream, unsigned *Flags) {
+  return describe(Stream, Flags, [](const auto &Found) { return Found.Flags; });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t Stream, unsigned long long *Id) {
+  return describe(Stream, Id, [](const auto &Found) { return Found.Id; });
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t Stream, int *Ordinal) {
+  return describe(Stream, Ordinal, [](const auto &Found) { return Found.Owner.Device; });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t Stream, cudaStreamAttrID Attribute,
+                                   cudaStreamAttrValue *Value) {
+  std::shared_ptr<unwarp::Stream> Target;
+  UNWARP_TRY(enterStream(Stream, Target));
+  UNWARP_TRY(require(Value));
+  switch (Attribute) {
+  case cudaStreamAttributeAccessPolicyWindow:
+    return answer(&Value->accessPolicyWindow, Target->AccessPolicy);
+  case cudaStreamAttributeSynchronizationPolicy:
+    return answer(&Value->syncPolicy, Target->SyncPolicy);
+  case cudaStreamAttributePriority:
+    return answer(&Value->priority, Target->Priority.load());
+  default:
+    return fail(cudaErrorInvalidValue);
+  }
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t Stream, cudaStreamAttrID Attribute,
+                                   const cudaStreamAttrValue *Value) {
+  std::shared_ptr<unwarp::Stream> Target;
+  UNWARP_TRY(enterStream(Stream, Target));
+  UNWARP_TRY(require(Value));
+  if (Attribute == cudaStreamAttributeAccessPolicyWindow)
+    Target->AccessPolicy = Value->accessPolicyWindow;
+  else if (Attribute == cudaStreamAttributeSynchronizationPolicy)
+    Target->SyncPolicy = Value->syncPolicy;
+  else if (Attribute == cudaStreamAttributePriority)
+    Target->Priority = clampPriority(Value->priority);
+  else
+    return fail(cudaErrorInvalidValue);
+  return cudaSuccess;
+}
