@@ -1,0 +1,293 @@
+"""Writes a CUDA program of random race-free kernels, which prints one checksum for each."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass, replace
+
+# How widely the threads that reach a statement agree on having reached it.
+BLOCK, WARP, THREAD = range(3)
+
+SHAPES = [
+    (1, 1, 1), (7, 1, 1), (32, 1, 1), (33, 1, 1), (64, 1, 1), (96, 1, 1), (100, 1, 1), (128, 1, 1), (256, 1, 1),
+    (8, 8, 1), (16, 16, 1), (16, 3, 1), (32, 4, 1), (5, 7, 1), (64, 2, 1), (1, 64, 1), (4, 4, 4), (3, 5, 2),
+]  # fmt: skip
+
+PRELUDE = """#include <cstdio>
+#include <vector>
+
+struct Pair {
+  unsigned low, high;
+  __device__ unsigned &pick(bool first) { return first ? low : high; }
+};
+
+#define STATE                                                                           \\
+  const int t = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);    \\
+  const int size = blockDim.x * blockDim.y * blockDim.z;                                \\
+  const int g = (blockIdx.y * gridDim.x + blockIdx.x) * size + t;                       \\
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, lane = t % 32, warp = t / 32;    \\
+  unsigned a = in[g % 997], b = g, c = seed, few[4] = {1, a, 3, 4};                     \\
+  Pair pair = {b, 5};                                                                   \\
+  (void)x, (void)lane, (void)warp
+#define RESULT (a + 3 * b + 5 * c + 7 * pair.low + 11 * pair.high + few[0] + few[1] * few[2] + few[3])
+#define PARAMETERS const unsigned *in, unsigned *out, unsigned *shared, int n, int k, unsigned seed
+
+// A size that the translator cannot guess.
+static dim3 hidden(dim3 size) {
+  volatile unsigned x = size.x, y = size.y, z = size.z;
+  const unsigned sizes[] = {x, y, z};
+  return dim3(sizes[0], sizes[1], sizes[2]);
+}
+
+constexpr int Slots = 6 * 256 * 4 + 16;
+static unsigned *in, *out;
+
+static void finish(int kernel) {
+  std::vector<unsigned> result(Slots);
+  const cudaError_t error = cudaMemcpy(result.data(), out, Slots * 4, cudaMemcpyDeviceToHost);
+  unsigned long long sum = 0;
+  for (unsigned value : result)
+    sum = sum * 1000003 + value;
+  std::printf("kernel%d %d %llx\\n", kernel, error, sum);
+  cudaMemset(out, 0, Slots * 4);
+}
+"""
+
+MAIN = """
+int main() {{
+  cudaMallocManaged(&in, 1000 * 4);
+  cudaMalloc(&out, Slots * 4);
+  cudaMemset(out, 0, Slots * 4);
+  for (unsigned i = 0; i < 1000; ++i)
+    in[i] = (i * 2654435761u) >> 9;
+{launches}
+}}
+"""
+
+
+@dataclass(frozen=True)
+class Context:
+    level: int = BLOCK
+    depth: int = 0
+    mask: str | None = "0xffffffffu"  # The lanes that get here together, if they can be named.
+    loop: int | None = None  # The level of the innermost loop's body.
+    leave: str = ""  # Ends the thread or the helper.
+    leave_level: int = THREAD
+    counters: tuple[tuple[str, int], ...] = ()
+
+
+class Generator:
+    def __init__(self, seed: int) -> None:
+        self.random = random.Random(seed)
+        self.names = 0
+        self.helpers: list[str] = []
+        self.warps = self.barriers = self.large = False
+
+    def pick(self, *choices: str) -> str:
+        return self.random.choice(choices)
+
+    def number(self, low: int, high: int) -> int:
+        return self.random.randint(low, high)
+
+    def name(self, stem: str) -> str:
+        self.names += 1
+        return f"{stem}{self.names}"
+
+    def index(self, at: Context, level: int = THREAD) -> str:
+        """A small signed value, often affine in the thread."""
+        terms = ["k", "(int)blockIdx.x", "(int)blockIdx.y", "size", str(self.number(0, 40))]
+        terms += [name for name, varies in at.counters if varies <= level] * 3
+        if level == WARP:
+            terms += ["warp"] * 6
+        if level == THREAD:
+            terms += ["t", "g", "x", "lane", "(int)threadIdx.x", "(int)threadIdx.y", "t % 16", "t / 8"] * 2
+        text = self.pick(*terms)
+        if self.number(0, 2) == 0:
+            text = f"{self.pick('-1', '2', '3', '-2', '4')} * ({text})"
+        while self.number(0, 2) == 0:
+            text += f" {self.pick('+', '-')} {self.pick(*terms)}"
+        return f"({text})"
+
+    def condition(self, at: Context, level: int) -> str:
+        kind = self.number(0, 9)
+        if kind == 0:
+            return f"({self.condition(at, level)} {self.pick('&&', '||')} {self.condition(at, level)})"
+        if kind == 1:
+            return f"in[(unsigned){self.index(at, level)} % 997] % 3 != 0"
+        if kind <= 3 and level == THREAD:
+            return f"{self.value(at, 1)} % {self.number(2, 5)} {self.pick('==', '!=')} 0"
+        cast = self.pick("", "", "", "(unsigned)", "(long)", "(size_t)(unsigned)")
+        limit = self.pick("n", "k", "0", "32", "64", str(self.number(-5, 70)), self.index(at, BLOCK))
+        operator = self.pick("<", "<", "<=", ">", ">=", "==", "!=")
+        return f"{cast}{self.index(at, level)} {operator} {cast}{limit}"
+
+    def value(self, at: Context, depth: int = 2) -> str:
+        kind = self.number(0, 11) if depth else 0
+        if kind <= 2:
+            return self.pick("a", "b", "c", "pair.low", "seed", "few[1]", f"(unsigned){self.index(at)}")
+        left, right = self.value(at, depth - 1), self.value(at, depth - 1)
+        if kind <= 6:
+            return f"({left} {self.pick('+', '-', '*', '^', '|', '&')} {right})"
+        if kind == 7:
+            return self.pick(f"({left} >> ({right} % 40))", f"({left} / ({right} | 1))", f"min({left}, {right})")
+        if kind == 8:
+            return f"({self.condition(at, self.number(BLOCK, THREAD))} ? {left} : {right})"
+        if kind == 9:
+            return f"few[{left} % 4]"
+        where = self.index(at)
+        guard = self.pick(f"{where} >= 0 && {where} < n", f"(unsigned){where} < (unsigned)n")
+        return f"({guard} ? in[{self.pick('', '(unsigned)')}{where}] : {left})"
+
+    def simple(self, at: Context) -> str:
+        value = self.value(at)
+        choices = [f"{target} {self.pick('=', '+=', '^=')} {value};" for target in ("a", "b", "c")]
+        choices += [
+            f"few[(unsigned){self.index(at, self.number(BLOCK, THREAD))} % 4] += {value};",
+            f"pair.pick({self.condition(at, THREAD)}) += {value};",
+            f"out[16 + 1536 * {self.number(1, 2)} + g] += {value};",
+            f"out[16 + 1536 * 4 - 1 - g] ^= {value};",
+            f"atomicAdd(&out[{self.pick('0', '1 + a % 7', '1 + blockIdx.x')}], {value});",
+            f"atomicMax(&out[8], {value});",
+        ]
+        if self.large:
+            choices.append(f"many[{self.value(at, 1)} % 300] += {value}, a += many[{self.value(at, 1)} % 300];")
+        return self.pick(*choices)
+
+    def barrier(self, at: Context) -> str:
+        if self.number(0, 3) == 0:
+            return f"c += __syncthreads_{self.pick('count', 'and', 'or')}({self.condition(at, THREAD)});"
+        source = self.pick("size - 1 - t", "0", f"(unsigned){self.index(at)} % size")
+        return f"shared[t] = {self.value(at)};\n__syncthreads();\nb += shared[{source}];\n__syncthreads();"
+
+    def warp_operation(self, at: Context) -> str:
+        live, got, gap = self.name("live"), self.name("got"), self.pick("1", "2", "5", "16")
+        value = self.value(at, 1)
+        call, source = self.random.choice(
+            [
+                (f"__shfl_xor_sync({live}, {value}, {gap})", f"lane ^ {gap}"),
+                (f"__shfl_down_sync({live}, {value}, {gap})", f"lane + {gap} < 32 ? lane + {gap} : lane"),
+                (f"__shfl_up_sync({live}, {value}, {gap})", f"lane >= {gap} ? lane - {gap} : lane"),
+                (f"__shfl_sync({live}, {value}, {gap})", gap),
+                (f"__shfl_sync({live}, {value}, seed * t % 32)", "seed * t % 32"),
+                (f"__match_any_sync({live}, {value} % 3)", "lane"),
+                (f"__any_sync({live}, {self.condition(at, THREAD)})", "lane"),
+            ]
+        )
+        return (
+            f"const unsigned {live} = __ballot_sync({at.mask}, 1), {got} = {call};\n"
+            f"if ({live} >> ({source}) & 1) a += {got};"
+        )
+
+    def branch(self, at: Context) -> str:
+        level = self.number(BLOCK, THREAD)
+        condition = self.condition(at, level)
+        then = other = replace(at, level=max(at.level, level), depth=at.depth + 1)
+        ahead = ""
+        if level == THREAD and at.mask and self.warps and self.number(0, 1):
+            taken, mask = self.name("taken"), self.name("mask")
+            ahead = f"const bool {taken} = {condition};\nconst unsigned {mask} = __ballot_sync({at.mask}, {taken});\n"
+            condition, then, other = taken, replace(then, mask=mask), replace(other, mask=None)
+        elif level == THREAD:
+            then = other = replace(then, mask=None)
+        text = f"{ahead}if ({condition}) {self.block(then)}"
+        return text if self.number(0, 2) else f"{text} else {self.block(other)}"
+
+    def loop(self, at: Context) -> str:
+        level, counter = self.number(BLOCK, THREAD), self.name("i")
+        # Threads may leave a loop with uniform bounds by a break, if nothing in it meets.
+        body = max(at.level, level, self.random.choice([BLOCK, BLOCK, THREAD]))
+        inner = replace(
+            at,
+            level=body,
+            depth=at.depth + 1,
+            loop=body,
+            mask=None if body == THREAD else at.mask,
+            counters=(*at.counters, (counter, level)),
+        )
+        heads = {
+            BLOCK: [("0", "< 3", "+= 1"), ("0", "< k", "+= 1"), ("-2", "<= 2 * k", "+= 2"), ("8", "> 0", "/= 2")],
+            WARP: [("warp", "< 4", "+= 2"), ("0", "< warp % 3", "+= 1")],
+            THREAD: [
+                ("t", "< n / 3", "+= size + 20"),
+                ("t", "< 150", "+= 64"),
+                ("g", "< n", "+= 6 * size + 100"),
+                ("lane", "< 20 * k", "+= 32"),
+                ("n / 8 - t", ">= 0", "-= 40"),
+                ("a % 5", "> 0", "-= 1"),
+            ],
+        }
+        first, test, step = self.random.choice(heads[level])
+        return f"for (int {counter} = {first}; {counter} {test}; {counter} {step}) {self.block(inner)}"
+
+    def jump(self, at: Context) -> str:
+        level = self.number(BLOCK, THREAD)
+        ways = [at.leave] if max(at.level, level) <= at.leave_level else []
+        if at.loop is not None and max(at.level, level) <= at.loop:
+            ways += ["break;", "continue;"] * 2
+        if not ways:
+            return f"if (n < 0) while (true) out[0] = {self.value(at, 1)};"
+        return f"if ({self.condition(at, level)} && {self.condition(at, level)}) {{ {self.pick(*ways)} }}"
+
+    def switch(self, at: Context) -> str:
+        inner = replace(at, level=THREAD, depth=at.depth + 2, mask=None, loop=None)
+        labels = self.random.sample(["case 0:", "case 1:", "case 2: case 4:", "default:"], 3)
+        cases = "\n".join(f"{label} {self.block(inner)} {self.pick('break;', '')}" for label in labels)
+        return f"switch ({self.value(at, 1)} % 6) {{\n{cases}\n}}"
+
+    def call(self, at: Context) -> str:
+        helper, large = self.name("helper"), self.large
+        self.large = False
+        inner = Context(at.level, at.depth + 1, at.mask and "together", None, "return RESULT;", at.level)
+        if at.mask and at.level == THREAD:
+            inner = replace(inner, leave_level=-1)
+        body = self.block(inner)
+        self.large = large
+        self.helpers.append(
+            f"__device__ unsigned {helper}(PARAMETERS, unsigned together, unsigned &sum) {{\n"
+            f"STATE;\n{body}\nsum += a;\nreturn RESULT;\n}}\n"
+        )
+        return f"a ^= {helper}(in, out, shared, n, k, seed, {at.mask or 0}, c);"
+
+    def statement(self, at: Context) -> str:
+        makers = [self.simple] * 4 + [self.jump]
+        if at.depth < 3:
+            makers += [self.branch] * 3 + [self.loop] * 2 + [self.random.choice([self.switch, self.call])]
+        if self.barriers and at.level == BLOCK:
+            makers += [self.barrier] * 3
+        if self.warps and at.mask:
+            makers += [self.warp_operation] * 2
+        return self.random.choice(makers)(at)
+
+    def block(self, at: Context) -> str:
+        count = self.number(3, 5) if at.depth == 0 else self.number(1, 3)
+        return "{\n" + "\n".join(self.statement(at) for _ in range(count)) + "\n}"
+
+    def kernel(self, number: int) -> tuple[str, str]:
+        """The definition and the launch."""
+        self.helpers = []
+        self.warps, self.barriers = self.number(0, 2) == 0, self.number(0, 1) == 0
+        self.large = self.number(0, 9) == 0
+        leave = "out[16 + g] = RESULT; return;"
+        body = self.block(Context(leave=leave))
+        definition = (
+            f"{''.join(self.helpers)}__global__ void kernel{number}(const unsigned *in, unsigned *out, int n, int k, "
+            "unsigned seed) {\nSTATE;\n__shared__ unsigned shared[256];\n"
+            + ("unsigned many[300] = {};\n" if self.large else "")
+            + ("shared[t] = t;\n__syncthreads();\n" if self.barriers else "")
+            + f"{body}\n{leave}\n}}\n"
+        )
+        shape = "dim3{}".format(self.random.choice(SHAPES))
+        size = self.pick(shape, shape, f"hidden({shape})")
+        arguments = f"in, out, {self.number(0, 1000)}, {self.number(0, 5)}, {self.number(1, 1 << 30)}u"
+        return definition, f"  kernel{number}<<<dim3(3, 2), {size}>>>({arguments});\n  finish({number});"
+
+
+def program(first_seed: int, count: int) -> str:
+    """Each kernel depends on its own seed alone, which is also its number."""
+    kernels = []
+    for seed in range(first_seed, first_seed + count):
+        generator = Generator(seed)
+        generator.names = seed * 1000
+        kernels.append(generator.kernel(seed))
+    definitions, launches = zip(*kernels)
+    return PRELUDE + "\n".join(definitions) + MAIN.format(launches="\n".join(launches))
