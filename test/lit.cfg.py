@@ -46,6 +46,9 @@ config.substitutions += [(name, shlex.quote(path)) for name, path in paths.items
 for program in ("clang++-22", "chromium", "dpkg-deb", "gcov", "gdb", "mpirun", "pkg-config"):
     if shutil.which(program):
         config.available_features.add(program)
+with open("/proc/cpuinfo") as cpuinfo:
+    if "fma" in cpuinfo.read().split():
+        config.available_features.add("cpu-fma")
 
 if lit_config.maxIndividualTestTimeIsSupported[0] and not lit_config.maxIndividualTestTime:
     lit_config.maxIndividualTestTime = 600

@@ -98,7 +98,7 @@ private:
   void rewrite(const ParsedFile &File, const Inventory &Declared, ArrayRef<Token> HostView) {
     const DeviceCode Device = findDeviceCode(File, Declared);
     Edits Out(File.tokens(), Strings);
-    placeSharedVariables(File, Declared, Out);
+    placeSharedVariables(File, Declared, Options.Debug, Out);
     addSchedulingPoints(File, Device, Out);
     useGpuArithmetic(File, Device, Out);
     addMissingReturns(File, Declared, Out);

@@ -181,6 +181,8 @@ private:
         Discarded.insert({If->getThen(), If->getElse()});
       else if (const auto *For = dyn_cast<ForStmt>(&Statement))
         Discarded.insert(For->getBody());
+      else if (const auto *While = dyn_cast<WhileStmt>(&Statement))
+        Discarded.insert(While->getBody());
       Polls |= volatileLoad(Statement) || isa<AtomicExpr>(Statement);
       // An atomic whose result is dropped tells the loop nothing.
       if (const FunctionDecl *Callee = calleeOf(Statement))

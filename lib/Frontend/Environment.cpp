@@ -49,6 +49,14 @@ std::optional<std::string> outputOf(ArrayRef<StringRef> Command, Diagnostics &Re
   if (Status == 0 && Text.contains("#define __cplusplus"))
     return Text.str();
   Report.error({}, "the host compiler '" + Command.front() + "' failed to list its macros");
+  // On a full disk, the compiler's own message could not be written either.
+  std::error_code Unopened;
+  raw_fd_ostream Probe(Path, Unopened, sys::fs::OF_Append);
+  if (!Unopened)
+    (Probe << '\n').flush();
+  if (Probe.has_error())
+    Report.note({}, "cannot write '" + Path + "': " + Probe.error().message());
+  Probe.clear_error();
   for (const StringRef Line : split(Text, '\n'))
     if (Line.contains("error"))
       Report.note({}, Line);

@@ -51,9 +51,11 @@ public:
 
   bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
     const auto *Variable = dyn_cast<VarDecl>(Use->getDecl());
-    if (Variable && memorySpaceOf(*Variable) == MemorySpace::Shared)
-      Found.SharedUses.push_back(Use);
-    return true;
+    if (!Variable || memorySpaceOf(*Variable) != MemorySpace::Shared)
+      return true;
+    Found.SharedUses.push_back(Use);
+    // The variable behind an anonymous union is met only here.
+    return VisitVarDecl(Variable);
   }
 
 private:

@@ -6,6 +6,7 @@ unwarp_add_stage(Rewrite
   Keys.cpp
   Names.cpp
   Scheduling.cpp
+  SharedMemory.cpp
   Stubs.cpp
   Variables.cpp
   DEPENDS Frontend)

@@ -77,22 +77,35 @@ ScopeMember describeMember(ArrayRef<Token> Code) {
   return Member;
 }
 
-/// Splits a list of declarations. Gives nothing unless the list is whole.
-std::optional<std::vector<ScopeMember>> splitMembers(ArrayRef<Token> Code) {
-  std::vector<ScopeMember> Members;
-  for (unsigned Start = 0, At = 0; Start < Code.size(); ++At) {
-    const std::optional<unsigned> End =
-        At < Code.size() && Code[At].opens() ? matchingBracket(Code, At) : At;
-    if (At == Code.size() || !End || Code[At].closes())
-      return std::nullopt;
-    At = *End;
+/// A stretch of tokens outside any function, as whole declarations between two pieces of others.
+struct MemberList {
+  std::vector<ScopeMember> Whole;
+  /// The heads of the pieces.
+  std::string Pieces;
+};
+
+MemberList splitMembers(ArrayRef<Token> Code, bool StartsWithin) {
+  MemberList List;
+  unsigned Start = 0;
+  for (unsigned At = 0; At < Code.size(); ++At) {
+    const bool IsUnopened = Code[At].closes();
+    if (Code[At].opens())
+      At = matchingBracket(Code, At).value_or(Code.size());
+    if (At == Code.size())
+      break;
     const bool Continues = At + 1 < Code.size() && Code[At + 1].isOneOf(";", ",", "{");
-    if (Code[At].is(";") || Code[At].Kind == TokenKind::Lines || (Code[At].is("}") && !Continues)) {
-      Members.push_back(describeMember(Code.slice(Start, At + 1 - Start)));
-      Start = At + 1;
-    }
+    if (!Code[At].is(";") && Code[At].Kind != TokenKind::Lines && (!Code[At].is("}") || Continues))
+      continue;
+    ScopeMember Member = describeMember(Code.slice(Start, At + 1 - Start));
+    if (std::exchange(StartsWithin, false) || IsUnopened)
+      List.Pieces += Member.Head;
+    else
+      List.Whole.push_back(std::move(Member));
+    Start = At + 1;
   }
-  return Members;
+  if (Start < Code.size())
+    List.Pieces += describeMember(Code.drop_front(Start)).Head;
+  return List;
 }
 
 class ViewMerger {
@@ -176,12 +189,11 @@ private:
         (Space == ExecutionSpace::Device && Partners[First] != Unpaired))
       return;
     Out.insertAfter(First, " if (::unwarp::onDevice()) {");
-    Out.insertAfter(Last, " else");
-    Tokens Other(HostBody);
+    Tokens Other{Device[Last], Device[Last].followedBy(" else", TokenKind::Word)};
+    llvm::append_range(Other, HostBody);
+    Other[2].Space = " ";
     renameLabels(Other);
-    Other.front().Space = " ";
-    Other.push_back(Other.back().followedBy("}"));
-    Out.splice(Last + 1, Other);
+    Out.splice(Last, Other);
   }
 
   /// Labels belong to the whole function, which now has each of them twice.
@@ -204,20 +216,25 @@ private:
       mergeBody(Start, Instead);
       return;
     }
-    const auto Ours = splitMembers(Own);
-    const auto Theirs = splitMembers(Instead);
-    if (!Ours || !Theirs || declarationStart(Device, Start) != Start) {
-      if (describeMember(Device.slice(Start - 1, Own.size() + 1)).Head !=
-          describeMember(Host.slice(Instead.data() - Host.data() - 1, Instead.size() + 1)).Head)
-        warnOfDifference(Device[std::min<size_t>(Start, Device.size() - 1)]);
-      return;
-    }
+    const bool StartsWithin = declarationStart(Device, Start) != Start;
+    const MemberList Ours = splitMembers(Own, StartsWithin);
+    const MemberList Theirs = splitMembers(Instead, StartsWithin);
+    if (Ours.Pieces != Theirs.Pieces)
+      warnOfDifference(Device[std::min<size_t>(Start, Device.size() - 1)]);
     llvm::StringMap<const ScopeMember *> ByHead, ByName;
-    for (const ScopeMember &Member : *Ours)
+    for (const ScopeMember &Member : Ours.Whole)
       ByHead[Member.Head] = ByName[Member.Name] = &Member;
-    for (const ScopeMember &Member : *Theirs)
+    // What is added goes as late as it can: before the next declaration that both views have.
+    unsigned Place = StartsWithin ? End : Start;
+    if (!Ours.Whole.empty())
+      Place = Ours.Whole.back().Code.end() - Device.data();
+    std::vector<unsigned> Places(Theirs.Whole.size());
+    for (size_t Index = Places.size(); Index-- > 0; Places[Index] = Place)
+      if (const ScopeMember *Twin = ByHead.lookup(Theirs.Whole[Index].Head))
+        Place = Twin->Code.data() - Device.data();
+    for (const auto &[Member, Before] : llvm::zip(Theirs.Whole, Places))
       if (!Member.IsDeviceOnly)
-        mergeMember(Member, ByHead.lookup(Member.Head), ByName.lookup(Member.Name), End);
+        mergeMember(Member, ByHead.lookup(Member.Head), ByName.lookup(Member.Name), Before);
   }
 
   void mergeMember(const ScopeMember &Member, const ScopeMember *Twin, const ScopeMember *Namesake,

@@ -13,8 +13,9 @@ void useGpuArithmetic(const ParsedFile &File, const DeviceCode &Device, Edits &O
 /// tells the runtime of calls that it must tell apart and of failed assertions.
 void addSchedulingPoints(const ParsedFile &File, const DeviceCode &Device, Edits &Out);
 
-/// Each `__shared__` declaration becomes a struct, and each use a member of the block's copy.
-void placeSharedVariables(const ParsedFile &File, const Inventory &Declared, Edits &Out);
+/// Points each use of a `__shared__` variable at the running block's copy.
+void placeSharedVariables(const ParsedFile &File, const Inventory &Declared, bool ForDebugger,
+                          Edits &Out);
 
 /// Makes device code local to its file, as it is for nvcc without `-rdc`.
 void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, Edits &Out);

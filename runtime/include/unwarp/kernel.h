@@ -53,6 +53,11 @@ template <auto> struct Value;
 template <template <class...> class> struct Template;
 template <class T> using Type = T;
 
+// Something for `decltype` to look at.
+template <class T> struct Sample {
+  static T Object;
+};
+
 // A closure that can be told from others without its name: by the place of its lambda, and by the
 // key of the function around that.
 template <int Place, class Around, class Closure> struct Tagged : Closure {};
@@ -65,10 +70,6 @@ constexpr Tagged<Place, Around, Closure> tag(Closure &&Lambda) {
 // Picks the side in a function whose body depends on __CUDA_ARCH__.
 UNWARP_INLINE constexpr bool onDevice() {
   return !__builtin_is_constant_evaluated() && insideKernel();
-}
-
-template <class Array> UNWARP_INLINE Array &dynamicShared() {
-  return *(Array *)primitive::dynamicShared();
 }
 
 // The end of the file specializes this for each kernel, and for each instantiation with a key.
@@ -130,9 +131,18 @@ namespace {
 
 template <int> struct KernelNumber;
 
-template <class Variables> UNWARP_INLINE Variables &shared() {
-  static constexpr SharedVariable Described{sizeof(Variables), alignof(Variables)};
-  return *static_cast<Variables *>(staticShared(Described));
+// Calls Enroll ahead of the program's own constructors, which may use the kernel. g++ drops the
+// priority of a constructor function that is a template, and takes quadratic time over static
+// objects whose constructors do the work themselves.
+struct Enrollment {
+  UNWARP_INLINE explicit Enrollment(void (*Enroll)()) { Enroll(); }
+};
+template <void (*Enroll)()> __attribute__((init_priority(102))) Enrollment Enrolled{Enroll};
+
+template <class Tag, size_t Size, size_t Alignment> UNWARP_INLINE void *sharedAddress() {
+  static constexpr SharedVariable Described{
+      Size, alignof(Tag) > Alignment ? alignof(Tag) : Alignment, Tag::name()};
+  return staticShared(Described);
 }
 
 template <int Number, class InstanceKey, class Signature> struct Stub;
@@ -142,7 +152,7 @@ struct Stub<Number, InstanceKey, void(Declared...)> {
   template <void (*Self)(Declared...), class Thread>
   static void launch(typename detail::Passed<Declared>::Argument... Values) {
     const void *const Addresses[] = {(const void *)__builtin_addressof(Values)..., nullptr};
-    (void)&Registered<Self, Thread>;
+    (void)&Enrolled<enroll<Self, Thread>>;
     launchKernel(Described<Thread>, PendingLaunch::take(), Addresses);
   }
 
@@ -167,21 +177,34 @@ private:
   }
 
   template <class Thread> static inline Kernel Described = describe<Thread>();
+
   template <void (*Self)(Declared...), class Thread>
-  __attribute__((init_priority(102))) static inline Registration Registered{Described<Thread>,
-                                                                            (const void *)Self};
+  __attribute__((cold, noinline)) static void enroll() {
+    static const Registration Registered(Described<Thread>, (const void *)Self);
+  }
 };
 
 } // namespace
 } // namespace unwarp
 
-// The priority puts it ahead of the program's own constructors, which may copy to the variable.
+// A `__shared__` declaration becomes a typedef and a tag, which is a new type in each
+// instantiation. Each use casts the block's copy to that typedef, and so depends on no more
+// template parameters than it did. Nothing constructs the variable, as on a GPU.
+#define UNWARP_SHARED_TAG(Tag, text, alignment)                                                    \
+  struct alignas(alignment) Tag {                                                                  \
+    static constexpr const char *name() { return text; }                                           \
+  }
+#define UNWARP_SHARED(Type, Tag)                                                                   \
+  (*(Type *)::unwarp::sharedAddress<Tag, sizeof(Type), alignof(Type)>())
+#define UNWARP_DYNAMIC_SHARED(Type) (*(Type *)::unwarp::primitive::dynamicShared())
+
 #define UNWARP_REGISTER_VARIABLE(number, space, name, linkName, ...)                               \
-  static const ::unwarp::Variable unwarpVariable##number{                                          \
-      name, linkName, (void *)__builtin_addressof(__VA_ARGS__), sizeof(__VA_ARGS__),               \
-      ::unwarp::VariableSpace::space};                                                             \
-  __attribute__((init_priority(102))) static ::unwarp::Registration unwarpRegistration##number{    \
-      unwarpVariable##number};
+  __attribute__((constructor(102), cold)) static void unwarpEnrollVariable##number() {             \
+    static const ::unwarp::Variable Described{                                                     \
+        name, linkName, (void *)__builtin_addressof(__VA_ARGS__), sizeof(__VA_ARGS__),             \
+        ::unwarp::VariableSpace::space};                                                           \
+    static const ::unwarp::Registration Registered(Described);                                     \
+  }
 
 #endif
 #endif

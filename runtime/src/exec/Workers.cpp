@@ -3,6 +3,7 @@
 #include "Grid.h"
 #include "Sanitizers.h"
 #include "Support.h"
+#include "target/Ranks.h"
 
 #include <omp.h>
 
@@ -231,7 +232,7 @@ uint64_t shareWork(const WorkPlan &Plan, bool (*Body)(void *, Claimer &), void *
   return SharedWork(Plan, Body, Context).run();
 }
 
-unsigned workerCount() { return omp_get_max_threads(); }
+unsigned workerCount() { return limitToRankShare(omp_get_max_threads()); }
 
 void parallelFor(uint64_t Count, uint64_t Grain, void (*Body)(void *, uint64_t, uint64_t),
                  void *Context) {

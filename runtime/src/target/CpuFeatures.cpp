@@ -6,24 +6,24 @@
 
 namespace unwarp {
 
-void requireCpuFeatures([[maybe_unused]] const char *features) {
+void requireCpuFeatures([[maybe_unused]] const char *Features) {
 #ifdef __x86_64__
   __builtin_cpu_init(); // This may run before libgcc's own constructor.
-  const std::string wanted = std::string(",") + features + ",";
-  std::string missing;
-  auto require = [&](const std::string &name, bool present) {
-    if (!present && wanted.find("," + name + ",") != std::string::npos)
-      missing += (missing.empty() ? "" : ", ") + name;
+  const std::string Wanted = std::string(",") + Features + ",";
+  std::string Missing;
+  auto Require = [&](const std::string &Name, bool Present) {
+    if (!Present && Wanted.find("," + Name + ",") != std::string::npos)
+      Missing += (Missing.empty() ? "" : ", ") + Name;
   };
-#define UNWARP_FEATURE(name) require(name, __builtin_cpu_supports(name));
+#define UNWARP_FEATURE(Name) Require(Name, __builtin_cpu_supports(Name));
 #include <unwarp/features.def>
 
-  if (missing.empty())
+  if (Missing.empty())
     return;
   std::fprintf(stderr,
                "unwarp: this program's kernels need CPU features that this machine lacks: %s\n"
                "unwarp: build it here, or for older CPUs with -march=x86-64-v3 or -march=x86-64\n",
-               missing.c_str());
+               Missing.c_str());
   std::_Exit(EXIT_FAILURE);
 #endif
 }
