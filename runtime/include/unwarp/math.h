@@ -129,6 +129,9 @@ UNWARP_VECTOR float nearbyintf(float X) { return detail::nearest(X); }
 UNWARP_VECTOR double nearbyint(double X) { return detail::nearest(X); }
 UNWARP_VECTOR bool signbitf(float X) { return signbit(X); }
 
+// Clamps to the range from 0 to 1, and makes NaN 0.
+UNWARP_VECTOR float saturate(float X) { return detail::atMost(X > 0 ? X : 0, 1.0f); }
+
 UNWARP_VECTOR int abs(int X) { return X < 0 ? int(0 - unsigned(X)) : X; }
 UNWARP_VECTOR long labs(long X) { return X < 0 ? long(0 - static_cast<unsigned long>(X)) : X; }
 UNWARP_VECTOR long long llabs(long long X) { return labs(X); }

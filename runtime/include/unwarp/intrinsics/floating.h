@@ -30,10 +30,7 @@ UNWARP_INLINE void __sincosf(float X, float *Sine, float *Cosine) noexcept {
 
 UNWARP_INLINE float __fdividef(float X, float Y) { return X / Y; }
 UNWARP_VECTOR float __frsqrt_rn(float X) { return float(1 / __builtin_sqrt(X)); }
-UNWARP_VECTOR float __saturatef(float X) {
-  const float Positive = X > 0 ? X : 0;
-  return Positive < 1 ? Positive : 1;
-}
+UNWARP_INLINE float __saturatef(float X) { return unwarp::math::saturate(X); }
 UNWARP_REPLACEABLE float saturate(float X) { return __saturatef(X); }
 
 #define UNWARP_ARITHMETIC(suffix, Mode, T, prefix, fma)                                            \
