@@ -6,6 +6,9 @@
 #include "Frontend/ExecutionSpaces.h"
 #include "Frontend/Preprocess.h"
 #include "Frontend/Print.h"
+#include "Frontend/PtxAsm.h"
+#include "Frontend/PtxCheck.h"
+#include "Frontend/TextureReferences.h"
 #include "Rewrite/Passes.h"
 #include "Rewrite/Stubs.h"
 
@@ -74,6 +77,7 @@ public:
       return std::nullopt;
     const Inventory Declared = takeInventory(*File);
     checkExecutionSpaces(*File, Declared, {Options.DeviceEmulation, ViewsDiffer}, Report);
+    checkUntranslatedPtx(*File, Declared, Options.Relocatable, Report);
     if (Report.failed())
       return std::nullopt;
 
@@ -92,7 +96,11 @@ private:
     const auto IsNew = [&](const std::string &Path) { return FilesRead.insert(Path).second; };
     copy_if(View->UserFiles, std::back_inserter(Result.UserFiles), IsNew);
     copy_if(View->SystemFiles, std::back_inserter(Result.SystemFiles), IsNew);
-    return desugar(View->Code, Report);
+    std::optional<Tokens> Code = desugar(View->Code, Report);
+    if (!Code)
+      return std::nullopt;
+    qualifyTextureReferences(*Code);
+    return Arch ? translateInlinePtx(std::move(*Code), Strings) : std::move(*Code);
   }
 
   void rewrite(const ParsedFile &File, const Inventory &Declared, ArrayRef<Token> HostView) {

@@ -10,6 +10,15 @@ unwarp_add_stage(Frontend
   Parse.cpp
   Preprocess.cpp
   Print.cpp
+  PtxArithmetic.cpp
+  PtxAsm.cpp
+  PtxCheck.cpp
+  PtxCollective.cpp
+  PtxFunction.cpp
+  PtxInstruction.cpp
+  PtxMovement.cpp
+  PtxSyntax.cpp
+  TextureReferences.cpp
   Token.cpp
   TokenRecorder.cpp)
 

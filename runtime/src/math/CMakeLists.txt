@@ -1,1 +1,1 @@
-target_sources(unwarp_runtime_objects PRIVATE rounding.cpp special.cpp)
+target_sources(unwarp_runtime_objects PRIVATE Ptx.cpp Rounding.cpp Special.cpp)
