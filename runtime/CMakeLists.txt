@@ -24,5 +24,6 @@ add_subdirectory(src/graph)
 add_subdirectory(src/host)
 add_subdirectory(src/target)
 add_subdirectory(src/math)
+add_subdirectory(src/texture)
 
 unwarp_add_runtime_libraries()

@@ -3,6 +3,7 @@
 #define UNWARP_BUILTIN_TYPES_H
 
 #include <driver_types.h>
+#include <surface_types.h>
 #include <vector_types.h>
 
 #endif

@@ -209,6 +209,8 @@ CUresult cuLaunchGridAsync(CUfunction Function, int BlocksX, int BlocksY, CUstre
 
 UNWARP_END_C
 
+#include <unwarp/texture/driver_calls.h>
+
 /* cuCtxCreate took three arguments until CUDA 13, and takes four since. */
 #ifdef __cplusplus
 extern "C++" {

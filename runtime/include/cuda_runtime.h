@@ -10,6 +10,7 @@
 #ifdef __cplusplus
 extern "C++" {
 #include <unwarp/api/overloads.h>
+#include <unwarp/texture/references.h>
 }
 #endif
 
@@ -22,7 +23,11 @@ extern "C++" {
 #include <time.h>
 
 extern "C++" {
+#include <initializer_list>
+
 #include <device_functions.h>
+#include <unwarp/texture/fetch.h>
+#include <unwarp/texture/surface.h>
 }
 #include <device_launch_parameters.h>
 #include <unwarp/device.h>

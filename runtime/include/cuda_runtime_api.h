@@ -201,5 +201,6 @@ cudaError_t cudaLaunch(const void *Kernel);
 UNWARP_END_C
 
 #include <unwarp/api/graph_calls.h>
+#include <unwarp/texture/calls.h>
 
 #endif

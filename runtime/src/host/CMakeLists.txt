@@ -8,7 +8,6 @@ target_sources(unwarp_runtime_objects PRIVATE
   Launch.cpp
   Memory.cpp
   MoveBytes.cpp
-  NoArrays.cpp
   PerThreadCalls.cpp
   Pools.cpp
   Properties.cpp

@@ -4,6 +4,7 @@
 #include "host/Heap.h"
 #include "host/Kernels.h"
 #include "host/Streams.h"
+#include "texture/References.h"
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
@@ -72,6 +73,7 @@ cudaError_t unwarp::launch(const Kernel &Launched, const LaunchConfiguration &Co
   };
   if (onDevice())
     return submit(Handle, Record(0));
+  UNWARP_TRY(texel::refreshReferences());
 
   std::shared_ptr<Stream> Target;
   UNWARP_TRY(enterStream(Handle, Target));
