@@ -65,7 +65,7 @@ private:
 
 /// Old CUDA's `texture<>` and `surface<>` variables carry no keyword.
 MemorySpace spaceOfReference(const CXXRecordDecl *Class) {
-  if (!Class || !Class->hasDefinition() || !Class->getDeclContext()->isTranslationUnit())
+  if (!Class || !Class->hasDefinition())
     return MemorySpace::None;
   for (const CXXBaseSpecifier &Base : Class->bases())
     if (const CXXRecordDecl *Reference = Base.getType()->getAsCXXRecordDecl()) {

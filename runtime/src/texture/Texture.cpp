@@ -121,6 +121,7 @@ int inlineKey(const Texture &Made) {
       std::ranges::any_of(Made.Settings.borderColor, [](float Part) { return Part != 0; });
   if (Made.Levels.size() > 1 || Made.Settings.sRGB || Uses(cudaAddressModeMirror) ||
       (Uses(cudaAddressModeBorder) && Coloured) || Made.Across.Size == 0 ||
+      uintptr_t(Only.Base) % sizeof(unsigned) != 0 ||
       Only.Pitch / ChannelBytes * Made.Down.Size > INT_MAX)
     return 0;
   if (Made.Scaled)

@@ -4,8 +4,17 @@
 
 #include <unwarp/attributes.h>
 
-UNWARP_VECTOR int __popc(unsigned X) { return __builtin_popcount(X); }
-UNWARP_VECTOR int __popcll(unsigned long long X) { return __builtin_popcountll(X); }
+// Spelled out, since g++ vectorizes its own builtin only for the newest CPUs.
+UNWARP_VECTOR int __popc(unsigned X) {
+  X -= X >> 1 & 0x55555555;
+  X = (X & 0x33333333) + (X >> 2 & 0x33333333);
+  X = (X + (X >> 4)) & 0x0f0f0f0f;
+  X += X >> 8;
+  return int((X + (X >> 16)) & 0x3f);
+}
+UNWARP_VECTOR int __popcll(unsigned long long X) {
+  return __popc(unsigned(X)) + __popc(unsigned(X >> 32));
+}
 
 // Reads the exponent of X as a float, since AVX2 cannot count zeros. Thinning out the bits keeps
 // the conversion from rounding up.

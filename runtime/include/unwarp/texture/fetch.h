@@ -39,7 +39,9 @@ template <class T>
 UNWARP_INLINE T fetchAny(const Sampler *Texture, int How, float X, float Y, float Z, int Layer,
                          float Level) {
   const unsigned long long Low = sample(Texture, How, 0, X, Y, Z, Layer, Level);
-  const unsigned long long High = Count<T> > 2 ? sample(Texture, How, 2, X, Y, Z, Layer, Level) : 0;
+  unsigned long long High = 0;
+  if constexpr (Count<T> > 2)
+    High = sample(Texture, How, 2, X, Y, Z, Layer, Level);
   return assemble<T>([&](int Index) {
     const unsigned Word = unsigned((Index < 2 ? Low : High) >> Index % 2 * 32);
     if constexpr (IsFloat<T>)
@@ -65,10 +67,21 @@ template <class Stored> UNWARP_VECTOR Stored unlessOutside(int Texel, Stored Val
 }
 UNWARP_VECTOR int insideOrFirst(int Texel) { return Texel < 0 ? 0 : Texel; }
 
-// Every thread loads, so that no load needs a mask.
+// Every thread loads, so that no load needs a mask. Narrow channels are cut from whole words, since
+// vector units gather nothing smaller.
 template <class Stored>
 UNWARP_INLINE Stored loadInside(const Sampler *Texture, int Texel, int Channels, int Index) {
-  return static_cast<const Stored *>(Texture->Base)[insideOrFirst(Texel) * Channels + Index];
+  constexpr int Bits = 8 * sizeof(Stored);
+  const int Inside = insideOrFirst(Texel), TexelBits = Bits * Channels;
+  if constexpr (Bits == 32) {
+    return static_cast<const Stored *>(Texture->Base)[Inside * Channels + Index];
+  } else {
+    const unsigned *Words = static_cast<const unsigned *>(Texture->Base);
+    if (TexelBits >= 32)
+      return Stored(Words[Inside * (TexelBits / 32) + Index * Bits / 32] >> Index * Bits % 32);
+    const int Place = Inside & (32 / TexelBits - 1);
+    return Stored(Words[Inside >> (TexelBits == 8 ? 2 : 1)] >> (Place * TexelBits + Index * Bits));
+  }
 }
 template <class Stored>
 UNWARP_INLINE Stored load(const Sampler *Texture, int Texel, int Channels, int Index) {
@@ -198,12 +211,13 @@ template <class T> using Quad = typename Traits<T>::Quad;
                fetchAny<T>(Texture, How, U, Y, Z, Layer, levelOfSteps(Texture, Across, Down)),     \
                __VA_ARGS__, Step Across, Step Down)
 
+// A GPU samples a 1D array along the top edge of its one row, but a 1D layer along the middle.
 // clang-format off
 UNWARP_FETCH(tex1Dfetch, fetchByIndex<T>(Texture, Index), int Index)
 UNWARP_FETCH(tex1D, fetchInPlane<T>(Texture, U, 0), float U)
 UNWARP_FETCH(tex2D, fetchInPlane<T>(Texture, U, V), float U, float V)
 UNWARP_FETCH(tex3D, fetchAny<T>(Texture, InVolume, U, V, W, 0, FinestLevel), float U, float V, float W)
-UNWARP_FETCH(tex1DLayered, fetchAny<T>(Texture, InPlane, U, 0, 0, Layer, FinestLevel), float U, int Layer)
+UNWARP_FETCH(tex1DLayered, fetchAny<T>(Texture, InPlane, U, 0.5f, 0, Layer, FinestLevel), float U, int Layer)
 UNWARP_FETCH(tex2DLayered, fetchAny<T>(Texture, InPlane, U, V, 0, Layer, FinestLevel), float U, float V, int Layer)
 UNWARP_FETCH(texCubemap, fetchAny<T>(Texture, InCube, U, V, W, 0, FinestLevel), float U, float V, float W)
 UNWARP_FETCH(texCubemapLayered, fetchAny<T>(Texture, InCube, U, V, W, Layer, FinestLevel), float U, float V, float W, int Layer)
@@ -211,7 +225,7 @@ UNWARP_FETCH_AS(Quad, tex2Dgather, fetchAny<T>(Texture, Gather + (Which & 3), U,
 UNWARP_FETCH_MIPMAP(tex1D, InPlane, 0, 0, 0, float, float U)
 UNWARP_FETCH_MIPMAP(tex2D, InPlane, V, 0, 0, float2, float U, float V)
 UNWARP_FETCH_MIPMAP(tex3D, InVolume, V, W, 0, float4, float U, float V, float W)
-UNWARP_FETCH_MIPMAP(tex1DLayered, InPlane, 0, 0, Layer, float, float U, int Layer)
+UNWARP_FETCH_MIPMAP(tex1DLayered, InPlane, 0.5f, 0, Layer, float, float U, int Layer)
 UNWARP_FETCH_MIPMAP(tex2DLayered, InPlane, V, 0, Layer, float2, float U, float V, int Layer)
 UNWARP_FETCH_LOD(texCubemap, InCube, V, W, 0, float U, float V, float W)
 UNWARP_FETCH_LOD(texCubemapLayered, InCube, V, W, Layer, float U, float V, float W, int Layer)
