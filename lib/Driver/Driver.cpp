@@ -24,7 +24,8 @@ std::string answer(Query Question, const Job &J) {
   case Query::Version:
     return versionText();
   case Query::CompileFlags:
-    return joinWords(translationFlags(J.Opts, J.Kit)) + '\n';
+    // Clang may be given these, with one that only g++ uses.
+    return joinWords(translationFlags(J.Opts, J.Kit)) + " -Wno-unused-command-line-argument\n";
   case Query::LinkFlags:
     return joinWords(libraryPathFlags(J.Kit)) + ' ' +
            joinWords(runtimeLinkFlags(J.Opts.Runtime, J.Kit)) + '\n';

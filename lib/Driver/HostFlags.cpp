@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace llvm;
@@ -19,6 +20,15 @@ bool hasFlag(const Arguments &Flags, std::initializer_list<StringRef> Prefixes) 
 
 void addFlag(Arguments &Flags, const PreprocessorFlag &Flag) {
   append_values(Flags, Flag.Name, Flag.Value);
+}
+
+bool isClang(StringRef Compiler) {
+  SmallString<128> Program(Compiler);
+  if (ErrorOr<std::string> Path = sys::findProgramByName(Compiler);
+      Path && sys::fs::real_path(*Path, Program))
+    Program = Compiler;
+  return sys::path::filename(Program).contains("clang") ||
+         sys::path::filename(Compiler).contains("clang");
 }
 
 } // namespace
@@ -87,6 +97,10 @@ Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
     if (Flag.isSearchPath())
       addFlag(Flags, Flag);
   append_range(Flags, codeGenerationFlags(Opts));
+  // Tuned for an Intel CPU, g++ 12.2 can turn a branch into several conditional moves and overwrite
+  // the condition between them. One move is the limit that its generic tuning has.
+  if (!isClang(Opts.HostCompiler))
+    Flags.emplace_back("--param=max-rtl-if-conversion-insns=1");
   return Flags;
 }
 
