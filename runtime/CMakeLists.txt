@@ -19,9 +19,11 @@ target_link_libraries(unwarp_runtime_objects PUBLIC OpenMP::OpenMP_CXX Threads::
                                                     ${CMAKE_DL_LIBS})
 
 add_subdirectory(src/exec)
+add_subdirectory(src/cutil)
 add_subdirectory(src/driver)
 add_subdirectory(src/graph)
 add_subdirectory(src/host)
+add_subdirectory(src/nvrtc)
 add_subdirectory(src/target)
 add_subdirectory(src/math)
 add_subdirectory(src/texture)

@@ -31,9 +31,7 @@ template <class Function> CUresult inContext(Function Body) {
   });
 }
 
-inline void *toPointer(CUdeviceptr Address) {
-  return reinterpret_cast<void *>(Address); // NOLINT(performance-no-int-to-ptr)
-}
+inline void *toPointer(CUdeviceptr Address) { return reinterpret_cast<void *>(Address); }
 
 inline CUdeviceptr toAddress(const void *Pointer) { return reinterpret_cast<CUdeviceptr>(Pointer); }
 

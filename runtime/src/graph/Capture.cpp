@@ -238,7 +238,7 @@ bool unwarp::invalidateBlockingCaptures(const Context &Owner) {
 cudaError_t unwarp::checkSafeUnderCapture() {
   cudaStreamCaptureMode Mine = ThisThread.CaptureMode;
   if (!anyCapture() || Mine == cudaStreamCaptureModeRelaxed || ThisThread.InStreamWork ||
-      onDevice())
+      calledByKernel())
     return cudaSuccess;
   auto Forbids = [&](const Capture &Each) {
     if (Each.Thread == std::this_thread::get_id())

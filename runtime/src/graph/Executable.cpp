@@ -243,7 +243,7 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t Exec, cudaStream_t Stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t Exec, cudaStream_t Stream) {
   std::shared_ptr<unwarp::Stream> Target;
   std::shared_ptr<ExecutableGraph> Launched;
-  UNWARP_TRY(require(!onDevice(), cudaErrorNotSupported));
+  UNWARP_TRY(require(!calledByKernel(), cudaErrorNotSupported));
   UNWARP_TRY(enterRunningStream(Stream, Target));
   UNWARP_TRY(findExecutable(Exec, Launched));
   std::lock_guard Lock(Launched->Mutex);

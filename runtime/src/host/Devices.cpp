@@ -94,7 +94,7 @@ cudaError_t cudaGetDeviceFlags(unsigned *Flags) {
 cudaError_t cudaSetDeviceFlags(unsigned Flags) { return setFlags(currentContext(), Flags); }
 
 cudaError_t cudaDeviceSynchronize() {
-  if (onDevice()) {
+  if (calledByKernel()) {
     synchronizeOnDevice();
     return cudaSuccess;
   }

@@ -70,7 +70,7 @@ cudaError_t cudaEventRecord(cudaEvent_t Event, cudaStream_t Stream) {
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t Event, cudaStream_t Stream, unsigned Flags) {
   std::shared_ptr<unwarp::Event> Recorded;
   // A grid's children run in the order of their launches, which satisfies every event.
-  if (onDevice())
+  if (calledByKernel())
     return findEvent(Event, Recorded);
   std::shared_ptr<unwarp::Stream> Target;
   UNWARP_TRY(enterStream(Stream, Target));
@@ -88,7 +88,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t Event, cudaStream_t Stream, uns
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t Stream, cudaEvent_t Event, unsigned Flags) {
   std::shared_ptr<unwarp::Event> Awaited;
-  if (onDevice())
+  if (calledByKernel())
     return findEvent(Event, Awaited);
   std::shared_ptr<unwarp::Stream> Target;
   UNWARP_TRY(enterStream(Stream, Target));

@@ -12,11 +12,9 @@
 #include <set>
 #include <sys/mman.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" __attribute__((weak)) void __asan_init();
 extern "C" __attribute__((weak)) void __msan_init();
 extern "C" __attribute__((weak)) void __tsan_init();
-// NOLINTEND(bugprone-reserved-identifier)
 
 using namespace unwarp;
 

@@ -71,7 +71,7 @@ cudaError_t unwarp::launch(const Kernel &Launched, const LaunchConfiguration &Co
   auto Record = [&](unsigned Workers) {
     return KernelWork{{Launched, Configuration, Arguments}, Cooperative, Workers};
   };
-  if (onDevice())
+  if (calledByKernel())
     return submit(Handle, Record(0));
   UNWARP_TRY(texel::refreshReferences());
 

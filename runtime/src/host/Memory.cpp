@@ -54,7 +54,7 @@ template <class Predicate>
 cudaError_t freeWhenIdle(void *Pointer, Predicate IsAcceptable, cudaError_t Otherwise) {
   std::optional<Allocation> Found = findAllocation(Pointer);
   UNWARP_TRY(require(Found && Found->Base == Pointer && IsAcceptable(*Found), Otherwise));
-  if (onDevice()) {
+  if (calledByKernel()) {
     auto Release = [Freed = *Found](const WorkSite &) { release(Freed); };
     return submit(cudaStreamTailLaunch, Task{Release, Task::Records});
   }

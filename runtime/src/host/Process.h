@@ -24,7 +24,7 @@ public:
     std::lock_guard Lock(Table.Mutex);
     Table.Last += 16;
     Table.Objects.emplace(Table.Last, std::move(Object));
-    return Handle(Table.Last); // NOLINT(performance-no-int-to-ptr)
+    return Handle(Table.Last);
   }
 
   static std::shared_ptr<T> find(Handle Key) {

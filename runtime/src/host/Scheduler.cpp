@@ -223,7 +223,7 @@ private:
 
   /// Lets work that is nearly done finish before the process is torn down around it.
   void drainAtExit() {
-    if (ThisThread.InStreamWork || onDevice())
+    if (ThisThread.InStreamWork || calledByKernel())
       return;
     auto Deadline = std::chrono::steady_clock::now() + 1s;
     Lock Held(Mutex);

@@ -81,7 +81,7 @@ cudaError_t unwarp::checkImplicitCapture(const Stream &Target) {
 }
 
 cudaError_t unwarp::checkMayWait() {
-  return require(!ThisThread.InStreamWork && !onDevice(), cudaErrorNotPermitted);
+  return require(!ThisThread.InStreamWork && !calledByKernel(), cudaErrorNotPermitted);
 }
 
 cudaError_t unwarp::submit(Stream &Target, Work Described, Completion When) {
@@ -99,7 +99,7 @@ cudaError_t unwarp::submit(Stream &Target, Work Described, Completion When) {
 }
 
 cudaError_t unwarp::submit(cudaStream_t Handle, Work Described, Completion When) {
-  if (onDevice()) {
+  if (calledByKernel()) {
     UNWARP_TRY(require(!isCallback(Described), cudaErrorNotSupported));
     submitFromDevice(std::move(Described), Handle == cudaStreamTailLaunch);
     if (When == Completion::BeforeReturn)
@@ -129,7 +129,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *Stream, unsigned Flags, i
   UNWARP_TRY(enter());
   UNWARP_TRY(require(Stream && Flags <= cudaStreamNonBlocking));
   // A grid's children run in the order of their launches, whichever streams they name.
-  if (onDevice())
+  if (calledByKernel())
     return answer(Stream, cudaStreamFireAndForget);
   return answer(Stream,
                 StreamTable::add(std::make_shared<unwarp::Stream>(
@@ -137,7 +137,7 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *Stream, unsigned Flags, i
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t Stream) {
-  if (onDevice())
+  if (calledByKernel())
     return cudaSuccess;
   UNWARP_TRY(enter());
   std::shared_ptr<unwarp::Stream> Destroyed = StreamTable::remove(Stream);

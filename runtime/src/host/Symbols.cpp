@@ -14,7 +14,7 @@ namespace {
 
 bool isMapped(uintptr_t Page) {
   unsigned char Resident = 0;
-  return !mincore(reinterpret_cast<void *>(Page), 1, &Resident); // NOLINT(*-no-int-to-ptr)
+  return !mincore(reinterpret_cast<void *>(Page), 1, &Resident);
 }
 
 /// Reads a name from what may be a wild pointer, or a host variable that is no string.

@@ -39,8 +39,8 @@ cudaError_t locate(const Pitched &Memory, const Box &Size, bool MustBeKnown, Pla
   std::optional<Allocation> Found = findAllocation(Memory.Base);
   if (!Found) {
     // Device code may pass what it got from malloc.
-    Where = onDevice() ? Place::Device : Place::Pageable;
-    return require(!MustBeKnown || onDevice());
+    Where = calledByKernel() ? Place::Device : Place::Pageable;
+    return require(!MustBeKnown || calledByKernel());
   }
   Where = Found->isHost() ? Place::Pinned : Found->isManaged() ? Place::Managed : Place::Device;
   while (Found && Found->Kind == MemoryKind::Mapped && Span > Found->bytesFrom(Memory.Base))
@@ -238,7 +238,7 @@ cudaError_t unwarp::submitCopy(CopyWork Copy, cudaStream_t Handle, CallStyle Sty
   UNWARP_TRY(enter());
   Place To = Place::Device, From = Place::Device;
   UNWARP_TRY(locate(Copy, To, From));
-  if (onDevice())
+  if (calledByKernel())
     return submit(Handle, std::move(Copy));
   std::shared_ptr<Stream> Target;
   UNWARP_TRY(enterStream(Handle, Target));

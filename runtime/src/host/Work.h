@@ -85,7 +85,7 @@ void runKernel(const Kernel &Launched, const LaunchConfiguration &Configuration,
                const void *const *Arguments, const WorkSite &Site);
 
 /// Whether the caller is a kernel.
-inline bool onDevice() { return runningGridContext() != nullptr; }
+inline bool calledByKernel() { return runningGridContext() != nullptr; }
 /// Queues work from device code. It runs once the calling grid has ended; a tail launch runs after
 /// all the other work that the grid queued.
 void submitFromDevice(Work Submitted, bool IsTail);

@@ -1,0 +1,2 @@
+/* Part of cutil_inline.h in the SDK. */
+#include <cutil_inline.h>

@@ -1,0 +1,1 @@
+target_sources(unwarp_runtime_objects PRIVATE Files.cpp Helpers.cpp)

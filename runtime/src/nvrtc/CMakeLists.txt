@@ -1,0 +1,1 @@
+target_sources(unwarp_runtime_objects PRIVATE Compiler.cpp Programs.cpp)

@@ -1,0 +1,29 @@
+// Runs unwarp on a program that exists only in memory.
+#pragma once
+
+#include <nvrtc.h>
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace unwarp {
+
+struct RuntimeSource {
+  std::string Name, Text;
+  /// Each header's text, by the name it is included with.
+  std::map<std::string, std::string> Headers = {};
+  /// Kernels and variables to instantiate, and to find the mangled names of.
+  std::vector<std::string> NameExpressions = {};
+};
+
+struct RuntimeBuild {
+  nvrtcResult Status = NVRTC_SUCCESS;
+  std::string Log = {}, Image = {};
+  std::map<std::string, std::string> LoweredNames = {};
+};
+
+RuntimeBuild compileAtRuntime(const RuntimeSource &Source, std::span<const char *const> Options);
+
+} // namespace unwarp

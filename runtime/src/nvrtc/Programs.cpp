@@ -1,0 +1,159 @@
+// NVRTC's calls.
+
+#include "host/Process.h"
+#include "nvrtc/Compiler.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+using namespace unwarp;
+
+namespace unwarp {
+
+struct RuntimeProgram {
+  RuntimeSource Source;
+  std::optional<RuntimeBuild> Build = std::nullopt;
+};
+
+} // namespace unwarp
+
+namespace {
+
+using ProgramTable = HandleTable<nvrtcProgram, RuntimeProgram>;
+
+/// Any architecture is accepted; these are the ones that programs look for.
+constexpr std::array ListedArchitectures = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80};
+
+template <class User> nvrtcResult withProgram(nvrtcProgram Handle, bool InputIsValid, User Use) {
+  std::shared_ptr<RuntimeProgram> Found = ProgramTable::find(Handle);
+  if (!Found)
+    return NVRTC_ERROR_INVALID_PROGRAM;
+  return InputIsValid ? Use(*Found) : NVRTC_ERROR_INVALID_INPUT;
+}
+
+using BuildOutput = std::string RuntimeBuild::*;
+
+std::string_view outputOf(const RuntimeProgram &Program, BuildOutput Output) {
+  return Program.Build ? std::string_view(*Program.Build.*Output) : "";
+}
+
+nvrtcResult measureOutput(nvrtcProgram Handle, BuildOutput Output, size_t *Bytes) {
+  return withProgram(Handle, Bytes, [&](const RuntimeProgram &Found) {
+    *Bytes = outputOf(Found, Output).size() + 1;
+    return NVRTC_SUCCESS;
+  });
+}
+
+nvrtcResult copyOutput(nvrtcProgram Handle, BuildOutput Output, char *To) {
+  return withProgram(Handle, To, [&](const RuntimeProgram &Found) {
+    *std::ranges::copy(outputOf(Found, Output), To).out = 0;
+    return NVRTC_SUCCESS;
+  });
+}
+
+bool allGiven(const char *const *Strings, int Count) {
+  return Count == 0 || (Count > 0 && Strings && !std::count(Strings, Strings + Count, nullptr));
+}
+
+} // namespace
+
+const char *nvrtcGetErrorString(nvrtcResult Result) {
+#define UNWARP_NVRTC_NAME(name) #name,
+  constexpr std::array Names = {UNWARP_NVRTC_RESULTS(UNWARP_NVRTC_NAME)};
+#undef UNWARP_NVRTC_NAME
+  return static_cast<size_t>(Result) < Names.size() ? Names[Result] : "NVRTC_ERROR unknown";
+}
+
+nvrtcResult nvrtcVersion(int *Major, int *Minor) {
+  if (!Major || !Minor)
+    return NVRTC_ERROR_INVALID_INPUT;
+  *Major = UNWARP_CUDA_VERSION / 1000;
+  *Minor = UNWARP_CUDA_VERSION % 1000 / 10;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetNumSupportedArchs(int *Count) {
+  if (!Count)
+    return NVRTC_ERROR_INVALID_INPUT;
+  *Count = ListedArchitectures.size();
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetSupportedArchs(int *Architectures) {
+  if (!Architectures)
+    return NVRTC_ERROR_INVALID_INPUT;
+  std::ranges::copy(ListedArchitectures, Architectures);
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *Program, const char *Source, const char *Name,
+                               int HeaderCount, const char *const *Headers,
+                               const char *const *HeaderNames) {
+  if (!Program)
+    return NVRTC_ERROR_INVALID_PROGRAM;
+  if (!Source || !allGiven(Headers, HeaderCount) || !allGiven(HeaderNames, HeaderCount))
+    return NVRTC_ERROR_INVALID_INPUT;
+  RuntimeProgram Made = {{Name && *Name ? Name : "default_program", Source}};
+  for (int I = 0; I < HeaderCount; ++I)
+    Made.Source.Headers.emplace(HeaderNames[I], Headers[I]);
+  *Program = ProgramTable::add(std::make_shared<RuntimeProgram>(std::move(Made)));
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcDestroyProgram(nvrtcProgram *Program) {
+  if (!Program || !ProgramTable::remove(*Program))
+    return NVRTC_ERROR_INVALID_PROGRAM;
+  *Program = nullptr;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcAddNameExpression(nvrtcProgram Program, const char *Expression) {
+  return withProgram(Program, Expression, [&](RuntimeProgram &Found) {
+    if (Found.Build)
+      return NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
+    Found.Source.NameExpressions.emplace_back(Expression);
+    return NVRTC_SUCCESS;
+  });
+}
+
+nvrtcResult nvrtcCompileProgram(nvrtcProgram Program, int Count, const char *const *Options) {
+  return withProgram(Program, allGiven(Options, Count), [&](RuntimeProgram &Found) {
+    Found.Build = compileAtRuntime(Found.Source, {Options, static_cast<size_t>(Count)});
+    return Found.Build->Status;
+  });
+}
+
+nvrtcResult nvrtcGetLoweredName(nvrtcProgram Program, const char *Expression, const char **Name) {
+  return withProgram(Program, Expression && Name, [&](const RuntimeProgram &Found) {
+    if (!Found.Build)
+      return NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
+    auto Lowered = Found.Build->LoweredNames.find(Expression);
+    if (Lowered == Found.Build->LoweredNames.end())
+      return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
+    *Name = Lowered->second.c_str();
+    return NVRTC_SUCCESS;
+  });
+}
+
+nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram Program, size_t *Bytes) {
+  return measureOutput(Program, &RuntimeBuild::Log, Bytes);
+}
+
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram Program, char *Log) {
+  return copyOutput(Program, &RuntimeBuild::Log, Log);
+}
+
+nvrtcResult nvrtcGetPTXSize(nvrtcProgram Program, size_t *Bytes) {
+  return measureOutput(Program, &RuntimeBuild::Image, Bytes);
+}
+
+nvrtcResult nvrtcGetPTX(nvrtcProgram Program, char *Image) {
+  return copyOutput(Program, &RuntimeBuild::Image, Image);
+}
+
+nvrtcResult nvrtcGetCUBINSize(nvrtcProgram Program, size_t *Bytes) {
+  return nvrtcGetPTXSize(Program, Bytes);
+}
+
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram Program, char *Image) { return nvrtcGetPTX(Program, Image); }
