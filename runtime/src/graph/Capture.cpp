@@ -75,6 +75,12 @@ template <class Predicate> bool invalidateWhere(Predicate Holds) {
   return Any;
 }
 
+bool blocksLegacyStream(const Capture &Asked, const Context &Owner) {
+  return std::ranges::any_of(Asked.Members, [&](const auto &Member) {
+    return &Member->Owner == &Owner && Member->isBlocking();
+  });
+}
+
 cudaError_t checkActive(const Stream &Target) {
   UNWARP_TRY(require(Target.Capturing != nullptr, cudaErrorIllegalState));
   return require(!Target.Capturing->Invalid, cudaErrorStreamCaptureInvalidated);
@@ -228,11 +234,7 @@ bool unwarp::invalidateCaptures(const Context &Owner) {
 }
 
 bool unwarp::invalidateBlockingCaptures(const Context &Owner) {
-  return invalidateWhere([&](const Capture &Each) {
-    return std::ranges::any_of(Each.Members, [&](const auto &Member) {
-      return &Member->Owner == &Owner && Member->isBlocking();
-    });
-  });
+  return invalidateWhere([&](const Capture &Each) { return blocksLegacyStream(Each, Owner); });
 }
 
 cudaError_t unwarp::checkSafeUnderCapture() {
@@ -299,6 +301,9 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t Stream, cudaStreamCaptureStatu
   std::shared_ptr<unwarp::Stream> Target;
   UNWARP_TRY(enterStream(Stream, Target));
   GraphLock Lock = lockGraphs();
+  if (Target->Kind == Stream::Origin::Legacy)
+    for (const std::shared_ptr<Capture> &Each : captures().Active)
+      UNWARP_TRY(require(!blocksLegacyStream(*Each, Target->Owner), cudaErrorStreamCaptureImplicit));
   const Capture *Current = Target->Capturing.get();
   if (!Current)
     return answer(Status, cudaStreamCaptureStatusNone);

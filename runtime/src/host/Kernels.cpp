@@ -79,7 +79,7 @@ cudaError_t unwarp::resolveKernel(const void *Address, const Kernel *&Found) {
   if (!Found)
     if (Function *Known = findFunction(static_cast<cudaFunction_t>(const_cast<void *>(Address))))
       Found = Known->Described;
-  return require(Found, cudaErrorInvalidDeviceFunction);
+  return require(Found, Address ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
 }
 
 size_t unwarp::dynamicSharedLimit(const Kernel &Described) {

@@ -1,5 +1,6 @@
 #include "host/Launch.h"
 
+#include "graph/Capture.h"
 #include "host/Devices.h"
 #include "host/Heap.h"
 #include "host/Kernels.h"
@@ -66,8 +67,13 @@ cudaError_t unwarp::checkLaunch(const Kernel &Launched, const LaunchConfiguratio
 cudaError_t unwarp::launch(const Kernel &Launched, const LaunchConfiguration &Configuration,
                            const void *const *Arguments, bool Cooperative) {
   UNWARP_TRY(enter());
-  UNWARP_TRY(checkLaunch(Launched, Configuration, Arguments, Cooperative));
   auto *Handle = static_cast<cudaStream_t>(Configuration.Stream);
+  if (cudaError_t Refused = checkLaunch(Launched, Configuration, Arguments, Cooperative)) {
+    std::shared_ptr<Stream> Target;
+    if (!calledByKernel() && !enterStream(Handle, Target) && Target->IsCapturing)
+      refuseUnderCapture(*Target);
+    return fail(Refused);
+  }
   auto Record = [&](unsigned Workers) {
     return KernelWork{{Launched, Configuration, Arguments}, Cooperative, Workers};
   };

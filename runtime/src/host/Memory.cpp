@@ -124,7 +124,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *Pointer, cudaExtent Extent) {
 cudaError_t cudaFree(void *Pointer) {
   UNWARP_TRY(enter());
   if (!Pointer)
-    return cudaSuccess;
+    return checkSafeUnderCapture();
   return freeWhenIdle(
       Pointer, [](const Allocation &Found) { return !Found.isHost(); }, cudaErrorInvalidValue);
 }

@@ -210,7 +210,9 @@ cudaError_t cudaFreeAsync(void *Pointer, cudaStream_t Stream) {
   UNWARP_TRY(checkImplicitCapture(*Target));
   if (freePooled(Pointer, Target.get()) || freeGraphMemory(Pointer, Target.get()))
     return cudaSuccess;
-  std::optional<Allocation> Freed = removeAllocation(Pointer, MemoryKind::Device);
+  std::optional<Allocation> Freed = findAllocation(Pointer);
+  UNWARP_TRY(require(!Freed || !Freed->isManaged(), cudaErrorNotSupported));
+  Freed = removeAllocation(Pointer, MemoryKind::Device);
   UNWARP_TRY(require(Freed.has_value()));
   auto Release = [Block = *Freed](const WorkSite &) { releaseBlock(Block.Base, Block.Size); };
   return submit(*Target, Task{Release, Task::Records});

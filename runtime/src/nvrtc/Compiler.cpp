@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <fstream>
 #include <spawn.h>
+#include <sstream>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -146,6 +147,33 @@ std::string readTextFile(const fs::path &Path) {
   return {std::istreambuf_iterator<char>(File), {}};
 }
 
+/// NVRTC has no standard headers, so its programs define the fixed-width types themselves, often
+/// differently from the C library that our headers include. Those get other names.
+std::string renameOwnIntegerTypes(const RuntimeSource &Source) {
+  constexpr std::pair<std::string_view, std::string_view> Definitions[] = {
+      {"char", "int8_t"},         {"long long", "int64_t"},  {"long long", "uint64_t"},
+      {"long long", "intptr_t"},  {"long long", "uintptr_t"}, {"long long", "size_t"},
+      {"long long", "ptrdiff_t"}};
+  std::string Words, Macros;
+  auto AddWords = [&](const std::string &Text) {
+    std::istringstream Stream(Text);
+    for (std::string Word; Stream >> Word;)
+      Words += Word == "int" || Word == "unsigned" ? "" : Word + ' ';
+  };
+  AddWords(Source.Text);
+  for (const auto &[Name, Text] : Source.Headers)
+    AddWords(Text);
+  for (auto [TypeView, NameView] : Definitions) {
+    std::string Type(TypeView), Name(NameView);
+    for (const std::string &Spelling :
+         {"typedef " + Type + ' ' + Name + ';', "typedef signed " + Type + ' ' + Name + ';',
+          "using " + Name + " = " + Type})
+      if (Words.find(Spelling) != Words.npos)
+        Macros += "#define " + Name + " unwarp_" + Name + '\n';
+  }
+  return Macros;
+}
+
 constexpr const char *AddressTable = "unwarpNameExpressions";
 
 /// Taking their addresses instantiates the named things, and lets us look them up afterwards.
@@ -236,7 +264,7 @@ RuntimeBuild compileInFolder(const RuntimeSource &Source, std::span<const char *
     writeTextFile(Header, lineDirective(Name) + Text);
   }
   writeTextFile(Main,
-                lineDirective(Source.Name) + Source.Text + addressTable(Source.NameExpressions));
+                renameOwnIntegerTypes(Source) + lineDirective(Source.Name) + Source.Text + addressTable(Source.NameExpressions));
   runCompiler(std::move(Command), Log);
 
   RuntimeBuild Build = {NVRTC_SUCCESS, readTextFile(Log), readTextFile(Output)};
