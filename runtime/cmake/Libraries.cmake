@@ -15,6 +15,16 @@ function(unwarp_runtime_options target)
                                        PRIVATE ${UNWARP_RUNTIME_SOURCE_DIR}/src)
 endfunction()
 
+# Adds a folder's sources to be compiled as one file in every build type. Optimizing the standard
+# library's templates once for them all is several times faster.
+function(unwarp_runtime_united_sources)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  target_sources(unwarp_runtime_objects PRIVATE ${ARGN})
+  set_target_properties(unwarp_runtime_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY unwarp_runtime_objects
+                              PROPERTIES UNITY_GROUP ${folder})
+endfunction()
+
 # Names libraries that the runtime needs, each as a path or as -lname.
 function(unwarp_runtime_links)
   target_link_libraries(unwarp_runtime_objects PUBLIC ${ARGN})

@@ -1,1 +1,1 @@
-target_sources(unwarp_runtime_objects PRIVATE Files.cpp Helpers.cpp)
+unwarp_runtime_united_sources(Files.cpp Helpers.cpp)

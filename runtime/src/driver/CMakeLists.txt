@@ -1,4 +1,4 @@
-target_sources(unwarp_runtime_objects PRIVATE
+unwarp_runtime_united_sources(
   Contexts.cpp
   DriverLaunch.cpp
   DriverMemory.cpp

@@ -1,2 +1,1 @@
-target_sources(unwarp_runtime_objects PRIVATE Capture.cpp Executable.cpp Graph.cpp GraphMemory.cpp
-                                              Nodes.cpp)
+unwarp_runtime_united_sources(Capture.cpp Executable.cpp Graph.cpp GraphMemory.cpp Nodes.cpp)

@@ -303,7 +303,8 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t Stream, cudaStreamCaptureStatu
   GraphLock Lock = lockGraphs();
   if (Target->Kind == Stream::Origin::Legacy)
     for (const std::shared_ptr<Capture> &Each : captures().Active)
-      UNWARP_TRY(require(!blocksLegacyStream(*Each, Target->Owner), cudaErrorStreamCaptureImplicit));
+      UNWARP_TRY(
+          require(!blocksLegacyStream(*Each, Target->Owner), cudaErrorStreamCaptureImplicit));
   const Capture *Current = Target->Capturing.get();
   if (!Current)
     return answer(Status, cudaStreamCaptureStatusNone);

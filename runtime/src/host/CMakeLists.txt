@@ -1,4 +1,4 @@
-target_sources(unwarp_runtime_objects PRIVATE
+unwarp_runtime_united_sources(
   Allocations.cpp
   Context.cpp
   Devices.cpp

@@ -1,6 +1,7 @@
 #include "host/Heap.h"
 
 #include "exec/Registry.h"
+#include "exec/Sanitizers.h"
 #include "host/Process.h"
 
 #include <algorithm>
@@ -11,10 +12,6 @@
 #include <map>
 #include <set>
 #include <sys/mman.h>
-
-extern "C" __attribute__((weak)) void __asan_init();
-extern "C" __attribute__((weak)) void __msan_init();
-extern "C" __attribute__((weak)) void __tsan_init();
 
 using namespace unwarp;
 
@@ -35,8 +32,7 @@ constexpr size_t UncheckedBytes = 64 << 20;
 
 bool underMemoryChecker() {
   const char *Preloaded = std::getenv("LD_PRELOAD");
-  return __asan_init || __msan_init || __tsan_init ||
-         (Preloaded && std::strstr(Preloaded, "vgpreload"));
+  return sanitizer::active() || (Preloaded && std::strstr(Preloaded, "vgpreload"));
 }
 
 } // namespace

@@ -1,1 +1,1 @@
-target_sources(unwarp_runtime_objects PRIVATE Compiler.cpp Programs.cpp)
+unwarp_runtime_united_sources(Compiler.cpp Programs.cpp)

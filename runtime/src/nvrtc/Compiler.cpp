@@ -151,8 +151,8 @@ std::string readTextFile(const fs::path &Path) {
 /// differently from the C library that our headers include. Those get other names.
 std::string renameOwnIntegerTypes(const RuntimeSource &Source) {
   constexpr std::pair<std::string_view, std::string_view> Definitions[] = {
-      {"char", "int8_t"},         {"long long", "int64_t"},  {"long long", "uint64_t"},
-      {"long long", "intptr_t"},  {"long long", "uintptr_t"}, {"long long", "size_t"},
+      {"char", "int8_t"},        {"long long", "int64_t"},   {"long long", "uint64_t"},
+      {"long long", "intptr_t"}, {"long long", "uintptr_t"}, {"long long", "size_t"},
       {"long long", "ptrdiff_t"}};
   std::string Words, Macros;
   auto AddWords = [&](const std::string &Text) {
@@ -263,8 +263,8 @@ RuntimeBuild compileInFolder(const RuntimeSource &Source, std::span<const char *
                          "the header name '" + Name + "' is absolute or leads too far up");
     writeTextFile(Header, lineDirective(Name) + Text);
   }
-  writeTextFile(Main,
-                renameOwnIntegerTypes(Source) + lineDirective(Source.Name) + Source.Text + addressTable(Source.NameExpressions));
+  writeTextFile(Main, renameOwnIntegerTypes(Source) + lineDirective(Source.Name) + Source.Text +
+                          addressTable(Source.NameExpressions));
   runCompiler(std::move(Command), Log);
 
   RuntimeBuild Build = {NVRTC_SUCCESS, readTextFile(Log), readTextFile(Output)};
