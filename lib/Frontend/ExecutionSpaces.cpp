@@ -176,7 +176,14 @@ ExecutionSpace executionSpaceOf(const FunctionDecl &Function, const ParsedFile &
     return File.isInRuntime(Declared->getLocation()) ||
            (!File.isUserText(Declared->getLocation()) && isDeviceLibrary(*Declared, File));
   });
-  return IsLibrary ? ExecutionSpace::Caller : ExecutionSpace::Host;
+  if (IsLibrary)
+    return ExecutionSpace::Caller;
+  // See unwarp/default_device.h.
+  ASTContext &Context = File.context();
+  const bool DefaultsToDevice =
+      !SaysHost && File.isUserText(Function.getLocation()) &&
+      !Context.getTranslationUnitDecl()->lookup(&Context.Idents.get("UnwarpDefaultDevice")).empty();
+  return DefaultsToDevice ? ExecutionSpace::Device : ExecutionSpace::Host;
 }
 
 const FunctionDecl *calleeOf(const Stmt &Statement) {

@@ -16,6 +16,8 @@ extern "C++" {
 
 #ifdef __CUDACC__
 /* Programs count on nvcc to declare these. */
+#include <assert.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,6 +26,8 @@ extern "C++" {
 
 extern "C++" {
 #include <initializer_list>
+#include <new>
+#include <utility>
 
 #include <device_functions.h>
 #include <unwarp/texture/fetch.h>

@@ -41,7 +41,7 @@ constexpr OptionRule OptionRules[] = {
     {"--fmad", "-fmad", "-fmad"},
     {"--use_fast_math", "-use_fast_math", "-use_fast_math"},
     {"--disable-warnings", "-w", "-w"},
-    {"--device-as-default-execution-space", "-default-device", "--default-device"},
+    {"--device-as-default-execution-space", "-default-device", "-include=unwarp/default_device.h"},
     {"--Ofast-compile", "-Ofc", "-Ofc"},
     // These two are unwarp's own.
     {"-Minfo", "-Minfo", "-Minfo"},
