@@ -215,8 +215,9 @@ private:
       return true;
     MemoryInfo Now = systemMemory();
     size_t Obtainable = std::min(Now.Free + Mapped.cachedBytes(), Now.Total);
-    if (!Fits(Budget.Free))
-      Budget = {std::max(Budget.Free, Obtainable), Now.Total};
+    // Other processes may have made room since.
+    if (!Budget.Total || (!Fits(Budget.Free) && Fits(Obtainable)))
+      Budget = {Obtainable, Now.Total};
     return Fits(Budget.Free) && Size <= Obtainable;
   }
 
