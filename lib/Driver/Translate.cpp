@@ -112,7 +112,7 @@ private:
     addMissingReturns(File, Declared, Out);
     silenceDeviceCode(File, Declared, Out);
     if (!Options.Relocatable)
-      localizeDeviceCode(File, Declared, Out);
+      localizeDeviceCode(File, Declared, Device, Out);
     if (ViewsDiffer)
       mergeHostView(File, Declared, HostView, Out, Report);
     registerVariables(File, Declared, Out);

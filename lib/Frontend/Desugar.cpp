@@ -197,7 +197,8 @@ private:
       addForParser("static");
     else if (Next.is("__noinline__") && At > 0 && !In[At - 1].isOneOf("(", ",", "::"))
       Out.back().Text = "__attribute__((noinline))";
-    else if (Next.is("register") && !declarationHas({"asm", "__asm", "__asm__"}))
+    else if ((Next.is("register") && !declarationHas({"asm", "__asm", "__asm__"})) ||
+             (Next.is("__forceinline__") && declarationHas({"inline", "__inline", "__inline__"})))
       Out.back().Text = "";
 
     if (!Launches.empty() && At == Launches.back().ArgumentsEnd) {

@@ -69,6 +69,7 @@ public:
     bool Polls = false;
     bool MayWait = false;
     bool AsksActiveMask = false;
+    bool IsStateful = false;
     bool IsHost = false;
   };
 
@@ -123,8 +124,13 @@ private:
       return;
     }
     forEachStatement(*Definition, [&](const Stmt &Statement) { addEdges(Statement, Described); });
-    for (const FunctionDecl *Callee : Described.Callees)
-      Described.AsksActiveMask |= nodeOf(*Callee).AsksActiveMask;
+    for (const FunctionDecl *Callee : Described.Callees) {
+      const Node &Called = nodeOf(*Callee);
+      Described.AsksActiveMask |= Called.AsksActiveMask;
+      Described.IsStateful |= Called.IsStateful;
+    }
+    if (IsUsers && Described.IsStateful)
+      Result.StatefulBodies.insert(Definition->getBody()->getBeginLoc());
     Described.Polls |= polls(Definition->getBody());
     if (IsUsers)
       forEachStatement(*Definition, [&](const Stmt &Statement) {
@@ -156,8 +162,9 @@ private:
     if (const auto *Use = dyn_cast<DeclRefExpr>(&Statement)) {
       Add(dyn_cast<FunctionDecl>(Use->getDecl()));
       const auto *Variable = dyn_cast<VarDecl>(Use->getDecl());
-      if (Variable && memorySpaceOf(*Variable) == MemorySpace::Shared &&
-          !Variable->hasExternalStorage())
+      const MemorySpace Space = Variable ? memorySpaceOf(*Variable) : MemorySpace::None;
+      From.IsStateful |= Space != MemorySpace::None;
+      if (Space == MemorySpace::Shared && !Variable->hasExternalStorage())
         From.Shared.insert(Variable);
     } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&Statement)) {
       AddAll(Argument->getExpr());

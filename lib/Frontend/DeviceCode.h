@@ -26,6 +26,8 @@ struct DeviceCode {
   std::vector<KernelFacts> Kernels;
   /// The user's functions whose text can run on the device, with all their instantiations.
   std::vector<const clang::FunctionDecl *> Functions;
+  /// The bodies of those that lead to a device or a shared variable.
+  llvm::DenseSet<clang::SourceLocation> StatefulBodies;
   /// Loops that may go on until another thread has done something.
   llvm::DenseSet<const clang::Stmt *> WaitingLoops;
   /// Calls that lead to the question of which lanes are active.

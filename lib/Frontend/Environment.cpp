@@ -2,6 +2,7 @@
 
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -135,6 +136,7 @@ std::shared_ptr<clang::CompilerInvocation> makeInvocation(const Environment &Aro
   if (Invocation) {
     Invocation->getFrontendOpts().Inputs.clear();
     Invocation->getFrontendOpts().DisableFree = false;
+    Invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
   }
   return Invocation;
 }

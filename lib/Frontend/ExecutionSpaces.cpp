@@ -29,8 +29,8 @@ bool isDeviceLibrary(const FunctionDecl &Function, const ParsedFile &File) {
   const std::string Header = File.position(Function.getLocation()).File;
   return Name.starts_with("__") || Function.getDeclName().isAnyOperatorNewOrDelete() ||
          llvm::sys::path::filename(Header).contains("math") ||
-         llvm::is_contained({"printf", "malloc", "free", "alloca", "memcpy", "memset", "clock",
-                             "abs", "labs", "llabs"},
+         llvm::is_contained({"printf", "vprintf", "malloc", "free", "alloca", "memcpy", "memset",
+                             "clock", "abs", "labs", "llabs"},
                             Name);
 }
 
@@ -53,10 +53,16 @@ public:
       checkKernel(Function);
     if (Function.isDependentContext())
       return;
-    llvm::SmallPtrSet<const Stmt *, 8> Launched;
+    // Launches, and the constructors of shared variables, which never run.
+    llvm::SmallPtrSet<const Stmt *, 8> NotCalls;
     forEachStatement(Function, [&](const Stmt &Statement) {
-      if (const std::optional<Launch> Site = asLaunch(Statement)) {
-        Launched.insert(Site->Call);
+      if (const auto *Declarations = dyn_cast<DeclStmt>(&Statement)) {
+        for (const Decl *Declared : Declarations->decls())
+          if (const auto *Variable = dyn_cast<VarDecl>(Declared);
+              Variable && memorySpaceOf(*Variable) == MemorySpace::Shared)
+            NotCalls.insert(Variable->getInit());
+      } else if (const std::optional<Launch> Site = asLaunch(Statement)) {
+        NotCalls.insert(Site->Call);
         const FunctionDecl *Callee = Site->Call->getDirectCallee();
         if (Callee && executionSpaceOf(*Callee, File) != ExecutionSpace::Kernel)
           error(Site->Call->getBeginLoc(),
@@ -65,7 +71,7 @@ public:
         if (isDeviceOnly(Space) && !Rules.Emulation)
           checkDeviceUse(*Use);
       } else if (const FunctionDecl *Callee = calleeOf(Statement)) {
-        if (!Launched.contains(&Statement))
+        if (!NotCalls.contains(&Statement))
           checkCall(Function, Space, *Callee, Statement);
       }
     });
@@ -163,8 +169,11 @@ ExecutionSpace executionSpaceOf(const FunctionDecl &Function, const ParsedFile &
       return Around;
   }
   // An explicit specialization need not repeat the keywords.
-  if (const FunctionTemplateDecl *Primary = Function.getPrimaryTemplate(); Primary && !SaysHost)
-    if (const ExecutionSpace Space = executionSpaceOf(*Primary->getTemplatedDecl(), File);
+  const FunctionTemplateDecl *Template = Function.getPrimaryTemplate();
+  const FunctionDecl *Primary =
+      Template ? Template->getTemplatedDecl() : Function.getInstantiatedFromMemberFunction();
+  if (Primary && !SaysHost)
+    if (const ExecutionSpace Space = executionSpaceOf(*Primary, File);
         Space != ExecutionSpace::Host)
       return Space;
 

@@ -1,6 +1,7 @@
 #include "Frontend/Preprocess.h"
 
 #include "Frontend/Desugar.h"
+#include "Frontend/Kernels.h"
 #include "Frontend/TokenRecorder.h"
 
 #include "clang/Basic/SourceManager.h"
@@ -97,6 +98,8 @@ public:
     PP.EnterMainSourceFile();
     clang::Token Lexed;
     for (PP.Lex(Lexed); Lexed.isNot(clang::tok::eof); PP.Lex(Lexed)) {
+      if (Lexed.is(clang::tok::annot_embed))
+        Work.Report.error(positionOf(Lexed.getLocation(), Sources), "#embed is not supported");
       if (Lexed.isAnnotation())
         continue;
       if (inKeptHeader())
@@ -354,6 +357,20 @@ private:
   Flattener &Owner;
 };
 
+/// Portable code asks `__has_builtin` for these, and g++ has to compile what it then chooses.
+void forgetClangsBuiltins(clang::Preprocessor &PP) {
+  static constexpr StringLiteral Prefixes[] = {
+      "addc",        "assume",        "bitreverse",  "clzg",          "ctzg",        "debugtrap",
+      "elementwise", "memcpy_inline", "nontemporal", "operator_",     "popcountg",   "readcycle",
+      "reduce_",     "rotate",        "subc",        "unpredictable", "verbose_trap"};
+  for (const auto &Entry : PP.getIdentifierTable()) {
+    StringRef Name = Entry.getKey();
+    if (Name.consume_front("__builtin_") && Name != "assume_aligned" &&
+        any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); }))
+      Entry.getValue()->clearBuiltinID();
+  }
+}
+
 class FlattenAction : public clang::PreprocessorFrontendAction {
 public:
   explicit FlattenAction(Job &Work) : Work(Work) {}
@@ -367,8 +384,10 @@ private:
       return;
     }
     std::string Macros = "# 1 \"<built-in>\" 3\n" + Work.Around.HostMacros;
-    if (!StringRef(Macros).contains("#define __clang__ "))
+    if (!StringRef(Macros).contains("#define __clang__ ")) {
       Macros += "#undef __has_feature\n#undef __has_extension\n#undef __has_warning\n";
+      forgetClangsBuiltins(PP);
+    }
     PP.setPredefines(Macros + join(Work.Request.Identity, "\n") + "\n" + PP.getPredefines());
 
     auto Owned = std::make_unique<Flattener>(PP, Work);

@@ -97,7 +97,9 @@ void TokenRecorder::add(const clang::Token &Lexed) {
     Made.Space = " ";
   PreviousEnd = Spelling.getLocWithOffset(int(Lexed.getLength()));
 
-  if (Location.isMacroID() && (Use.getBegin() != Use.getEnd() || isCudaKeyword(Made.Text)))
+  // Later stages must see the keywords, and where declarations begin and end.
+  if (Location.isMacroID() &&
+      (Use.getBegin() != Use.getEnd() || isCudaKeyword(Made.Text) || Made.isOneOf("{", "}", ";")))
     requireExpansion(Expansion);
   Code.push_back(Made);
 }

@@ -36,6 +36,8 @@ public:
 
   void visit(const FunctionDecl &Function) {
     IsInstance = Function.isTemplateInstantiation();
+    Body = Function.getBody()->getBeginLoc();
+    Instances[Body] += !Function.isDependentContext();
     forEachStatement(Function, [&](const Stmt &Statement) {
       if (const auto *Overloaded = dyn_cast<CXXOperatorCallExpr>(&Statement)) {
         if (!Overloaded->isTypeDependent())
@@ -48,6 +50,9 @@ public:
   }
 
   void finish() {
+    for (const auto &[Range, Seen] : Unspelled)
+      if (Seen.Targets.size() == Instances[Seen.Body] && llvm::all_equal(Seen.Targets))
+        Conversions.emplace(Range, Seen.Targets.front());
     for (const auto &[Range, Target] : Conversions)
       Out.wrap(Range, "::unwarp::gpu::to<" + Target + ">(", ")");
     for (const BinaryOperator *Binary : Operations) {
@@ -117,7 +122,7 @@ private:
     for (const Stmt *Child : Parent.children())
       noteConversion(Child, [&]() -> std::string {
         if (!IsInstance)
-          return cast<Expr>(Child)->getType().getCanonicalType().getUnqualifiedType().getAsString();
+          return typeName(*cast<Expr>(Child));
         if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&Parent))
           return spell(Cast->getTypeInfoAsWritten()->getTypeLoc().getSourceRange());
         if (isa<ReturnStmt>(Parent) && !Function.getDeclaredReturnType()->getContainedAutoType())
@@ -140,8 +145,16 @@ private:
     const std::optional<TokenRange> Range = File.tokensOf(Cast->getSourceRange());
     if (!Range || (Binary && Binary->isCommaOp()) || Conversions.contains(*Range))
       return;
-    if (std::string Target = SpellTarget(); !Target.empty())
+    if (std::string Target = SpellTarget(); !Target.empty()) {
       Conversions.emplace(*Range, std::move(Target));
+      return;
+    }
+    Unspelled[*Range].Body = Body;
+    Unspelled[*Range].Targets.push_back(typeName(*Cast));
+  }
+
+  static std::string typeName(const Expr &Value) {
+    return Value.getType().getCanonicalType().getUnqualifiedType().getAsString();
   }
 
   std::string spell(SourceRange Range) const {
@@ -154,7 +167,16 @@ private:
   Edits &Out;
   /// In an instantiation, a type that was not written may be another in the next.
   bool IsInstance = false;
+  SourceLocation Body;
+  llvm::DenseMap<SourceLocation, unsigned> Instances;
   std::map<TokenRange, std::string> Conversions;
+  /// Conversions to a type that the template does not spell, such as a callee's parameter. They can
+  /// be made only where every instantiation wants the same.
+  struct Sightings {
+    SourceLocation Body;
+    std::vector<std::string> Targets;
+  };
+  std::map<TokenRange, Sightings> Unspelled;
   std::vector<const BinaryOperator *> Operations;
   /// Operators that, in some instantiation, are not built-in ones on numbers.
   llvm::DenseSet<SourceLocation> Unsuitable;

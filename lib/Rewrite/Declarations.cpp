@@ -4,6 +4,8 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MD5.h"
 
 using namespace clang;
 
@@ -21,15 +23,38 @@ template <class Declaration> bool isExported(const Declaration &Declared) {
 }
 
 template <class Declaration>
-void makeStatic(const Declaration &Declared, const ParsedFile &File, Edits &Out) {
-  if (!Declared.getDeclContext()->getRedeclContext()->isFileContext() ||
-      !Declared.isExternallyVisible() ||
-      Declared.getTemplateSpecializationKind() != TSK_Undeclared || isExported(Declared))
-    return;
-  // A variable has no other declarations by now, and a function's inherit from the first.
-  const std::optional<unsigned> Start = File.tokenAt(Declared.getFirstDecl()->getInnerLocStart());
+void addSpecifier(const Declaration &Declared, const Twine &Specifier, const ParsedFile &File,
+                  Edits &Out) {
+  const std::optional<unsigned> Start = File.tokenAt(Declared.getInnerLocStart());
   if (Start && !File.tokens()[*Start].isOneOf("[", "alignas"))
-    Out.insertBefore(*Start, "static ");
+    Out.insertBefore(*Start, Specifier + " ");
+}
+
+template <class Declaration> bool isVisibleAsWritten(const Declaration &Declared) {
+  return Declared.isExternallyVisible() &&
+         Declared.getTemplateSpecializationKind() == TSK_Undeclared;
+}
+
+template <class Declaration> bool canBeStatic(const Declaration &Declared) {
+  return Declared.getDeclContext()->getRedeclContext()->isFileContext() &&
+         isVisibleAsWritten(Declared) && !isExported(Declared);
+}
+
+/// Whether every file that defines the function offers the linker its own copy.
+bool isMergedByLinker(const FunctionDecl &Function) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Function);
+  return isVisibleAsWritten(Function) && !Function.isExternC() &&
+         !Function.getParentFunctionOrMethod() && !(Method && Method->getParent()->isLambda()) &&
+         Function.getFirstDecl()->getFriendObjectKind() == Decl::FOK_None &&
+         (Function.isInlined() || Function.isTemplated());
+}
+
+/// An attribute that sets a function's symbol apart from that in any file with other tokens.
+std::string tagOfFile(ArrayRef<Token> Code) {
+  llvm::MD5 Hash;
+  for (const Token &Next : Code)
+    Hash.update(Next.Text);
+  return "__attribute__((abi_tag(\"file" + llvm::utohexstr(Hash.final().low()) + "\")))";
 }
 
 /// A kernel template that is instantiated or specialized by hand may be launched from elsewhere.
@@ -63,15 +88,25 @@ bool hasEmptyResult(const FunctionDecl &Function) {
 
 } // namespace
 
-void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, Edits &Out) {
+void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, const DeviceCode &Device,
+                        Edits &Out) {
   for (const VarDecl *Variable : Declared.Variables)
-    if (memorySpaceOf(*Variable) != MemorySpace::Shared)
-      makeStatic(*Variable, File, Out);
-  for (const FunctionDecl *Function : Declared.Functions) {
+    if (memorySpaceOf(*Variable) != MemorySpace::Shared && canBeStatic(*Variable))
+      addSpecifier(*Variable->getFirstDecl(), "static", File, Out);
+  const std::string Tag = tagOfFile(File.tokens());
+  for (const FunctionDecl *Function : Device.Functions) {
     const ExecutionSpace Space = executionSpaceOf(*Function, File);
-    if ((Space == ExecutionSpace::Device && !Function->getDeclName().isAnyOperatorNewOrDelete()) ||
-        (Space == ExecutionSpace::Kernel && isLocalKernel(*Function)))
-      makeStatic(*Function, File, Out);
+    const bool IsLocal = Space == ExecutionSpace::Kernel
+                             ? isLocalKernel(*Function)
+                             : Space == ExecutionSpace::Device &&
+                                   !Function->getDeclName().isAnyOperatorNewOrDelete();
+    if (IsLocal && canBeStatic(*Function))
+      addSpecifier(*Function->getFirstDecl(), "static", File, Out);
+    // Members and functions for both sides cannot be static, yet must use this file's variables.
+    else if (Space != ExecutionSpace::Kernel && isMergedByLinker(*Function) &&
+             Device.StatefulBodies.contains(Function->getBody()->getBeginLoc()))
+      for (const FunctionDecl *Other : {Function->getFirstDecl(), Function})
+ addSpecifier(*Other, Tag, File, Out);
   }
 }
 

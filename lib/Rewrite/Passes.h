@@ -18,7 +18,8 @@ void placeSharedVariables(const ParsedFile &File, const Inventory &Declared, boo
                           Edits &Out);
 
 /// Makes device code local to its file, as it is for nvcc without `-rdc`.
-void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, Edits &Out);
+void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, const DeviceCode &Device,
+                        Edits &Out);
 
 /// Keeps the host compiler from warning about code that, under nvcc, it would never see.
 void silenceDeviceCode(const ParsedFile &File, const Inventory &Declared, Edits &Out);

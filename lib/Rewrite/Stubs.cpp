@@ -40,11 +40,12 @@ public:
       Declarations.push_back(Type + (staysInPlace(*Parameter) ? " &" : " ") + Dots + Name);
       Values.push_back(Name + Dots);
     }
-    // The kernel's own name serves `__func__` and debuggers, unless the body needs it.
+    // The kernel's own name serves debuggers, unless the body needs it.
     const bool NamesItself =
         llvm::any_of(File.tokens().slice(Body->First, Body->Last - Body->First),
                      [&](const Token &Next) { return Next.is(Kernel.getName()); });
     const std::string Thread = Kernel.getName().str() + (NamesItself ? "_thread" : "");
+    keepFunctionNames();
     Out.insertAfter(
         Body->First,
         llvm::formatv(" struct UnwarpThread {{ UNWARP_KERNEL_TARGET static void {0}({1}) {{",
@@ -58,6 +59,17 @@ public:
   }
 
 private:
+  /// `__func__` and its kin, as in `assert`, would otherwise name the function that we add.
+  void keepFunctionNames() {
+    forEachStatement(Kernel, [&](const Stmt &Statement) {
+      const auto *Name = dyn_cast<PredefinedExpr>(&Statement);
+      if (const std::optional<TokenRange> Range =
+              Name ? File.tokensOf(Name->getSourceRange()) : std::nullopt)
+        Out.replace(Range->First,
+                    stringLiteral(PredefinedExpr::ComputeName(Name->getIdentKind(), &Kernel)));
+    });
+  }
+
   /// Gives the parameter a name if it has none.
   std::string nameOf(const NamedDecl &Parameter) {
     if (Parameter.getIdentifier())

@@ -38,6 +38,11 @@ __noinline__ __host__ __device__ int narrow(double x) {
   return narrowed[0];
 }
 
+inline __forceinline__ __device__ void twiceInline() {}
+#if __has_builtin(__builtin_debugtrap)
+void trap() { __builtin_debugtrap(); }
+#endif
+
 int main(int argc, char **) {
   add << < 2, 3 >> > (1);
   add < < < 1, 1 > > > (10);

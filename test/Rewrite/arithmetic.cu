@@ -18,6 +18,8 @@ template <class... Ts> __device__ int folded(Ts... values) { return (... / value
 template <class To, class From> __device__ To cast(From x) { return (To)x; }
 template <class To, class From> __device__ To returned(From x) { return x; }
 template <class To, class From> __device__ To assigned(From x) { To a = x, b = a; b = x; return a == b ? a : 1; }
+__device__ int identity(int x) { return x; }
+template <class From> __device__ int passed(From x) { return identity(x); }
 constexpr int shifted(int x, int n) { return x << n; }
 static_assert(shifted(1, 4) == 16);
 
@@ -44,6 +46,8 @@ __global__ void probe(int zero, int minusOne, int forty, float huge) {
   printf("%d %d %u %d %d %g %g\n", sum, cast<int>(-huge), returned<unsigned>(-huge), assigned<int>(huge),
          cast<int>(7L), cast<Wide>(2.5f).value, assigned<float>(0.5));
   // CHECK-NEXT: 2147483647 -2147483648 0 2147483647 7 2.5 0.5
+  printf("%d %d\n", passed(huge), passed(double(huge)));
+  // CHECK-NEXT: 2147483647 2147483647
 
   struct { unsigned bits : 3; } field{6};
   const int negative = field.bits / minusOne;

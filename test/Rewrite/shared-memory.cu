@@ -3,7 +3,7 @@
 // RUN: %if clang++-22 %{ %unwarp -ccbin clang++-22 -G -Xcompiler -Wall,-Werror %s -o %t && %t | FileCheck %s %}
 // clang-format off
 namespace space { __device__ __shared__ int outer, second[2]; }
-struct Counted { int value; __device__ Counted() {} };
+struct Counted { int value; Counted() {} };
 
 template <class T> __device__ T *scratch() { static __shared__ T cells[2]; return cells; }
 

@@ -42,7 +42,7 @@ struct Owner {
 };
 __global__ void owns(Owner owner) { printf("owner %d\n", owner.value++); }
 __global__ void scale(int, float scale, const int (*)[2] = nullptr) { printf("%s %g\n", "scale", scale); }
-__global__ void named(int n) { decltype(n) copy = n; ++copy; printf("%s %d\n", __func__, n); }
+__global__ void named(volatile int n) { decltype(n) copy = n; copy = 0; __builtin_assume(n > 0); printf("%s %d\n", __PRETTY_FUNCTION__, n); }
 __global__ void refers(int &cell) { cell = 8; }
 __managed__ int cell;
 
@@ -97,7 +97,7 @@ int main(int argc, char **) {
   printf("destroyed %d, cell %d\n", destroyed, cell);
   // CHECK-COUNT-2: owner 4
   // CHECK-NEXT: scale 1.5
-  // CHECK-NEXT: named 3
+  // CHECK-NEXT: void named(volatile int) 3
   // CHECK-NEXT: secret 9
   // CHECK-NEXT: destroyed 1, cell 8
 

@@ -43,6 +43,9 @@ struct Launch : PendingLaunch {
 #pragma clang diagnostic ignored "-Wconstant-logical-operand"
 #pragma clang diagnostic ignored "-Wunused-value"
 #pragma clang diagnostic ignored "-Wvla-cxx-extension"
+#else
+// A hint that nvcc has and g++ lacks.
+#define __builtin_assume(condition) ((void)sizeof(condition))
 #endif
 
 namespace unwarp {
@@ -77,19 +80,17 @@ template <class Number, class InstanceKey> struct Binding : Binding<Number, void
 
 namespace detail {
 
-// How a parameter waits for its threads. A reference is passed as a pointer.
-template <class T> struct Passed {
+// How a parameter waits for its threads. Scalars go by value, which drops `volatile` and
+// `__restrict__`, and a reference goes as a pointer.
+template <class T, bool IsObject = __is_class(T) || __is_union(T)> struct Passed {
   using Stored = T;
-  using Argument = const T &;
+  using Argument = T;
   static T &get(const void *Address) { return *(T *)Address; }
 };
-// By value, since a reference could not drop `__restrict__`.
-template <class T> struct Passed<T *> {
-  using Stored = T *;
-  using Argument = T *;
-  static T *get(const void *Address) { return *(T *const *)Address; }
+template <class T> struct Passed<T, true> : Passed<T, false> {
+  using Argument = const T &;
 };
-template <class T> struct Passed<T &> {
+template <class T> struct Passed<T &, false> {
   using Stored = T *;
   struct Argument {
     Argument(T &Object) : Address(__builtin_addressof(Object)) {}
