@@ -54,7 +54,7 @@ bool wouldMerge(StringRef Left, StringRef Right) {
   if (Left.empty() || Right.empty())
     return false;
   const auto IsWordy = [](char C) {
-    return isAlnum(C) || !isASCII(C) || StringRef("_$\"'\\").contains(C);
+    return isAlnum(C) || !llvm::isASCII(C) || StringRef("_$\"'\\").contains(C);
   };
   const auto IsOperator = [](char C) { return StringRef("+-*/%&|^<>=!:.#").contains(C); };
   const char Last = Left.back(), First = Right.front();
@@ -68,7 +68,7 @@ bool wouldMerge(StringRef Left, StringRef Right) {
 std::string stringLiteral(StringRef Text) {
   std::string Literal = "\"";
   for (const char C : Text) {
-    if (isASCII(C) && !isPrint(C)) {
+    if (llvm::isASCII(C) && !isPrint(C)) {
       Literal += {'\\', char('0' + (C >> 6)), char('0' + ((C >> 3) & 7)), char('0' + (C & 7))};
       continue;
     }

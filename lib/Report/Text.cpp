@@ -40,12 +40,22 @@ public:
     // What an option asked for has no cause in the source.
     if (Note.Kind != RemarkKind::Requested)
       quote(Note.Position);
-    for (const CallSite &Call : reverse(Note.Calls))
-      OS << where(Call.Position) << ": note: in '" << Call.Callee << "', called here\n";
+    printCalls(Note.Calls);
     OS << "      = try: " << Info.Advice << '\n';
   }
 
 private:
+  /// Innermost first. Like Clang's notes on templates, a long chain keeps only its two ends.
+  void printCalls(ArrayRef<CallSite> Calls) {
+    constexpr size_t Ends = 4;
+    for (auto [Depth, Call] : enumerate(reverse(Calls))) {
+      if (Depth < Ends || Depth + Ends >= Calls.size())
+        OS << where(Call.Position) << ": note: in '" << Call.Callee << "', called here\n";
+      else if (Depth == Ends)
+        OS << "      = and " << counted(Calls.size() - 2 * Ends, "more call") << '\n';
+    }
+  }
+
   void quote(const SourcePosition &Position) {
     const std::vector<std::string> &Lines = Files.lines(Position.File);
     if (Position.Line == 0 || Position.Line > Lines.size())

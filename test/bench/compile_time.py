@@ -35,7 +35,7 @@ def main() -> int:
         for source in [HERE / name / "cuda.cu" for name in args.names] or sorted(HERE.glob("*/cuda.cu")):
             # The two take turns, so that drift affects them alike.
             turns = [[seconds(c, source, folder) for c in (args.compiler, args.nvcc)] for _ in range(args.rounds)]
-            ours, theirs = map(min, zip(*turns))
+            ours, theirs = min(turn[0] for turn in turns), min(turn[1] for turn in turns)
             ratios.append(ours / theirs)
             print(f"{source.parent.name:<16}{ours:>10.2f}{theirs:>10.2f}{ratios[-1]:>10.2f}", flush=True)
     print(f"{'geomean':<36}{statistics.geometric_mean(ratios):>10.2f}")

@@ -11,6 +11,10 @@ sections = dict(re.findall(r"^### `(\S+)`\n(.*?)(?=^##|\Z)", page, re.M | re.S))
 examples = {code: diff[1] for code, text in sections.items() if (diff := re.search(r"```diff\n(.*?)```", text, re.S))}
 
 
+def scope(code):
+    return "about_" + code.replace("-", "_")
+
+
 def translate(side, left_out):
     """Returns each example's kernels. They share a file, since a start costs more than an example."""
     includes, text = "", ""
@@ -18,12 +22,12 @@ def translate(side, left_out):
         lines = [line[1:] + "\n" for line in diff.splitlines() if not line.startswith(left_out)]
         includes += "".join(line for line in lines if line.startswith("#"))
         body = "".join(line for line in lines if not line.startswith("#"))
-        text += f"namespace about_{code.replace('-', '_')} {{\n{body}}}\n"
+        text += f"namespace {scope(code)} {{\n{body}}}\n"
     Path(f"{side}.cu").write_text(includes + text)
     reports = [f"--report={side}.json", f"--report={side}.sarif"]
     subprocess.run([unwarp, "-fsyntax-only", "-rdc=true", f"{side}.cu", *reports], check=True)
     kernels = json.loads(Path(f"{side}.json").read_text())["kernels"]
-    return {code: [k for k in kernels if k["name"].startswith(f"about_{code.replace('-', '_')}::")] for code in examples}
+    return {code: [k for k in kernels if k["name"].startswith(scope(code) + "::")] for code in examples}
 
 
 def codes(kernels):
