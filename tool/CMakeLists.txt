@@ -1,7 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/lib/Driver/Translate.cpp)
-  return()
-endif()
-
 add_executable(unwarp Main.cpp)
 target_link_libraries(unwarp PRIVATE unwarpDriver)
 set_target_properties(unwarp PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin

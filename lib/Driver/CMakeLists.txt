@@ -1,11 +1,3 @@
-file(GLOB pipeline CONFIGURE_DEPENDS Translate*.cpp Lower*.cpp)
-set(stages)
-foreach(stage Support Frontend Rewrite Kernel Analysis Lowering Emit Report)
-  if(TARGET unwarp${stage})
-    list(APPEND stages ${stage})
-  endif()
-endforeach()
-
 unwarp_add_stage(Driver
   Build.cpp
   CommandLine.cpp
@@ -18,13 +10,14 @@ unwarp_add_stage(Driver
   Job.cpp
   KernelTarget.cpp
   Link.cpp
+  LowerKernel.cpp
   OptionTable.cpp
   Reports.cpp
   Toolkit.cpp
+  Translate.cpp
   Words.cpp
   Workspace.cpp
-  ${pipeline}
-  DEPENDS ${stages})
+  DEPENDS Frontend Rewrite Kernel Analysis Lowering Emit Report)
 
 target_include_directories(unwarpDriver PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 target_compile_definitions(unwarpDriver PRIVATE

@@ -22,5 +22,5 @@ unwarp_add_stage(Frontend
   Token.cpp
   TokenRecorder.cpp)
 
-set_source_files_properties(Parse.cpp PROPERTIES COMPILE_DEFINITIONS
+target_compile_definitions(unwarpFrontend PRIVATE
   UNWARP_CLANG_HEADERS="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")

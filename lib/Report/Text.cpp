@@ -88,8 +88,7 @@ std::string summarize(const Verdict &Kernel) {
     return Text + "runs as a plain loop over threads";
   if (Kernel.Barriers != 0)
     Text += counted(Kernel.Barriers, "barrier") + " split into loops, ";
-  return Text + utostr(Kernel.VectorLoops) + " of " + counted(Kernel.Loops, "loop") +
-         " vectorizable";
+  return Text + utostr(Kernel.VectorLoops) + " of " + utostr(Kernel.Loops) + " loops vectorizable";
 }
 
 void printRemarks(raw_ostream &OS, const std::vector<Verdict> &Kernels, RemarkLevel Level,
