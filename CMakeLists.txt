@@ -16,6 +16,10 @@ option(UNWARP_TESTS "Build the unit tests" ON)
 string(COMPARE EQUAL ${CMAKE_BUILD_TYPE} Release is_release)
 option(UNWARP_UNITY "Compile each folder as one file; faster, unless you are editing" ${is_release})
 add_compile_options(-Wall -Wextra $<$<BOOL:${UNWARP_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND is_release)
+  # These misfire on std::optional when optimizing, and on the parts of a unity file.
+  add_compile_options(-Wno-maybe-uninitialized -Wno-subobject-linkage)
+endif()
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})

@@ -41,7 +41,7 @@ void checkUntranslatedPtx(const ParsedFile &File, const Inventory &Declared, boo
     if (!Callee || Callee->getQualifiedNameAsString() != "unwarp::ptx::untranslated")
       return;
     const auto *Reason =
-        dyn_cast<StringLiteral>(cast<CallExpr>(Statement).getArg(0)->IgnoreImpCasts());
+        dyn_cast<clang::StringLiteral>(cast<CallExpr>(Statement).getArg(0)->IgnoreImpCasts());
     if (Reason && Reported.insert(Statement.getBeginLoc()).second)
       Report.error(File.position(Statement.getBeginLoc()), Reason->getString());
   };

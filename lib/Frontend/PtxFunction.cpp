@@ -10,7 +10,7 @@ using namespace llvm;
 namespace unwarp::ptx {
 namespace {
 
-constexpr StringLiteral CarryVariable = "__ptx_carry";
+constexpr llvm::StringLiteral CarryVariable = "__ptx_carry";
 
 std::string qualifyHelpers(StringRef Code) { return join(split(Code, '@'), "::unwarp::ptx::"); }
 
