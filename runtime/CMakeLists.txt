@@ -18,6 +18,7 @@ unwarp_runtime_options(unwarp_runtime_objects)
 target_link_libraries(unwarp_runtime_objects PUBLIC OpenMP::OpenMP_CXX Threads::Threads
                                                     ${CMAKE_DL_LIBS})
 
+add_subdirectory(src/check)
 add_subdirectory(src/exec)
 add_subdirectory(src/cutil)
 add_subdirectory(src/driver)

@@ -43,7 +43,7 @@ for name in os.environ:
 paths = {"%unwarp": config.unwarp, "%build": build, "%src": source, "%python": sys.executable}
 config.substitutions += [(name, shlex.quote(path)) for name, path in paths.items()]
 
-for program in ("clang++-22", "chromium", "dpkg-deb", "gcov", "gdb", "mpirun", "pkg-config"):
+for program in ("clang++-22", "chromium", "curl-config", "dpkg-deb", "gcov", "gdb", "mpirun", "pkg-config"):
     if shutil.which(program):
         config.available_features.add(program)
 with open("/proc/cpuinfo") as cpuinfo:

@@ -107,6 +107,8 @@ private:
     const DeviceCode Device = findDeviceCode(File, Declared);
     Edits Out(File.tokens(), Strings);
     placeSharedVariables(File, Declared, Options.Debug, Out);
+    if (Options.Check)
+      addChecks(File, Device, Options.DeviceEmulation, Out);
     addSchedulingPoints(File, Device, Out);
     useGpuArithmetic(File, Device, Out);
     addMissingReturns(File, Declared, Out);

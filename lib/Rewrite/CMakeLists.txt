@@ -1,5 +1,6 @@
 unwarp_add_stage(Rewrite
   Arithmetic.cpp
+  Checks.cpp
   Declarations.cpp
   Edits.cpp
   HostView.cpp

@@ -17,6 +17,9 @@ void addSchedulingPoints(const ParsedFile &File, const DeviceCode &Device, Edits
 void placeSharedVariables(const ParsedFile &File, const Inventory &Declared, bool ForDebugger,
                           Edits &Out);
 
+/// Instruments for `--check`. Its wraps go around those of shared variables, and inside the others.
+void addChecks(const ParsedFile &File, const DeviceCode &Device, bool Emulation, Edits &Out);
+
 /// Makes device code local to its file, as it is for nvcc without `-rdc`.
 void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, const DeviceCode &Device,
                         Edits &Out);

@@ -1,6 +1,7 @@
 #include "Rewrite/Passes.h"
 
 #include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -53,7 +54,7 @@ public:
     else if (isa<ForStmt, WhileStmt, DoStmt>(Statement))
       Loops.push_back(&Statement);
     else if (const auto *Name = dyn_cast<DeclRefExpr>(&Statement))
-      redirectAssertion(*Name);
+      redirectToDevice(*Name);
   }
 
   void finish() {
@@ -94,16 +95,24 @@ private:
     if (Plays == SchedulingPoint::Role::Call && !File.tokens()[Range->Last].is(")"))
       return;
     Points.insert({Around->Last, Around->Last - Around->First, Plays, *Range});
-    if (Plays == SchedulingPoint::Role::Load || Plays == SchedulingPoint::Role::Store)
+    if (Plays != SchedulingPoint::Role::LoopEnd)
       Accesses.insert(Range->First);
   }
 
-  void redirectAssertion(const DeclRefExpr &Name) {
-    const IdentifierInfo *Identifier = Name.getDecl()->getIdentifier();
-    if (!Identifier || !Identifier->isStr("__assert_fail") || Name.hasQualifier())
+  /// Two of the C library's functions behave differently on a GPU.
+  void redirectToDevice(const DeclRefExpr &Name) {
+    const auto *Function = dyn_cast<FunctionDecl>(Name.getDecl());
+    if (!Function || !Function->getIdentifier() || !Function->isExternC())
       return;
-    if (const std::optional<TokenRange> Range = File.tokensOf(Name.getSourceRange()))
-      Out.replace(Range->First, "::unwarp::assertFailedHere");
+    const StringRef Replacement = llvm::StringSwitch<StringRef>(Function->getName())
+                                      .Case("__assert_fail", "::unwarp::assertFailedHere")
+                                      .Case("clock", "::unwarp::deviceClock")
+                                      .Default("");
+    const std::optional<TokenRange> Range = File.tokensOf(Name.getSourceRange());
+    if (Replacement.empty() || !Range)
+      return;
+    for (unsigned Index = Range->First; Index <= Range->Last; ++Index)
+      Out.replace(Index, Index == Range->Last ? Replacement : "");
   }
 
   const ParsedFile &File;

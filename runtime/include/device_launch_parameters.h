@@ -16,6 +16,13 @@ extern UNWARP_THREAD_LOCAL dim3 gridDim;
 
 static const int warpSize = 32;
 
+#if defined(__CUDACC_DEBUG__) && !defined(__UNWARP_PARSE__)
+// A debugger knows the types of those variables only in a file that uses them.
+__attribute__((used)) static unsigned unwarpDescribeToDebugger() {
+  return threadIdx.x + blockIdx.x + blockDim.x + gridDim.x + warpSize;
+}
+#endif
+
 #endif
 
 #endif

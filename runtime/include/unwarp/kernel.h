@@ -140,7 +140,8 @@ struct Enrollment {
 };
 template <void (*Enroll)()> __attribute__((init_priority(102))) Enrollment Enrolled{Enroll};
 
-template <class Tag, size_t Size, size_t Alignment> UNWARP_INLINE void *sharedAddress() {
+// Not forced inline, since gcov would then count each line that uses it twice.
+template <class Tag, size_t Size, size_t Alignment> inline void *sharedAddress() {
   static constexpr SharedVariable Described{
       Size, alignof(Tag) > Alignment ? alignof(Tag) : Alignment, Tag::name()};
   return staticShared(Described);

@@ -131,6 +131,9 @@ private:
 [[noreturn]] void assertFailedHere(const char *Condition, const char *File, unsigned Line,
                                    const char *Function) noexcept;
 
+// The same for `clock`, which counts cycles on a GPU.
+long deviceClock() noexcept;
+
 // Belongs in each iteration of a loop that may wait for another thread, and lets the others run
 // every so often. lockStep() and atomics that change nothing imply it. Does nothing outside a
 // kernel.

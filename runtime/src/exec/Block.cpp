@@ -67,6 +67,8 @@ Block::State Block::settle() {
   if (!allWaitAt(&Warp::AtBarrier))
     return settleRarely();
   if (std::ranges::none_of(Warps, &Warp::Live)) {
+    if (Observer)
+      Observer->blockEnds();
     if (Run->Options.Cooperative)
       Run->Barrier.leave();
     return State::Finished;

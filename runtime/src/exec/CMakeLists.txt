@@ -1,26 +1,24 @@
 # How a grid runs.
 
-set(sources
-    Block.cpp
-    Fault.cpp
-    Fiber.cpp
-    FiberScheduler.cpp
-    Grid.cpp
-    GridRun.cpp
-    HostThreads.cpp
-    Primitives.cpp
-    Profile.cpp
-    ProfileOutput.cpp
-    Registry.cpp
-    SharedArena.cpp
-    Warp.cpp
-    Workers.cpp
-    Checker.cpp)
-target_sources(unwarp_runtime_objects PRIVATE ${sources})
+target_sources(
+  unwarp_runtime_objects
+  PRIVATE Block.cpp
+          Fault.cpp
+          Fiber.cpp
+          FiberScheduler.cpp
+          Grid.cpp
+          GridRun.cpp
+          HostThreads.cpp
+          Primitives.cpp
+          Profile.cpp
+          ProfileOutput.cpp
+          Registry.cpp
+          SharedArena.cpp
+          Warp.cpp
+          Workers.cpp)
 
 # A fault jumps from one stack to another, which the fortified longjmp takes for an error.
-set_source_files_properties(${sources} TARGET_DIRECTORY unwarp_runtime_objects
-                            PROPERTIES COMPILE_OPTIONS -U_FORTIFY_SOURCE)
+target_compile_options(unwarp_runtime_objects PRIVATE -U_FORTIFY_SOURCE)
 
 # The runtime takes in Boost.Context's three assembly routines, so that programs need no Boost.
 find_path(UNWARP_BOOST_INCLUDE_DIR boost/context/detail/fcontext.hpp REQUIRED)

@@ -13,10 +13,10 @@ std::string describeCallSite(const Thread &Of);
 /// The running thread has made its earlier accesses visible.
 void noteFence();
 
-/// Fails the grid of a stalled block if nothing has changed for a long time.
-void checkProgress(Block &Stalled);
+/// Whether nothing has changed for so long that a stalled block has been reported as deadlocked.
+bool waitsForever(Block &Stalled);
 
-/// Makes the process exit with a failure.
-void noteFinding();
+/// A checked grid has stopped early, so the process is to exit with a failure.
+void noteFailure();
 
 } // namespace unwarp

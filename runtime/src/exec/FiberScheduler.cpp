@@ -61,7 +61,8 @@ void FiberScheduler::run() {
     return;
   enter(*nextInAnyBlock());
   size_t Room = uintptr_t(__builtin_frame_address(0)) - uintptr_t(HostStack.Bottom);
-  if (Room >= Run.stackSize() && Room <= HostStack.Size)
+  // --check must be able to tell the host's local variables from a thread's.
+  if (Room >= Run.stackSize() && Room <= HostStack.Size && !Run.Launched.Checked)
     runThreads(HostStack);
   if (CurrentThread)
     completeSwitch(beginSwitch(Host, stackForCurrent()));
@@ -162,8 +163,8 @@ Thread *FiberScheduler::nextInAnyBlock() {
 
 // Moves on to another block. Returns false if the grid has failed.
 bool FiberScheduler::afterStall() {
-  if (Run.Launched.Checked)
-    checkProgress(*Resident[Active]);
+  if (Run.Launched.Checked && waitsForever(*Resident[Active]))
+    Run.fail(DeviceFault::Deadlock);
   if (++Active < Resident.size())
     return true;
   Active = 0;

@@ -107,7 +107,7 @@ DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configura
   if (Start)
     profileLaunch(Run, Workers, Start);
   if (Launched.Checked && Run.failed())
-    noteFinding();
+    noteFailure();
   return Run.Fault;
 }
 

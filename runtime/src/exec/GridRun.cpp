@@ -96,13 +96,6 @@ std::string describe(uint3 Index) {
          std::to_string(Index.z) + ")";
 }
 
-std::string describePlace() {
-  std::string Place = std::string("kernel '") + CurrentVisit->Run.Launched.Name + "'";
-  if (CurrentThread)
-    Place += ", block " + describe(blockIdx) + ", thread " + describe(threadIdx);
-  return Place;
-}
-
 bool insideKernel() noexcept { return CurrentVisit != nullptr; }
 
 void *runningGridContext() { return CurrentVisit ? CurrentVisit->Run.Options.Context : nullptr; }

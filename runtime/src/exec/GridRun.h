@@ -78,8 +78,7 @@ extern constinit UNWARP_THREAD_LOCAL GridVisit *CurrentVisit;
 /// Null on the host and in lane loops.
 extern constinit UNWARP_THREAD_LOCAL Thread *CurrentThread;
 
-/// Like "kernel 'scan', block (1,0,0), thread (32,0,0)", as far as that is known.
-std::string describePlace();
+/// Like "(32,0,0)".
 std::string describe(uint3 Index);
 
 } // namespace unwarp

@@ -1,5 +1,6 @@
 #include "HostThreads.h"
 
+#include "Checker.h"
 #include "Fault.h"
 
 #include <algorithm>
@@ -58,7 +59,9 @@ void HostThreadTeam::stop(Thread &Self) {
   Own.Ready &= ~Self.Bit;
   while (!Own.Ready && !Finished && !Run.failed() && !settleWarps()) {
     Block::State State = Resident.settle();
-    if (State == Block::State::Stalled)
+    if (State == Block::State::Stalled && Run.Launched.Checked && waitsForever(Resident))
+      Run.fail(DeviceFault::Deadlock);
+    else if (State == Block::State::Stalled)
       std::this_thread::yield();
     else if (State == Block::State::Finished)
       startNextBlock();

@@ -7,6 +7,7 @@
 
 #include <unwarp/primitives.h>
 
+#include <ctime>
 #include <thread>
 
 namespace unwarp {
@@ -78,6 +79,8 @@ void *sharedAddress(const SharedVariable *Variable) {
   {
     auto Guard = lockIfOnHostThreads(Own);
     Address = Own.Shared.find(Variable);
+    if (Own.Observer)
+      Own.Observer->sharedMemoryUsed();
   }
   if (!Address)
     failGrid(DeviceFault::OutOfResources, "no room is left in shared memory");
@@ -193,6 +196,8 @@ void primitive::pause(unsigned /*Nanoseconds*/) {
 }
 
 unsigned long long nanosecondClock() noexcept { return nanosecondsNow(); }
+
+long deviceClock() noexcept { return CurrentVisit ? long(nanosecondsNow()) : std::clock(); }
 
 void *staticShared(const SharedVariable &Variable) noexcept { return sharedAddress(&Variable); }
 

@@ -35,7 +35,7 @@ size_t sequenceLength(std::string_view Text) {
 }
 
 /// Bytes that are not UTF-8 are taken as Latin-1.
-std::string quoted(std::string_view Text) {
+std::string jsonString(std::string_view Text) {
   std::string Out = "\"";
   while (!Text.empty()) {
     auto Byte = static_cast<unsigned char>(Text.front());
@@ -90,7 +90,7 @@ std::string eventJson(const TraceEvent &Event, uint64_t Origin, size_t Number) {
   auto Phase = [&](char Letter, const char *Category, uint64_t Time, const std::string &More = "") {
     // Track 0 means "the process" to a viewer.
     return format(R"({"ph":"%c","cat":"%s","name":%s,"pid":%d,"tid":%)" PRIu64 R"(,"ts":%s%s})",
-                  Letter, Category, quoted(Event.Name).c_str(),
+                  Letter, Category, jsonString(Event.Name).c_str(),
                   isOnStream(Event) ? DeviceProcess : HostProcess, Event.Track + isOnStream(Event),
                   decimal(Time - Origin, 3).c_str(), More.c_str());
   };
@@ -99,7 +99,7 @@ std::string eventJson(const TraceEvent &Event, uint64_t Origin, size_t Number) {
   case TraceEvent::Kind::Transfer:
     return Phase('X', Event.What == TraceEvent::Kind::Kernel ? "kernel" : "transfer", Event.Start,
                  R"(,"dur":)" + decimal(Event.Duration, 3) + R"(,"args":{"size":)" +
-                     quoted(Event.Detail) + "}");
+                     jsonString(Event.Detail) + "}");
   case TraceEvent::Kind::RangeBegin:
     return Phase('B', "nvtx", Event.Start);
   case TraceEvent::Kind::RangeEnd:
@@ -151,12 +151,12 @@ std::string profileJson(const ProfileSummary &Summary) {
   std::string Kernels = jsonList(Summary.Kernels, [](const KernelTotals &Each) {
     return format(
         R"({"name":%s,"file":%s,"line":%u,"optimized":%s,"launches":%)" PRIu64 R"(,"seconds":%s})",
-        quoted(Each.Name).c_str(), quoted(Each.File).c_str(), Each.Line,
+        jsonString(Each.Name).c_str(), jsonString(Each.File).c_str(), Each.Line,
         Each.Optimized ? "true" : "false", Each.Launches, decimal(Each.Nanoseconds, 9).c_str());
   });
   std::string Transfers = jsonList(Summary.Transfers, [](const TransferTotals &Each) {
     return format(R"({"name":%s,"count":%)" PRIu64 R"(,"bytes":%)" PRIu64 R"(,"seconds":%s})",
-                  quoted(Each.Name).c_str(), Each.Count, Each.Bytes,
+                  jsonString(Each.Name).c_str(), Each.Count, Each.Bytes,
                   decimal(Each.Nanoseconds, 9).c_str());
   });
   return R"({"version":1,"kernels":)" + Kernels + R"(,"transfers":)" + Transfers + "}\n";

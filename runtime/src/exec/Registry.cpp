@@ -34,6 +34,7 @@ Registry &registry() {
 }
 
 constinit std::atomic<size_t> LargestVariable = 0;
+constinit std::atomic<bool> AnyChecked = false;
 
 bool isIn(void *Library, const void *Address) {
   if (!Library)
@@ -56,6 +57,8 @@ Registration::Registration(const Kernel &Described, const void *Function)
     : Address(Function), Registered(&Described) {
   std::unique_lock Guard(registry().Lock);
   registry().Kernels.emplace(Function, &Described);
+  if (Described.Checked)
+    AnyChecked = true;
 }
 
 Registration::Registration(const Variable &Described) : Address(Described.Address) {
@@ -118,6 +121,8 @@ std::optional<Variable> findVariableByName(std::string_view Name, void *Library)
       return Each.Value;
   return std::nullopt;
 }
+
+bool anyKernelIsChecked() { return AnyChecked.load(std::memory_order_relaxed); }
 
 size_t largestVariable() { return LargestVariable.load(std::memory_order_relaxed); }
 

@@ -18,6 +18,9 @@ std::optional<Variable> findVariable(const void *Address);
 const Kernel *findKernelByName(std::string_view Name, void *Library = nullptr);
 std::optional<Variable> findVariableByName(std::string_view Name, void *Library = nullptr);
 
+/// Whether some registered kernel was built with --check.
+bool anyKernelIsChecked();
+
 /// The size of the largest registered variable so far.
 size_t largestVariable();
 

@@ -7,7 +7,6 @@
 namespace unwarp {
 namespace {
 
-constexpr size_t Capacity = size_t{1} << 20;
 // Real kernels read a little beyond their arrays, which a GPU lets pass.
 constexpr size_t Margin = size_t{64} * 1024;
 constexpr size_t WideGap = 4096;

@@ -19,6 +19,8 @@ public:
     size_t Size;
   };
 
+  static constexpr size_t Capacity = size_t{1} << 20;
+
   SharedArena() = default;
   SharedArena(const SharedArena &) = delete;
   SharedArena &operator=(const SharedArena &) = delete;

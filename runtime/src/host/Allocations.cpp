@@ -1,5 +1,6 @@
 #include "host/Allocations.h"
 
+#include "check/Heap.h"
 #include "exec/Registry.h"
 #include "host/Process.h"
 
@@ -45,6 +46,8 @@ bool addAllocation(const Allocation &Added) {
     Table.ByBase.extract(Other->Base);
   }
   Table.ByBase.emplace(Added.Base, Added);
+  if (Added.Kind != MemoryKind::Registered && anyKernelIsChecked())
+    check::noteAllocation(Added.Base, Added.Size);
   return true;
 }
 

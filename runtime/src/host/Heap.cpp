@@ -1,5 +1,6 @@
 #include "host/Heap.h"
 
+#include "check/Heap.h"
 #include "exec/Registry.h"
 #include "exec/Sanitizers.h"
 #include "host/Process.h"
@@ -272,7 +273,15 @@ private:
 };
 
 char *allocateBlock(size_t Size) { return processWide<Heap>().allocate(Size); }
-void releaseBlock(char *Block, size_t Size) { processWide<Heap>().release(Block, Size); }
+
+void releaseBlock(char *Block, size_t Size) {
+  auto *Release = +[](char *Start, size_t Bytes) { processWide<Heap>().release(Start, Bytes); };
+  if (anyKernelIsChecked())
+    check::releaseLater(Block, Size, Release);
+  else
+    Release(Block, Size);
+}
+
 MemoryInfo heapInfo() { return processWide<Heap>().info(); }
 void addForeignBlock(size_t Size) { processWide<Heap>().countForeign(Size, true); }
 void removeForeignBlock(size_t Size) { processWide<Heap>().countForeign(Size, false); }

@@ -1,0 +1,61 @@
+// The sanitizers follow fibers: they pass a sound kernel, and name the line of an unsound one.
+// RUN: %unwarp -G -Xcompiler -fsanitize=address %s -o %t.address
+// RUN: env ASAN_OPTIONS=detect_stack_use_after_return=1 %t.address none 2>&1 | FileCheck %s --check-prefix=NONE
+// RUN: not %t.address global 2>&1 | FileCheck %s --check-prefix=GLOBAL
+// RUN: not %t.address shared 2>&1 | FileCheck %s --check-prefix=SHARED
+// RUN: not %t.address local 2>&1 | FileCheck %s --check-prefix=LOCAL
+// RUN: %unwarp -G -Xcompiler -fsanitize=thread %s -o %t.thread
+// RUN: env OMP_NUM_THREADS=3 setarch -R %t.thread none 2>&1 | FileCheck %s --check-prefix=NONE
+// RUN: env OMP_NUM_THREADS=2 not setarch -R %t.thread race 2>&1 | FileCheck %s --check-prefix=RACE
+#include <cassert>
+#include <cstdio>
+#include <cstring>
+
+__global__ void rotate(int *data, int global, int shared, int local) {
+  __shared__ int tile[40];
+  int own[4] = {};
+  tile[threadIdx.x] = data[blockIdx.x * 40 + threadIdx.x];
+  __syncthreads();
+  // LOCAL: stack-buffer-overflow
+  // LOCAL: #0 {{.*}}sanitizers.cu:[[#@LINE+1]]
+  own[threadIdx.x % 4 + local] = 1;
+  // SHARED: AddressSanitizer: use-after-poison
+  // SHARED: #0 {{.*}}sanitizers.cu:[[#@LINE+1]]
+  int next = tile[(threadIdx.x + 1) % 40 + shared];
+  // GLOBAL: heap-buffer-overflow
+  // GLOBAL: #0 {{.*}}sanitizers.cu:[[#@LINE+1]]
+  data[blockIdx.x * 40 + threadIdx.x + global] = next + own[threadIdx.x % 4];
+}
+
+// Two blocks on two workers, which each wait until the other has written.
+__global__ void collide(int *data, long long nanoseconds) {
+  __syncthreads();
+  // RACE: ThreadSanitizer: data race
+  // RACE: #0 {{.*}}sanitizers.cu:[[#@LINE+1]]
+  data[threadIdx.x] = blockIdx.x;
+  for (long long start = clock64(); clock64() - start < nanoseconds;) {
+  }
+}
+
+__global__ void give_up() {
+  __syncthreads();
+  assert(threadIdx.x != 3);
+}
+
+int main(int, char **argv) {
+  auto is = [&](const char *name) { return strcmp(argv[1], name) == 0; };
+  int *data, last = 0;
+  cudaMalloc(&data, 240 * sizeof(int));
+  cudaMemset(data, 0, 240 * sizeof(int));
+  if (is("race"))
+    collide<<<2, 2>>>(data, 300000000);
+  for (int i = 0; i < 5; ++i)
+    rotate<<<6, 40>>>(data, is("global"), is("shared"), is("local"));
+  cudaMemcpy(&last, data + 239, sizeof last, cudaMemcpyDeviceToHost);
+  cudaFree(data);
+  give_up<<<1, 8>>>();
+  // NONE-NOT: {{Sanitizer|WARNING}}
+  // NONE: 5 cudaErrorAssert
+  // NONE-NOT: {{Sanitizer|WARNING}}
+  fprintf(stderr, "%d %s\n", last, cudaGetErrorName(cudaDeviceSynchronize()));
+}
