@@ -181,9 +181,11 @@ private:
     } else if (const auto *Call = dyn_cast<CallExpr>(&Value)) {
       visitCall(*Call);
     } else if (const auto *Construction = dyn_cast<CXXConstructExpr>(&Value)) {
-      if (isUnseen(*Construction->getConstructor()))
-        noteCopies(*Construction->getConstructor(),
-                   {Construction->getArgs(), Construction->getNumArgs()});
+      visitConstruction(*Construction);
+    } else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(&Value)) {
+      visitElsewhere(Member->getExpr());
+    } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&Value)) {
+      visitElsewhere(Argument->getExpr());
     } else if (const auto *Name = dyn_cast<DeclRefExpr>(&Value)) {
       noteStatic(*Name);
     } else if (const auto *New = dyn_cast<CXXNewExpr>(&Value)) {
@@ -193,6 +195,26 @@ private:
         if (Delete->getArgument()->IgnoreUnlessSpelledInSource()->getType()->isPointerType())
           Deletions.insert(*Range);
     }
+  }
+
+  /// For text that runs as part of a function, but is written outside it.
+  void visitElsewhere(const Expr *Root) {
+    forEachStatement(Root, [&](const Stmt &Statement) {
+      if (const auto *Value = dyn_cast<Expr>(&Statement))
+        visit(*Value);
+    });
+  }
+
+  void visitConstruction(const CXXConstructExpr &Construction) {
+    const CXXConstructorDecl &Constructor = *Construction.getConstructor();
+    if (!isUnseen(Constructor))
+      return;
+    noteCopies(Constructor, {Construction.getArgs(), Construction.getNumArgs()});
+    // An implicit constructor has no text, but the initializers of its members do.
+    if (Constructor.isDefaultConstructor())
+      for (const CXXCtorInitializer *Initializer : Constructor.inits())
+        if (isa<CXXDefaultInitExpr, CXXConstructExpr>(Initializer->getInit()))
+          visit(*Initializer->getInit());
   }
 
   /// Whether the function's own accesses go unchecked.

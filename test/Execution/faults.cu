@@ -1,5 +1,5 @@
 // A kernel that goes wrong says where, and gives CUDA's error, whichever way it runs.
-// RUN: %unwarp -Ofc=mid %s -o %t
+// RUN: %unwarp -Ofc=max %s -o %t
 // RUN: %unwarp -Ofc=max --lowering=fibers %s -o %t.fibers
 // RUN: seq 0 7 | xargs -n 1 %t 2>&1 | FileCheck %s
 // RUN: seq 0 7 | xargs -n 1 %t.fibers 2>&1 | FileCheck %s
@@ -81,7 +81,7 @@ void crash_on_host(int *out) {
   pthread_t thread;
   pthread_create(&thread, &small, launch_large, out);
   pthread_join(thread, nullptr);
-  int *volatile nowhere = nullptr;
+  volatile int *volatile nowhere = nullptr;
   *nowhere = 1;
 }
 

@@ -1,5 +1,5 @@
 // Warp functions and cooperative groups beyond what the conformance cases reach.
-// RUN: %unwarp -Ofc=mid %s -o %t && %t | FileCheck %s
+// RUN: %unwarp -Ofc=max %s -o %t && %t | FileCheck %s
 // RUN: %unwarp -Ofc=max --check %s -o %t.checked && %t.checked | FileCheck %s
 #include "Inputs/expect.h"
 

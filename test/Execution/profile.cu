@@ -8,7 +8,7 @@
 // CHECK: time (ms) share launches each (us) verdict kernel
 // CHECK-DAG: % 1 {{[0-9.]+}} not optimized slow ({{.*}}profile.cu:[[#SLOW:]])
 // CHECK-DAG: % 4 {{[0-9.]+}} optimized fill<float> ({{.*}}profile.cu:
-// CHECK-DAG: % 1 {{[0-9.]+}} [{{.*}}, 0.004 MB]
+// CHECK-DAG: % 1 {{[0-9.]+}} [{{.*}}, 4096 bytes]
 // CHECK: profile.cu:[[#SLOW]]: note: kernel 'slow' had too few blocks in 1 of 1 launches (1 for 4 cores)
 
 // JSON: {"version":1,"kernels":[

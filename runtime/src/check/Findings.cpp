@@ -12,7 +12,7 @@ namespace {
 
 struct Reported {
   std::mutex Lock;
-  std::set<std::string> Places;
+  std::set<std::set<std::string>> Places;
 };
 
 constinit std::atomic<unsigned> Findings = 0;
@@ -35,10 +35,12 @@ void noteFailure() {
 
 void check::report(const Finding &Found) {
   const Block &In = *Found.By.Owner->Owner;
-  std::string Notes, Place = format("%s %s:%u", Found.Kind, Found.At.File, Found.At.Line);
+  std::string Notes;
+  // A race is the same one from either end.
+  std::set<std::string> Place{Found.Kind, format("%s:%u", Found.At.File, Found.At.Line)};
   for (const Note &Each : Found.Notes) {
     Notes += format("%s:%u: note: %s\n", Each.At.File, Each.At.Line, Each.Text.c_str());
-    Place += format(" %s:%u", Each.At.File, Each.At.Line);
+    Place.insert(format("%s:%u", Each.At.File, Each.At.Line));
   }
   auto &Earlier = processWide<Reported>();
   std::scoped_lock Guard(Earlier.Lock);

@@ -50,8 +50,12 @@ void runOnWorkers(GridRun &Run, unsigned Workers) {
                               .OneAtATime = MayWait},
                              Run.Lowered ? visitWithLaneLoops : visitWithFibers, &Run);
 
-  // The workers read the descriptor, so it is left alone while the estimate is near enough.
   auto Measured = float(double(Spent + 1) / (double(Run.Blocks) * Run.ThreadsPerBlock));
+  // One launch may only have been interrupted, and one that is longer than expected finds out
+  // itself.
+  if (Known > 0)
+    Measured = std::min(Measured, 8 * Known);
+  // The workers read the descriptor, so it is left alone while the estimate is near enough.
   if (Measured < 0.8F * Known || Measured > 1.25F * Known)
     Cost.store(Measured, std::memory_order_relaxed);
 }

@@ -23,6 +23,10 @@ std::string decimal(uint64_t Value, int Places) {
   return Digits.insert(Digits.size() - Places, ".");
 }
 
+std::string bytes(uint64_t Count) {
+  return Count < 1'000'000 ? std::to_string(Count) + " bytes" : decimal(Count / 100'000, 1) + " MB";
+}
+
 /// The length of the well-formed UTF-8 sequence at the start of `Text`, or 0.
 size_t sequenceLength(std::string_view Text) {
   auto Byte = [&](size_t I) { return I < Text.size() ? static_cast<unsigned char>(Text[I]) : 0; };
@@ -140,8 +144,7 @@ std::string profileTable(const ProfileSummary &Summary) {
     Out += Row(Each.Nanoseconds, Each.Launches, verdict(Each),
                format("%s (%s:%u)", Each.Name.c_str(), Each.File.c_str(), Each.Line));
   for (const TransferTotals &Each : Summary.Transfers)
-    Out += Row(Each.Nanoseconds, Each.Count, "",
-               "[" + Each.Name + ", " + decimal(Each.Bytes / 1000, 3) + " MB]");
+    Out += Row(Each.Nanoseconds, Each.Count, "", "[" + Each.Name + ", " + bytes(Each.Bytes) + "]");
   for (const KernelTotals &Each : Summary.Kernels)
     Out += notes(Each);
   return Out;

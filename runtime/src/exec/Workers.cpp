@@ -44,7 +44,30 @@ unsigned reserveCores(unsigned Wanted, unsigned Workers) {
   return Taken;
 }
 
-double regionPayoff() { return omp_in_parallel() ? NestedRegionPayoff : RegionPayoff; }
+/// On a machine that other processes keep busy, a region lasts until its last thread has been given
+/// a core, which takes milliseconds. After two such losses in a row, work that is shorter than the
+/// loss stays on its own thread for a while.
+class RegionLosses {
+public:
+  void record(uint64_t Elapsed, uint64_t Work, uint64_t Now) {
+    uint64_t Loss = Elapsed - std::min(Elapsed, Work), Repeated = std::min(Loss, LastLoss);
+    LastLoss = Loss;
+    if (Repeated) {
+      Payoff = double(Repeated);
+      Until = Now + Caution * Repeated;
+    }
+  }
+
+  bool rulesOut(double Time) const { return Time < Payoff && nanosecondsNow() < Until; }
+
+private:
+  static constexpr uint64_t Caution = 16;
+
+  uint64_t LastLoss = 0, Until = 0;
+  double Payoff = 0;
+};
+
+constinit thread_local RegionLosses Losses;
 
 struct alignas(64) Share {
   std::atomic<uint64_t> Next = 0;
@@ -85,7 +108,8 @@ private:
     if (Items < 2 || Plan.Workers < 2)
       return false;
     double Time = NanosecondsPerItem * double(Items);
-    return Time == 0 || (Time > RegionPayoff && Time > regionPayoff());
+    return Time == 0 || (Time > RegionPayoff && (Time > NestedRegionPayoff || !omp_in_parallel()) &&
+                         !Losses.rulesOut(Time));
   }
 
   uint64_t remaining() const {
@@ -120,9 +144,12 @@ private:
     if (Nested)
       omp_set_max_active_levels(std::max(Levels, omp_get_active_level() + 1));
     // A lasting team always has the full size, since libgomp ends the threads that it leaves out.
+    uint64_t Start = nanosecondsNow(), SpentBefore = Spent;
     sanitizer::release(this);
     GOMP_parallel(member, this, Nested ? TeamSize : Plan.Workers, 0);
     sanitizer::acquire(&Spent);
+    uint64_t End = nanosecondsNow();
+    Losses.record(End - Start, Spent - SpentBefore, End);
     if (Nested)
       omp_set_max_active_levels(Levels);
     BusyCores.fetch_sub(Helpers, std::memory_order_relaxed);
