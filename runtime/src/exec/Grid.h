@@ -2,6 +2,7 @@
 #pragma once
 
 #include <unwarp/launch.h>
+#include <unwarp/workers.h>
 
 #include <memory>
 
@@ -59,15 +60,7 @@ private:
   std::shared_ptr<void *> Arguments;
 };
 
-/// How many cores a launch from this thread may use.
-unsigned workerCount();
-
 /// The `RunOptions::Context` of the grid that the caller belongs to, or null.
 void *runningGridContext();
-
-/// Calls `Body(Context, First, Last)` over pieces of [0, Count) on the calling thread and idle
-/// workers: for large copies and the like. Each piece but the last is a multiple of `Grain`.
-void parallelFor(uint64_t Count, uint64_t Grain, void (*Body)(void *, uint64_t, uint64_t),
-                 void *Context);
 
 } // namespace unwarp

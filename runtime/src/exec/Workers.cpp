@@ -261,6 +261,21 @@ uint64_t shareWork(const WorkPlan &Plan, bool (*Body)(void *, Claimer &), void *
 
 unsigned workerCount() { return limitToRankShare(omp_get_max_threads()); }
 
+CoreLease::CoreLease() : Workers(workerCount()), Held(Workers) {
+  if (unsigned None = 0; BusyCores.compare_exchange_strong(None, Workers))
+    return;
+  // A member of a team is counted already.
+  Held = omp_in_parallel() ? 0 : 1;
+  BusyCores += Held;
+  omp_set_num_threads(1);
+}
+
+CoreLease::~CoreLease() {
+  BusyCores -= Held;
+  if (Held != Workers)
+    omp_set_num_threads(int(Workers));
+}
+
 void parallelFor(uint64_t Count, uint64_t Grain, void (*Body)(void *, uint64_t, uint64_t),
                  void *Context) {
   auto RunPieces = [&](Claimer &Source) {

@@ -55,4 +55,17 @@ private:
 /// false. Returns the nanoseconds that the workers spent in all.
 uint64_t shareWork(const WorkPlan &Plan, bool (*Body)(void *Context, Claimer &), void *Context);
 
+/// Counts a library that starts OpenMP regions of its own among the busy cores. It gets them all if
+/// all are idle, and otherwise its regions keep to the calling thread.
+class CoreLease {
+public:
+  CoreLease();
+  CoreLease(const CoreLease &) = delete;
+  CoreLease &operator=(const CoreLease &) = delete;
+  ~CoreLease();
+
+private:
+  unsigned Workers, Held;
+};
+
 } // namespace unwarp

@@ -1,8 +1,9 @@
 #include "host/Streams.h"
 
 #include "graph/Capture.h"
-#include "host/Enqueue.h"
 #include "host/Process.h"
+
+#include <unwarp/enqueue.h>
 
 #include <cuda_runtime_api.h>
 

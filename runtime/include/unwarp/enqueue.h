@@ -1,0 +1,17 @@
+// Lets libraries put work of their own on a stream.
+#ifndef UNWARP_ENQUEUE_H
+#define UNWARP_ENQUEUE_H
+
+#include <driver_types.h>
+#include <functional>
+
+namespace unwarp {
+
+// Runs Task in stream order: at once on an idle default stream, else later on another thread. Under
+// capture it becomes a node that runs at each launch of the graph. It is skipped after a kernel has
+// faulted, and must not wait for the device, as cudaFree and cudaMemcpy do.
+cudaError_t enqueue(cudaStream_t Handle, std::function<void()> Task);
+
+} // namespace unwarp
+
+#endif
