@@ -1,0 +1,38 @@
+// Subtracts each of a block's items from its neighbour. An item with none is copied.
+#ifndef UNWARP_CUB_BLOCK_BLOCK_ADJACENT_DIFFERENCE_CUH
+#define UNWARP_CUB_BLOCK_BLOCK_ADJACENT_DIFFERENCE_CUH
+
+#include <cub/thread/thread_operators.cuh>
+#include <unwarp/cub/neighbours.h>
+
+namespace cub {
+
+template <class T, int DimX, int DimY = 1, int DimZ = 1, int LegacyArch = 0>
+class BlockAdjacentDifference : public unwarp::collective::Neighbours<T, DimX * DimY * DimZ> {
+public:
+  using unwarp::collective::Neighbours<T, DimX * DimY * DimZ>::Neighbours;
+
+  template <int Items, class Out, class Op, class... Edge>
+  void SubtractLeft(const T (&Input)[Items], Out (&Output)[Items], Op Subtract,
+                    Edge... Predecessor) {
+    this->publish(Input);
+    Output[0] = Input[0];
+    this->eachPrevious(
+        Input, [&](int I, const T &Previous) { Output[I] = Subtract(Input[I], Previous); },
+        T(Predecessor)...);
+  }
+
+  template <int Items, class Out, class Op, class... Edge>
+  void SubtractRight(const T (&Input)[Items], Out (&Output)[Items], Op Subtract,
+                     Edge... Successor) {
+    this->publish(Input);
+    Output[Items - 1] = Input[Items - 1];
+    this->eachNext(
+        Input, [&](int I, const T &Next) { Output[I] = Subtract(Input[I], Next); },
+        T(Successor)...);
+  }
+};
+
+} // namespace cub
+
+#endif

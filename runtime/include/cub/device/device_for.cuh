@@ -1,0 +1,34 @@
+// Calls a function on each index or item.
+#ifndef UNWARP_CUB_DEVICE_DEVICE_FOR_CUH
+#define UNWARP_CUB_DEVICE_DEVICE_FOR_CUH
+
+#include <unwarp/cub/device.h>
+
+namespace unwarp::collective {
+
+struct DeviceFor {
+  template <class Size, class Op>
+  static cudaError_t Bulk(Size Count, Op Visit, StreamArgument Stream = {}) {
+    return submit(Stream, [=] {
+      parallel::forEach(Count, [Visit](Index I) mutable { Visit(static_cast<Size>(I)); });
+    });
+  }
+
+  template <class Iterator, class Op>
+  static cudaError_t ForEachN(Iterator First, Index Count, Op Visit, StreamArgument Stream = {}) {
+    return Bulk(Count, [=](Index I) mutable { Visit(First[I]); }, Stream);
+  }
+
+  template <class Iterator, class Op>
+  static cudaError_t ForEach(Iterator First, Iterator Last, Op Visit, StreamArgument Stream = {}) {
+    return ForEachN(First, Last - First, Visit, Stream);
+  }
+};
+
+} // namespace unwarp::collective
+
+namespace cub {
+using unwarp::collective::DeviceFor;
+} // namespace cub
+
+#endif

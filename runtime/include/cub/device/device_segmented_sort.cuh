@@ -1,0 +1,28 @@
+// A stable sort of each segment of a range.
+#ifndef UNWARP_CUB_DEVICE_DEVICE_SEGMENTED_SORT_CUH
+#define UNWARP_CUB_DEVICE_DEVICE_SEGMENTED_SORT_CUH
+
+#include <cub/device/device_segmented_radix_sort.cuh>
+
+namespace unwarp::collective {
+
+struct DeviceSegmentedSort : RadixSortForms<DeviceSegmentedSort> {
+  template <class Key, class Value, class Begins, class Ends>
+  static cudaError_t sort(const SortJob<Key, Value> &Sorted, Index Segments, Begins Begin, Ends End,
+                          UNWARP_CUB_STREAM) {
+    return DeviceSegmentedRadixSort::sort(Sorted, Segments, Begin, End, 0, 8 * sizeof(Key), Stream);
+  }
+
+  UNWARP_CUB_ALIAS(StableSortKeys, SortKeys)
+  UNWARP_CUB_ALIAS(StableSortKeysDescending, SortKeysDescending)
+  UNWARP_CUB_ALIAS(StableSortPairs, SortPairs)
+  UNWARP_CUB_ALIAS(StableSortPairsDescending, SortPairsDescending)
+};
+
+} // namespace unwarp::collective
+
+namespace cub {
+using unwarp::collective::DeviceSegmentedSort;
+} // namespace cub
+
+#endif

@@ -1,0 +1,1 @@
+#error "unwarp does not support <cub/device/device_spmv.cuh>"

@@ -1,0 +1,1 @@
+#error "unwarp does not support <cub/grid/grid_mapping.cuh>"

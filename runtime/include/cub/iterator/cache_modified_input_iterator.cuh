@@ -1,0 +1,1 @@
+#include <unwarp/cub/iterators.h>

@@ -1,0 +1,1 @@
+#include <cub/thread/thread_load.cuh>

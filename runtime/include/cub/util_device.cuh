@@ -1,0 +1,1 @@
+#error "unwarp does not support <cub/util_device.cuh>"

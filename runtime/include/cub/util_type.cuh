@@ -1,0 +1,82 @@
+// CUB's small vocabulary types.
+#ifndef UNWARP_CUB_UTIL_TYPE_CUH
+#define UNWARP_CUB_UTIL_TYPE_CUH
+
+#include <cub/version.cuh>
+#include <cuda_runtime.h>
+#include <iterator>
+#include <limits>
+#include <type_traits>
+
+#define CUB_RUNTIME_FUNCTION
+#define CUB_PTX_WARP_THREADS 32
+#define CUB_PTX_LOG_WARP_THREADS 5
+#define CUB_MAX(a, b) ((b) > (a) ? (b) : (a))
+#define CUB_MIN(a, b) ((b) < (a) ? (b) : (a))
+#define CUB_QUOTIENT_CEILING(x, y) (((x) + (y) - 1) / (y))
+#define CUB_ROUND_UP_NEAREST(x, y) (CUB_QUOTIENT_CEILING(x, y) * (y))
+
+namespace cub {
+
+struct NullType {};
+
+template <int N> struct Int2Type {
+  enum { VALUE = N };
+};
+
+// Rounded up.
+template <int N> struct Log2 {
+  enum { VALUE = N <= 1 ? 0 : 32 - __builtin_clz(N - 1) };
+};
+
+template <int N> struct PowerOfTwo {
+  enum { VALUE = (N & (N - 1)) == 0 };
+};
+
+template <class N, class D> constexpr N DivideAndRoundUp(N Numerator, D Denominator) {
+  return static_cast<N>(Numerator / Denominator + (Numerator % Denominator != 0));
+}
+
+template <class K, class V> struct KeyValuePair {
+  using Key = K;
+  using Value = V;
+  K key;
+  V value;
+
+  KeyValuePair() = default;
+  KeyValuePair(const K &TheKey, const V &TheValue) : key(TheKey), value(TheValue) {}
+  template <class OtherKey, class OtherValue>
+  KeyValuePair(const KeyValuePair<OtherKey, OtherValue> &Other)
+      : key(Other.key), value(Other.value) {}
+  bool operator==(const KeyValuePair &Other) const {
+    return key == Other.key && value == Other.value;
+  }
+  bool operator!=(const KeyValuePair &Other) const { return !(*this == Other); }
+};
+
+template <class T> struct DoubleBuffer {
+  T *d_buffers[2] = {};
+  int selector = 0;
+
+  DoubleBuffer() = default;
+  DoubleBuffer(T *First, T *Second) : d_buffers{First, Second} {}
+  T *Current() const { return d_buffers[selector]; }
+  T *Alternate() const { return d_buffers[selector ^ 1]; }
+};
+
+// Room for a T that runs no constructor.
+template <class T> struct Uninitialized {
+  alignas(T) unsigned char storage[sizeof(T)];
+  T &Alias() { return *reinterpret_cast<T *>(storage); }
+};
+
+template <class T> struct Traits {
+  static T Max() { return (std::numeric_limits<T>::max)(); }
+  static T Lowest() { return std::numeric_limits<T>::lowest(); }
+};
+template <class T> using NumericTraits = Traits<T>;
+template <class T> using FpLimits = Traits<T>;
+
+} // namespace cub
+
+#endif

@@ -1,0 +1,75 @@
+// What CUB's device-wide algorithms share.
+#ifndef UNWARP_CUB_DEVICE_H
+#define UNWARP_CUB_DEVICE_H
+
+#include <cub/thread/thread_operators.cuh>
+#include <unwarp/parallel/loop.h>
+
+namespace unwarp::collective {
+
+using parallel::Index;
+
+// A stream, also where a literal 0 has lost its meaning by being forwarded.
+struct StreamArgument {
+  cudaStream_t Handle = nullptr;
+
+  StreamArgument() = default;
+  template <class T, std::enable_if_t<std::is_convertible_v<T, cudaStream_t>, int> = 0>
+  StreamArgument(const T &Stream) : Handle(Stream) {}
+  StreamArgument(long) {}
+  operator cudaStream_t() const { return Handle; }
+};
+
+// The last arguments of a device-wide call. Older programs also pass a flag for debugging.
+#define UNWARP_CUB_STREAM StreamArgument Stream = {}, bool = false
+
+#define UNWARP_CUB_ALIAS(name, ...)                                                                \
+  template <class... Arguments> static cudaError_t name(Arguments &&...All) {                      \
+    return __VA_ARGS__(All...);                                                                    \
+  }
+
+template <class Task> cudaError_t submit(cudaStream_t Stream, Task Work) {
+  if (parallel::WorkScope::isDeviceCode()) {
+    Work();
+    return cudaSuccess;
+  }
+  return enqueue(parallel::resolve(Stream), [Work]() mutable {
+    parallel::WorkScope Scope;
+    Work();
+  });
+}
+
+// A call without storage only asks how much it needs, and is never told zero.
+template <class Task>
+cudaError_t submit(void *Storage, size_t &Bytes, cudaStream_t Stream, Task Work,
+                   size_t Needed = 1) {
+  if (!Storage) {
+    Bytes = Needed;
+    return cudaSuccess;
+  }
+  return Bytes < Needed ? cudaErrorInvalidValue : submit(Stream, Work);
+}
+
+template <class Iterator> using ValueOf = typename std::iterator_traits<Iterator>::value_type;
+
+// The type that Output stores, or Otherwise if it does not say.
+template <class Output, class Otherwise>
+using StoredBy = std::conditional_t<std::is_void_v<ValueOf<Output>> ||
+                                        std::is_same_v<ValueOf<Output>, cub::NullType> ||
+                                        std::is_empty_v<ValueOf<Output>>,
+                                    Otherwise, ValueOf<Output>>;
+
+template <class Op, class Initial, class Input>
+using Accumulator = std::decay_t<std::invoke_result_t<Op &, Initial, ValueOf<Input>>>;
+
+template <class Iterator> auto readerOf(Iterator Input, Index First = 0) {
+  return [=](Index I) -> ValueOf<Iterator> { return Input[First + I]; };
+}
+
+template <class Iterator> auto writerOf(Iterator Output, Index First = 0) {
+  return [=](Index I, const auto &Value) { Output[First + I] = Value; };
+}
+
+} // namespace unwarp::collective
+
+#endif
