@@ -1,0 +1,1 @@
+#include <unwarp/thrust/algorithms.h>

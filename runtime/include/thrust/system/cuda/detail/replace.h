@@ -1,0 +1,1 @@
+// Thrust's generic version serves.

@@ -1,0 +1,62 @@
+// Thrust's sorts: by radix for numbers in their usual order, as on a GPU, and else by merging.
+#ifndef UNWARP_THRUST_SYSTEM_CUDA_DETAIL_SORT_H
+#define UNWARP_THRUST_SYSTEM_CUDA_DETAIL_SORT_H
+
+#include <memory>
+#include <thrust/functional.h>
+#include <unwarp/parallel/sort.h>
+#include <unwarp/thrust/algorithms.h>
+
+THRUST_NAMESPACE_BEGIN
+namespace cuda_cub {
+
+template <class Compare, template <class> class Standard, template <class> class Own, class Key>
+constexpr bool IsOneOf =
+    std::is_same_v<Compare, Standard<Key>> || std::is_same_v<Compare, Standard<void>> ||
+    std::is_same_v<Compare, Own<Key>> || std::is_same_v<Compare, Own<void>>;
+
+template <class Compare, class Key>
+constexpr bool IsDescending = IsOneOf<Compare, std::greater, thrust::greater, Key>;
+
+template <class Iterator, class Compare, class Key = ValueOf<Iterator>>
+constexpr bool SuitsRadix =
+    std::is_arithmetic_v<Key> && sizeof(Key) <= 8 &&
+    thrust::is_contiguous_iterator<Iterator>::value &&
+    (IsOneOf<Compare, std::less, thrust::less, Key> || IsDescending<Compare, Key>);
+
+template <class Compare, class Key, class Value>
+void sortByRadix(Key *Keys, Value *Values, Index Count) {
+  const std::unique_ptr<Key[]> SpareKeys(new Key[Count]);
+  const std::unique_ptr<Value[]> SpareValues(Values ? new Value[Count] : nullptr);
+  unwarp::parallel::radixSort<Key, Value>({Keys, Values}, {Keys, Values},
+                                          {SpareKeys.get(), SpareValues.get()}, Count,
+                                          {0, 8 * sizeof(Key), IsDescending<Compare, Key>});
+}
+
+template <class Derived, class Keys, class Compare>
+void stable_sort(execution_policy<Derived> &Policy, Keys First, Keys Last, Compare Less) {
+  Turn Mine(Policy);
+  if constexpr (SuitsRadix<Keys, Compare>)
+    sortByRadix<Compare>(unwrapped(First), static_cast<char *>(nullptr), Last - First);
+  else if constexpr (thrust::is_contiguous_iterator<Keys>::value)
+    unwarp::parallel::mergeSort(unwrapped(First), Last - First,
+                                thrust::detail::wrapped_function<Compare, bool>(Less));
+  else
+    unwarp::parallel::mergeSortKeys(First, Last - First, Less);
+}
+
+template <class Derived, class Keys, class Values, class Compare>
+void stable_sort_by_key(execution_policy<Derived> &Policy, Keys First, Keys Last, Values Carried,
+                        Compare Less) {
+  Turn Mine(Policy);
+  if constexpr (SuitsRadix<Keys, Compare> && thrust::is_contiguous_iterator<Values>::value &&
+                std::is_default_constructible_v<ValueOf<Values>>)
+    sortByRadix<Compare>(unwrapped(First), unwrapped(Carried), Last - First);
+  else
+    unwarp::parallel::mergeSortPairs(unwrapped(First), unwrapped(Carried), Last - First, Less);
+}
+
+} // namespace cuda_cub
+THRUST_NAMESPACE_END
+
+#endif

@@ -1,0 +1,1 @@
+#error "unwarp does not support Thrust's futures and asynchronous algorithms"
