@@ -30,3 +30,8 @@ add_subdirectory(src/math)
 add_subdirectory(src/texture)
 
 unwarp_add_runtime_libraries()
+
+include(cmake/MathLibraries.cmake)
+add_subdirectory(src/cublas)
+add_subdirectory(src/cufft)
+add_subdirectory(src/curand)

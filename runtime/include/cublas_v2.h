@@ -1,0 +1,27 @@
+/* cuBLAS. Link with -lcublas. */
+#ifndef CUBLAS_V2_H_
+#define CUBLAS_V2_H_
+
+#ifdef CUBLAS_H_
+#error "cublas.h and cublas_v2.h give the same names to different functions; include only one"
+#endif
+
+#include <cublas_api.h>
+
+#define cublasCreate cublasCreate_v2
+#define cublasDestroy cublasDestroy_v2
+#define cublasGetVersion cublasGetVersion_v2
+#define cublasSetStream cublasSetStream_v2
+#define cublasGetStream cublasGetStream_v2
+#define cublasSetPointerMode cublasSetPointerMode_v2
+#define cublasGetPointerMode cublasGetPointerMode_v2
+#define cublasSetWorkspace cublasSetWorkspace_v2
+
+UNWARP_BEGIN_C
+#define UNWARP_CUBLAS_ROUTINE(...)
+#define UNWARP_CUBLAS_V2(name, ...)                                                                \
+  __typeof__(cublas##name##_v2) cublas##name __asm__("cublas" #name "_v2");
+#include <unwarp/cublas/routines.def>
+UNWARP_END_C
+
+#endif

@@ -1,0 +1,245 @@
+// From a generator's words to real and Poisson variates. How many words each variate uses, and
+// how, is part of the sequence that a seed gives.
+#ifndef UNWARP_CURAND_DISTRIBUTIONS_H
+#define UNWARP_CURAND_DISTRIBUTIONS_H
+
+#include <cuda_runtime.h>
+#include <curand_mtgp32_kernel.h>
+#include <math.h>
+#include <unwarp/curand/mrg32k3a.h>
+#include <unwarp/curand/philox.h>
+#include <unwarp/curand/sobol.h>
+#include <unwarp/curand/xorwow.h>
+#include <unwarp/math/special.h>
+
+// A distribution over First, First + 1, and so on, as its cumulative probabilities.
+struct curandDiscreteDistribution_st {
+  unsigned First, Size;
+  const double *Cumulative;
+};
+
+namespace unwarp::random {
+
+// All of these are in (0, 1].
+inline float toFloat(unsigned Word) { return Word * 0x1p-32f + 0x1p-33f; }
+inline float toFloat(unsigned long long Word) { return toFloat(static_cast<unsigned>(Word >> 32)); }
+inline double toDouble(unsigned Word) { return Word * 0x1p-32 + 0x1p-32; }
+inline double toDouble(unsigned long long Word) { return (Word >> 11) * 0x1p-53 + 0x1p-54; }
+inline double toDouble(unsigned Low, unsigned High) {
+  return static_cast<long long>(Low ^ static_cast<unsigned long long>(High) << 21) * 0x1p-53 +
+         0x1p-54;
+}
+
+inline float2 boxMuller(float Radial, float Turn) {
+  const float Radius = sqrtf(-2 * logf(Radial)), Angle = Turn * 6.2831855f;
+  return {Radius * sinf(Angle), Radius * cosf(Angle)};
+}
+
+inline double2 boxMuller(double Radial, double Turn) {
+  const double Radius = sqrt(-2 * log(Radial)), Angle = Turn * 6.283185307179586;
+  return {Radius * sin(Angle), Radius * cos(Angle)};
+}
+
+// The normal quantile. The upper half is mirrored, which keeps the precision of its tail.
+template <class Real, class Word> Real toNormal(Word Point) {
+  const bool Upper = Point > Word(1) << (8 * sizeof(Word) - 1);
+  const Word Tail = Upper ? ~Point : Point;
+  Real Quantile;
+  if constexpr (sizeof(Real) == sizeof(float))
+    Quantile = math::normcdfinvf(toFloat(Tail));
+  else if constexpr (sizeof(Word) == sizeof(unsigned))
+    Quantile = math::normcdfinv(Tail * 0x1p-32 + 0x1p-33);
+  else
+    Quantile = math::normcdfinv(toDouble(Tail));
+  return Upper ? -Quantile : Quantile;
+}
+
+// Some generators make normals in pairs; the others invert the distribution.
+template <class State, class = void> constexpr bool MakesPairs = false;
+template <class State>
+constexpr bool MakesPairs<State, decltype(void(State::boxmuller_flag))> = true;
+
+inline unsigned sample(const curandDiscreteDistribution_st &Table, double Uniform) {
+  unsigned Low = 0;
+  for (unsigned High = Table.Size - 1; Low < High;) {
+    const unsigned Middle = (Low + High) / 2;
+    if (Table.Cumulative[Middle] < Uniform)
+      Low = Middle + 1;
+    else
+      High = Middle;
+  }
+  return Table.First + Low;
+}
+
+// How far from its mean a Poisson distribution has any mass worth counting.
+inline double poissonSpread(double Lambda) { return 8 * sqrt(Lambda) + 8; }
+
+inline double poissonMass(double Lambda, double K) {
+  return exp(K * log(Lambda) - Lambda - lgamma(K + 1));
+}
+
+inline unsigned poissonQuantile(double Lambda, double Uniform) {
+  const double Spread = poissonSpread(Lambda);
+  double K = floor(fmax(0.0, Lambda - Spread));
+  double Mass = poissonMass(Lambda, K);
+  for (double Sum = Mass; Sum < Uniform && K < Lambda + Spread; Sum += Mass) {
+    K += 1;
+    Mass *= Lambda / K;
+  }
+  return static_cast<unsigned>(K);
+}
+
+} // namespace unwarp::random
+
+template <class State> float curand_uniform(State *S) { return unwarp::random::toFloat(curand(S)); }
+
+template <class State> double curand_uniform_double(State *S) {
+  return unwarp::random::toDouble(curand(S));
+}
+
+inline double curand_uniform_double(curandStateXORWOW *S) {
+  const unsigned Low = curand(S);
+  return unwarp::random::toDouble(Low, curand(S));
+}
+
+inline double curand_uniform_double(curandStateMRG32k3a *S) {
+  return unwarp::random::draw(*S) * 2.3283065498378288e-10;
+}
+
+inline float curand_uniform(curandStateMRG32k3a *S) {
+  return static_cast<float>(curand_uniform_double(S));
+}
+
+inline float4 curand_uniform4(curandStatePhilox4_32_10 *S) {
+  using unwarp::random::toFloat;
+  const uint4 Words = curand4(S);
+  return {toFloat(Words.x), toFloat(Words.y), toFloat(Words.z), toFloat(Words.w)};
+}
+
+inline double2 curand_uniform2_double(curandStatePhilox4_32_10 *S) {
+  const uint4 Words = curand4(S);
+  return {unwarp::random::toDouble(Words.x, Words.y), unwarp::random::toDouble(Words.z, Words.w)};
+}
+
+inline double4 curand_uniform4_double(curandStatePhilox4_32_10 *S) {
+  const double2 First = curand_uniform2_double(S), Second = curand_uniform2_double(S);
+  return {First.x, First.y, Second.x, Second.y};
+}
+
+template <class State> float2 curand_normal2(State *S) {
+  const float Radial = curand_uniform(S);
+  return unwarp::random::boxMuller(Radial, curand_uniform(S));
+}
+
+template <class State> double2 curand_normal2_double(State *S) {
+  const double Radial = curand_uniform_double(S);
+  return unwarp::random::boxMuller(Radial, curand_uniform_double(S));
+}
+
+inline double2 curand_normal2_double(curandStatePhilox4_32_10 *S) {
+  const double2 Uniform = curand_uniform2_double(S);
+  return unwarp::random::boxMuller(Uniform.x, Uniform.y);
+}
+
+inline float4 curand_normal4(curandStatePhilox4_32_10 *S) {
+  const float4 Uniform = curand_uniform4(S);
+  const float2 First = unwarp::random::boxMuller(Uniform.x, Uniform.y);
+  const float2 Second = unwarp::random::boxMuller(Uniform.z, Uniform.w);
+  return {First.x, First.y, Second.x, Second.y};
+}
+
+inline double4 curand_normal4_double(curandStatePhilox4_32_10 *S) {
+  const double2 First = curand_normal2_double(S), Second = curand_normal2_double(S);
+  return {First.x, First.y, Second.x, Second.y};
+}
+
+template <class State> float2 curand_log_normal2(State *S, float Mean, float Deviation) {
+  const float2 Pair = curand_normal2(S);
+  return {expf(Mean + Deviation * Pair.x), expf(Mean + Deviation * Pair.y)};
+}
+
+template <class State> double2 curand_log_normal2_double(State *S, double Mean, double Deviation) {
+  const double2 Pair = curand_normal2_double(S);
+  return {exp(Mean + Deviation * Pair.x), exp(Mean + Deviation * Pair.y)};
+}
+
+inline float4 curand_log_normal4(curandStatePhilox4_32_10 *S, float Mean, float Deviation) {
+  const float2 First = curand_log_normal2(S, Mean, Deviation);
+  const float2 Second = curand_log_normal2(S, Mean, Deviation);
+  return {First.x, First.y, Second.x, Second.y};
+}
+
+namespace unwarp::random {
+
+enum SpareKind { NoSpare, SpareNormal, SpareLogNormal };
+
+// The second of a pair is kept for the next call of the same kind.
+template <class Real, class Function>
+Real oneOfPair(int &Kept, Real &Spare, SpareKind Kind, Function MakePair) {
+  Real Result = Spare;
+  if (Kept != Kind) {
+    const auto Pair = MakePair();
+    Result = Pair.x;
+    Spare = Pair.y;
+  }
+  Kept = Kept == Kind ? NoSpare : Kind;
+  return Result;
+}
+
+} // namespace unwarp::random
+
+#define UNWARP_NORMALS(Real, suffix, exponential)                                                  \
+  template <class State> Real curand_normal##suffix(State *S) {                                    \
+    using namespace unwarp::random;                                                                \
+    if constexpr (MakesPairs<State>)                                                               \
+      return oneOfPair(S->boxmuller_flag##suffix, S->boxmuller_extra##suffix, SpareNormal,         \
+                       [S] { return curand_normal2##suffix(S); });                                 \
+    else                                                                                           \
+      return toNormal<Real>(curand(S));                                                            \
+  }                                                                                                \
+  template <class State> Real curand_log_normal##suffix(State *S, Real Mean, Real Deviation) {     \
+    using namespace unwarp::random;                                                                \
+    if constexpr (MakesPairs<State>)                                                               \
+      return oneOfPair(S->boxmuller_flag##suffix, S->boxmuller_extra##suffix, SpareLogNormal,      \
+                       [=] { return curand_log_normal2##suffix(S, Mean, Deviation); });            \
+    else                                                                                           \
+      return exponential(Mean + Deviation * curand_normal##suffix(S));                             \
+  }
+UNWARP_NORMALS(float, , expf)
+UNWARP_NORMALS(double, _double, exp)
+#undef UNWARP_NORMALS
+
+template <class State> unsigned curand_poisson(State *S, double Lambda) {
+  if (Lambda > 4000)
+    return static_cast<unsigned>(sqrt(Lambda) * curand_normal_double(S) + Lambda + 0.5);
+  if constexpr (unwarp::random::MakesPairs<State>) {
+    if (Lambda < 64) {
+      // Knuth's method draws a varying number of words, which the other generators cannot spare.
+      unsigned Count = 0;
+      for (float Product = expf(static_cast<float>(Lambda)) * curand_uniform(S); Product > 1;
+           Product *= curand_uniform(S))
+        ++Count;
+      return Count;
+    }
+  }
+  return unwarp::random::poissonQuantile(Lambda, curand_uniform_double(S));
+}
+
+inline uint4 curand_poisson4(curandStatePhilox4_32_10 *S, double Lambda) {
+  const unsigned X = curand_poisson(S, Lambda), Y = curand_poisson(S, Lambda);
+  const unsigned Z = curand_poisson(S, Lambda);
+  return {X, Y, Z, curand_poisson(S, Lambda)};
+}
+
+template <class State> unsigned curand_discrete(State *S, curandDiscreteDistribution_st *Table) {
+  return unwarp::random::sample(*Table, curand_uniform_double(S));
+}
+
+inline uint4 curand_discrete4(curandStatePhilox4_32_10 *S, curandDiscreteDistribution_st *Table) {
+  using unwarp::random::sample, unwarp::random::toDouble;
+  const uint4 Words = curand4(S);
+  return {sample(*Table, toDouble(Words.x)), sample(*Table, toDouble(Words.y)),
+          sample(*Table, toDouble(Words.z)), sample(*Table, toDouble(Words.w))};
+}
+
+#endif

@@ -1,0 +1,130 @@
+// Batches of LU factorizations, and what is solved with them. Null pivots mean no pivoting.
+#pragma once
+
+#include "Matrices.h"
+
+#include <f77blas.h>
+
+#include <vector>
+
+namespace unwarp::blas {
+
+template <class T> constexpr T one() {
+  if constexpr (IsComplex<T>)
+    return {1, 0};
+  else
+    return 1;
+}
+
+/// The first zero on the diagonal, from 1, or else 0.
+template <class T> int findZeroPivot(int N, const T *A, Index Lda) {
+  for (int I = 0; I < N; ++I)
+    if (numbers(A)[I * Lda + I] == Number<T>())
+      return I + 1;
+  return 0;
+}
+
+template <class T> int factor(int N, T *Matrix, int Lda, int *Pivots) {
+  if (Pivots) {
+    int Info = 0;
+    invokeBlas(pick<T>(sgetrf_, dgetrf_, cgetrf_, zgetrf_), &N, &N,
+               reinterpret_cast<RealOf<T> *>(Matrix), &Lda, Pivots, &Info);
+    return Info;
+  }
+  // LAPACK always pivots.
+  Number<T> *A = numbers(Matrix);
+  for (Index K = 0; K < N; ++K) {
+    Number<T> *Lower = A + K * Lda;
+    if (Lower[K] == Number<T>())
+      continue;
+    for (Index Row = K + 1; Row < N; ++Row)
+      Lower[Row] /= Lower[K];
+    for (Number<T> *Column = Lower + Lda; Column < A + Index(N) * Lda; Column += Lda)
+      for (Index Row = K + 1; Row < N; ++Row)
+        Column[Row] -= Lower[Row] * Column[K];
+  }
+  return findZeroPivot(N, Matrix, Lda);
+}
+
+template <class T>
+void solve(Operation Op, int N, int Columns, const T *A, int Lda, const int *Pivots, T *B,
+           int Ldb) {
+  const T One = one<T>();
+  const auto Triangle = [&](Fill Half) {
+    invokeBlas(UNWARP_CBLAS(trsm), CblasColMajor, CblasLeft, Half, Op,
+               Half == CUBLAS_FILL_MODE_LOWER ? CblasUnit : CblasNonUnit, N, Columns,
+               scalarArgument(One), A, Lda, B, Ldb);
+  };
+  const auto Interchange = [&](int Row) {
+    invokeBlas(UNWARP_CBLAS(swap), Columns, B + Row, Ldb, B + Pivots[Row] - 1, Ldb);
+  };
+  const bool Plain = Op == CUBLAS_OP_N;
+  for (int Row = 0; Pivots && Plain && Row < N; ++Row)
+    Interchange(Row);
+  Triangle(Plain ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER);
+  Triangle(Plain ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER);
+  for (int Row = N - 1; Pivots && !Plain && Row >= 0; --Row)
+    Interchange(Row);
+}
+
+template <class T> int invert(int N, const T *A, int Lda, const int *Pivots, T *C, int Ldc) {
+  for (Index Column = 0; Column < N; ++Column) {
+    std::fill_n(C + Column * Ldc, N, T{});
+    C[Column * Ldc + Column] = one<T>();
+  }
+  solve(CUBLAS_OP_N, N, N, A, Lda, Pivots, C, Ldc);
+  return findZeroPivot(N, A, Lda);
+}
+
+template <class Int> Int *pivotsOf(Int *All, int N, Index Member) {
+  return All ? All + Member * N : nullptr;
+}
+
+template <class T>
+Status getrfBatched(Handle H, int N, T *const A[], int Lda, int *Pivots, int *Info, int Count) {
+  return runBatch(H, fits(N, N, Lda), Count, [=](Index I) {
+    const int Outcome = factor(N, A[I], Lda, pivotsOf(Pivots, N, I));
+    if (Info)
+      Info[I] = Outcome;
+  });
+}
+
+/// `Info` is on the host, and names a bad parameter by its place.
+template <class T>
+Status getrsBatched(Handle H, Operation Op, int N, int Columns, const T *const A[], int Lda,
+                    const int *Pivots, T *const B[], int Ldb, int *Info, int Count) {
+  if (!Info)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  *Info = !isValid(Op)             ? -1
+          : N < 0                  ? -2
+          : Columns < 0            ? -3
+          : !fits(N, N, Lda)       ? -5
+          : !fits(N, Columns, Ldb) ? -8
+                                   : 0;
+  return runBatch(H, *Info == 0, Count, [=](Index I) {
+    solve(Op, N, Columns, A[I], Lda, pivotsOf(Pivots, N, I), B[I], Ldb);
+  });
+}
+
+template <class T>
+Status getriBatched(Handle H, int N, const T *const A[], int Lda, const int *Pivots, T *const C[],
+                    int Ldc, int *Info, int Count) {
+  return runBatch(H, fits(N, N, Lda) && fits(N, N, Ldc) && Info, Count, [=](Index I) {
+    Info[I] = invert(N, A[I], Lda, pivotsOf(Pivots, N, I), C[I], Ldc);
+  });
+}
+
+template <class T>
+Status matinvBatched(Handle H, int N, const T *const A[], int Lda, T *const C[], int Ldc, int *Info,
+                     int Count) {
+  return runBatch(H, N <= 32 && fits(N, N, Lda) && fits(N, N, Ldc) && Info, N ? Count : 0,
+                  [=](Index I) {
+                    std::vector<T> Factors(N * N);
+                    std::vector<int> Pivots(N);
+                    copyMatrix(N, N, A[I], Lda, Factors.data(), N);
+                    factor(N, Factors.data(), N, Pivots.data());
+                    Info[I] = invert(N, Factors.data(), N, Pivots.data(), C[I], Ldc);
+                  });
+}
+
+} // namespace unwarp::blas

@@ -1,0 +1,42 @@
+// Draws one value of the kind that a request asks for.
+#pragma once
+
+#include "Engine.h"
+
+#include <curand_kernel.h>
+
+namespace unwarp::random {
+
+template <class T> T shape(const Normal<T> &Wanted, T Standard) {
+  const T Value = Wanted.Mean + Wanted.Deviation * Standard;
+  return Wanted.Exponentiated ? std::exp(Value) : Value;
+}
+
+template <class State, class T> T variate(State &From, const Bits<T> &) { return curand(&From); }
+
+template <class State> float variate(State &From, const Uniform<float> &) {
+  return curand_uniform(&From);
+}
+
+template <class State> double variate(State &From, const Uniform<double> &) {
+  return curand_uniform_double(&From);
+}
+
+inline double variate(curandStatePhilox4_32_10 &From, const Uniform<double> &) {
+  const unsigned Low = curand(&From);
+  return toDouble(Low, curand(&From));
+}
+
+template <class State> float variate(State &From, const Normal<float> &Wanted) {
+  return shape(Wanted, curand_normal(&From));
+}
+
+template <class State> double variate(State &From, const Normal<double> &Wanted) {
+  return shape(Wanted, curand_normal_double(&From));
+}
+
+template <class State> unsigned variate(State &From, const Poisson &Wanted) {
+  return sample(*Wanted.Table, curand_uniform_double(&From));
+}
+
+} // namespace unwarp::random
