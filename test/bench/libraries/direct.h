@@ -1,0 +1,7 @@
+// The CPU libraries, called without unwarp.
+#pragma once
+
+#include <cstddef>
+
+void direct_sgemm(int n, const float* a, const float* b, float* c);
+void direct_sort(unsigned* keys, size_t n);
