@@ -52,7 +52,6 @@ void reportNear(const Access &Made, const HeapBlock &Block) {
 bool isHostMemory(const Access &Made, const std::optional<HeapBlock> &Near) {
   unsigned char Resident = 0;
   auto Page = uintptr_t(Made.Address) & -uintptr_t(getpagesize());
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   if (mincore(reinterpret_cast<void *>(Page), 1, &Resident) != 0)
     return false;
   // The device's heap and variables lie among the host's; the allocations of its API do not.

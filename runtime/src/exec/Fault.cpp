@@ -12,7 +12,6 @@
 #include <cstdio>
 #include <cstdlib>
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" [[noreturn]] void __assert_fail(const char *, const char *, unsigned,
                                            const char *) noexcept;
 

@@ -14,6 +14,8 @@
 namespace unwarp {
 namespace {
 
+constexpr uint64_t LongestInterruption = 20'000'000;
+
 void runLaneLoops(GridRun &Run, Claimer &Source) noexcept {
   while (!Run.failed()) {
     std::optional<Range> Blocks = Source.next();
@@ -53,7 +55,7 @@ void runOnWorkers(GridRun &Run, unsigned Workers) {
   auto Measured = float(double(Spent + 1) / (double(Run.Blocks) * Run.ThreadsPerBlock));
   // One launch may only have been interrupted, and one that is longer than expected finds out
   // itself.
-  if (Known > 0)
+  if (Known > 0 && Spent < LongestInterruption)
     Measured = std::min(Measured, 8 * Known);
   // The workers read the descriptor, so it is left alone while the estimate is near enough.
   if (Measured < 0.8F * Known || Measured > 1.25F * Known)

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void **FakeStack, const void *Bottom,
                                                   size_t Size);
@@ -19,7 +18,6 @@ extern "C" {
 [[gnu::weak]] void __tsan_destroy_fiber(void *Fiber);
 [[gnu::weak]] void __tsan_switch_to_fiber(void *Fiber, unsigned Flags);
 }
-// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace unwarp::sanitizer {
 

@@ -14,7 +14,6 @@
 
 // What `#pragma omp parallel` compiles to under g++. Both libgomp and libomp provide it, so that
 // the runtime shares the program's OpenMP library whichever compilers built the two.
-// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" void GOMP_parallel(void (*Body)(void *), void *Context, unsigned Threads,
                               unsigned Flags);
 
@@ -69,14 +68,14 @@ private:
 
 constinit thread_local RegionLosses Losses;
 
-struct alignas(64) Share {
+} // namespace
+
+struct alignas(64) WorkShare {
   std::atomic<uint64_t> Next = 0;
   uint64_t End = 0;
 
   uint64_t remaining() const { return End - std::min(End, Next.load(std::memory_order_relaxed)); }
 };
-
-} // namespace
 
 class SharedWork {
 public:
@@ -114,7 +113,7 @@ private:
 
   uint64_t remaining() const {
     uint64_t Sum = 0;
-    for (const Share &Each : Shares)
+    for (const WorkShare &Each : Shares)
       Sum += Each.remaining();
     return Sum;
   }
@@ -128,7 +127,7 @@ private:
 
   void split() {
     uint64_t First = Whole.Next, Left = Whole.remaining();
-    Split = std::vector<Share>(TeamSize);
+    Split = std::vector<WorkShare>(TeamSize);
     for (unsigned I = 0; I < TeamSize; ++I) {
       Split[I].Next.store(First, std::memory_order_relaxed);
       Split[I].End = First += Left / TeamSize + (I < Left % TeamSize);
@@ -167,13 +166,13 @@ private:
   bool (*Body)(void *, Claimer &);
   void *Context;
   std::atomic<double> Estimate;
-  std::span<Share> Shares{&Whole, 1};
-  std::vector<Share> Split;
+  std::span<WorkShare> Shares{&Whole, 1};
+  std::vector<WorkShare> Split;
   unsigned TeamSize = 1;
   /// The cores that this work holds beside the calling thread's.
   std::atomic<unsigned> Helpers = 0;
   std::atomic<bool> Regroup = false, Stopped = false;
-  Share Whole;
+  WorkShare Whole;
   std::atomic<uint64_t> Spent = 0;
 };
 
@@ -216,7 +215,7 @@ bool Claimer::shouldReturn() {
 std::optional<Range> Claimer::claim(uint64_t Most) {
   size_t Parts = Work.Shares.size();
   for (size_t Tried = 0; Tried < Parts; ++Tried, Part = Part + 1 == Parts ? 0 : Part + 1) {
-    Share &From = Work.Shares[Part];
+    WorkShare &From = Work.Shares[Part];
     uint64_t Left = From.remaining(), Size = std::min(Most, Left);
     if (!Left)
       continue;
