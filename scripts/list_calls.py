@@ -21,9 +21,10 @@ HEADERS = {
     "cuda.h": "",
     "unwarp/texture/driver_calls.h": "Arrays, textures and surfaces",
     "nvrtc.h": "",
+    "nvJitLink.h": "",
     "cutil.h": "",
 }
-NAME = r"(?:cuda|cu|cut|nvrtc)[A-Z]\w+"
+NAME = r"(?:cuda|cu|cut|nvrtc|nvJitLink)[A-Z]\w+"
 TITLE_OR_CALL = re.compile(
     rf"^/\* ([^.*\n]+) \*/$|^(?!static|inline|template|typedef)\w[\w ]*[\s*]+({NAME})\(", re.M
 )

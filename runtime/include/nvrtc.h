@@ -45,6 +45,8 @@ nvrtcResult nvrtcGetPTXSize(nvrtcProgram Program, size_t *Bytes);
 nvrtcResult nvrtcGetPTX(nvrtcProgram Program, char *Image);
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram Program, size_t *Bytes);
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram Program, char *Image);
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram Program, size_t *Bytes);
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram Program, char *Object);
 
 UNWARP_END_C
 

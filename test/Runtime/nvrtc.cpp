@@ -1,10 +1,11 @@
 // NVRTC's options, names and failures.
-// RUN: %unwarp %s -o %t -lnvrtc -lcuda && %t | FileCheck %s
+// RUN: %unwarp %s -o %t -lnvrtc -lnvJitLink -lcuda && %t | FileCheck %s
 // RUN: not env UNWARP_COMPILER=%t.absent %t | FileCheck --check-prefix=ABSENT %s
 
 #include "Inputs/expect.h"
 
 #include <cuda.h>
+#include <nvJitLink.h>
 #include <nvrtc.h>
 
 #include <string>
@@ -26,6 +27,39 @@ static nvrtcResult compile(nvrtcProgram Program, std::vector<const char *> Optio
   nvrtcGetProgramLog(Program, Log.data());
   printf("log: %s\n", Log.c_str());
   return Status;
+}
+
+static void addSource(nvJitLinkHandle Link, const char *Text) {
+  nvrtcProgram Program;
+  size_t Size;
+  OK(nvrtcCreateProgram(&Program, Text, nullptr, 0, nullptr, nullptr));
+  OK(compile(Program, {"-dlto", "-rdc=true", "-Ofc=max"}));
+  nvrtcGetLTOIRSize(Program, &Size);
+  std::string Object(Size, 0);
+  nvrtcGetLTOIR(Program, Object.data());
+  OK(nvJitLinkAddData(Link, NVJITLINK_INPUT_LTOIR, Object.data(), Size, "part"));
+}
+
+static CUfunction linkTwoParts() {
+  nvJitLinkHandle Link;
+  size_t Size;
+  OK(nvJitLinkCreate(&Link, 0, nullptr));
+  addSource(Link, "extern __device__ int twice(int);"
+                  "extern \"C\" __global__ void apply(int *Out) { *Out = twice(*Out); }");
+  EXPECT(nvJitLinkComplete(Link), NVJITLINK_ERROR_INTERNAL);
+  EXPECT(nvJitLinkAddData(Link, NVJITLINK_INPUT_PTX, ".version", 8, "foreign"),
+         NVJITLINK_ERROR_UNRECOGNIZED_INPUT);
+  addSource(Link, "__device__ int twice(int Value) { return 2 * Value; }");
+  OK(nvJitLinkComplete(Link));
+  nvJitLinkGetLinkedCubinSize(Link, &Size);
+  std::string Image(Size, 0);
+  nvJitLinkGetLinkedCubin(Link, Image.data());
+  OK(nvJitLinkDestroy(&Link));
+  CUmodule Module = nullptr;
+  CUfunction Kernel = nullptr;
+  OK(cuModuleLoadData(&Module, Image.data()));
+  OK(cuModuleGetFunction(&Kernel, Module, "apply"));
+  return Kernel;
 }
 
 int main() {
@@ -66,8 +100,9 @@ int main() {
   OK(nvrtcGetLoweredName(Program, "sum<int>", &Name));
   OK(cuModuleGetFunction(&Kernel, Module, Name));
   OK(cuLaunchKernel(Kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, Arguments, nullptr));
+  OK(cuLaunchKernel(linkTwoParts(), 1, 1, 1, 1, 1, 1, 0, nullptr, Arguments, nullptr));
   cuMemcpyDtoH(&Result, Out, 4);
-  EXPECT(Result, 540);
+  EXPECT(Result, 1080);
   OK(nvrtcDestroyProgram(&Program));
   return finish();
 }

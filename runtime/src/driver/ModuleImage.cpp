@@ -6,6 +6,8 @@
 #include <cstring>
 #include <dlfcn.h>
 #include <elf.h>
+#include <fstream>
+#include <sstream>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -92,6 +94,28 @@ ImageError unwarp::measureImage(const char *Image, std::string_view &Text) {
     return {cudaErrorInvalidKernelImage, "this module is cut short"};
   Text = {Image, Next + ImageTrailer.size()};
   return {};
+}
+
+std::string unwarp::imageOf(std::string_view SharedObject) {
+  std::string Text = std::string(ImageHeader).append(ImageVersion) + '\n';
+  unsigned Pending = 0, Bits = 0;
+  for (unsigned char Byte : SharedObject) {
+    Pending = Pending << 8 | Byte;
+    for (Bits += 8; Bits >= 6;)
+      Text += Base64Digits[Pending >> (Bits -= 6) & 63];
+  }
+  if (Bits)
+    (Text += Base64Digits[Pending << (6 - Bits) & 63]).append((6 - Bits) / 2, '=');
+  return Text.append("\n").append(ImageTrailer) + '\n';
+}
+
+std::optional<std::string> unwarp::readWholeFile(const char *Path) {
+  std::ifstream File(Path, std::ios::binary);
+  if (!File)
+    return std::nullopt;
+  std::ostringstream Contents;
+  Contents << File.rdbuf();
+  return std::move(Contents).str();
 }
 
 ImageError LoadedImage::load(const char *Image, std::unique_ptr<LoadedImage> &Loaded) {

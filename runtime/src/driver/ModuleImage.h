@@ -7,6 +7,7 @@
 #include <driver_types.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,12 @@ struct ImageError {
 
 /// Finds the end of the module at `Image`, which need not be followed by a null.
 ImageError measureImage(const char *Image, std::string_view &Text);
+
+/// The module that holds a shared object.
+std::string imageOf(std::string_view SharedObject);
+
+/// Nothing if the file cannot be opened.
+std::optional<std::string> readWholeFile(const char *Path);
 
 /// One loaded copy of a module's code and variables.
 class LoadedImage {

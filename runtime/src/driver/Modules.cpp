@@ -11,9 +11,7 @@
 #include <chrono>
 #include <cstdio>
 #include <cstring>
-#include <fstream>
 #include <set>
-#include <sstream>
 
 using namespace unwarp;
 
@@ -111,12 +109,9 @@ cudaError_t findModule(CUmodule Handle, std::shared_ptr<Module> &Found) {
 
 cudaError_t readImage(const char *Path, std::string &Image) {
   UNWARP_TRY(require(Path));
-  std::ifstream File(Path, std::ios::binary);
-  UNWARP_TRY(require(File.is_open(), cudaErrorFileNotFound));
-  std::ostringstream Contents;
-  Contents << File.rdbuf();
-  Image = std::move(Contents).str();
-  return cudaSuccess;
+  std::optional<std::string> Contents = readWholeFile(Path);
+  Image = Contents.value_or("");
+  return require(Contents.has_value(), cudaErrorFileNotFound);
 }
 
 cudaError_t loadModule(CUmodule *Handle, const void *Image, const JitOptions &Options) {

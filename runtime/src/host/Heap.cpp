@@ -212,7 +212,8 @@ private:
   /// serve. So live blocks count against what was free before them.
   bool canBack(size_t Size) {
     auto Fits = [&](size_t Limit) { return Size <= Limit && LiveBytes <= Limit - Size; };
-    if (Fits(UncheckedBytes) || (Size < UncheckedBytes && Fits(Budget.Free)))
+    if (Fits(UncheckedBytes) ||
+        (Size < std::max(UncheckedBytes, Mapped.cachedBytes()) && Fits(Budget.Free)))
       return true;
     MemoryInfo Now = systemMemory();
     size_t Obtainable = std::min(Now.Free + Mapped.cachedBytes(), Now.Total);

@@ -1,1 +1,1 @@
-unwarp_runtime_united_sources(Compiler.cpp Programs.cpp)
+unwarp_runtime_united_sources(Compiler.cpp JitLink.cpp Programs.cpp)

@@ -43,6 +43,7 @@ constexpr OptionRule OptionRules[] = {
     {"--disable-warnings", "-w", "-w"},
     {"--device-as-default-execution-space", "-default-device", "-include=unwarp/default_device.h"},
     {"--Ofast-compile", "-Ofc", "-Ofc"},
+    {"--dlink-time-opt", "-dlto", "-dc"},
     // These two are unwarp's own.
     {"-Minfo", "-Minfo", "-Minfo"},
     {"--lowering", "-lowering", "--lowering"},
@@ -135,16 +136,11 @@ std::string lineDirective(std::string_view Name) {
   return Text + "\"\n";
 }
 
-void writeTextFile(const fs::path &Path, const std::string &Text) {
+void writeWholeFile(const fs::path &Path, const std::string &Text) {
   fs::create_directories(Path.parent_path());
   std::ofstream File(Path, std::ios::binary);
   if (!(File << Text).flush())
     throw std::system_error(errno, std::generic_category(), "cannot write " + Path.string());
-}
-
-std::string readTextFile(const fs::path &Path) {
-  std::ifstream File(Path, std::ios::binary);
-  return {std::istreambuf_iterator<char>(File), {}};
 }
 
 /// NVRTC has no standard headers, so its programs define the fixed-width types themselves, often
@@ -223,6 +219,16 @@ RuntimeBuild failedBuild(nvrtcResult Status, const std::string &Cause) {
   return {Status, "nvrtc: error: " + Cause + "\n"};
 }
 
+/// Runs the compiler with these arguments, and returns its output as the image.
+RuntimeBuild buildInFolder(std::vector<std::string> Arguments, const fs::path &Folder) {
+  fs::path Output = Folder / "output", Log = Folder / "log";
+  Arguments.insert(Arguments.begin(), {compilerPath(), "-o", Output});
+  runCompiler(std::move(Arguments), Log);
+  std::optional<std::string> Made = readWholeFile(Output.c_str());
+  return {Made ? NVRTC_SUCCESS : NVRTC_ERROR_COMPILATION, readWholeFile(Log.c_str()).value_or(""),
+          Made.value_or("")};
+}
+
 RuntimeBuild findLoweredNames(RuntimeBuild Build, const std::vector<std::string> &Expressions) {
   std::unique_ptr<LoadedImage> Loaded;
   if (ImageError Error = LoadedImage::load(Build.Image.c_str(), Loaded))
@@ -246,9 +252,7 @@ RuntimeBuild compileInFolder(const RuntimeSource &Source, std::span<const char *
                              const fs::path &Folder) {
   // Deep enough that headers named `../x.h` stay inside.
   fs::path Sources = Folder / "a/b/c/d", Main = Sources / "unwarp_program.cu";
-  fs::path Output = Folder / "module.ptx", Log = Folder / "log";
-  std::vector<std::string> Command = {compilerPath(), "-ptx", Main,    "-o",
-                                      Output,         "-I",   Sources, "-D__CUDACC_RTC__"};
+  std::vector<std::string> Command = {Main, "-I", Sources, "-D__CUDACC_RTC__"};
   if (std::optional<std::string_view> Unknown = translateOptions(Options, Command))
     return failedBuild(NVRTC_ERROR_INVALID_OPTION,
                        "unrecognized option " + std::string(*Unknown) + " found");
@@ -261,28 +265,49 @@ RuntimeBuild compileInFolder(const RuntimeSource &Source, std::span<const char *
     if (!Header.native().starts_with((Folder / "a/").lexically_normal().native()))
       return failedBuild(NVRTC_ERROR_INVALID_INPUT,
                          "the header name '" + Name + "' is absolute or leads too far up");
-    writeTextFile(Header, lineDirective(Name) + Text);
+    writeWholeFile(Header, lineDirective(Name) + Text);
   }
-  writeTextFile(Main, renameOwnIntegerTypes(Source) + lineDirective(Source.Name) + Source.Text +
-                          addressTable(Source.NameExpressions));
-  runCompiler(std::move(Command), Log);
-
-  RuntimeBuild Build = {NVRTC_SUCCESS, readTextFile(Log), readTextFile(Output)};
-  if (Build.Image.empty())
-    Build.Status = NVRTC_ERROR_COMPILATION;
-  else if (!Source.NameExpressions.empty())
+  writeWholeFile(Main, renameOwnIntegerTypes(Source) + lineDirective(Source.Name) + Source.Text +
+                           addressTable(Source.NameExpressions));
+  bool MakesObject = std::ranges::count(Command, "-dc");
+  if (MakesObject && !Source.NameExpressions.empty())
+    return failedBuild(NVRTC_ERROR_INVALID_OPTION, "name expressions do not work with -dlto");
+  Command.emplace_back(MakesObject ? "-Xcompiler=-fPIC" : "-ptx");
+  RuntimeBuild Build = buildInFolder(std::move(Command), Folder);
+  if (MakesObject)
+    Build.Object.swap(Build.Image);
+  if (!Build.Status && !Source.NameExpressions.empty())
     return findLoweredNames(std::move(Build), Source.NameExpressions);
   return Build;
+}
+
+RuntimeBuild linkInFolder(std::span<const std::string> Objects, const fs::path &Folder) {
+  std::vector<std::string> Command = {"-shared", "-Xlinker=-Bsymbolic,--no-undefined"};
+  for (const std::string &Object : Objects)
+    writeWholeFile(Command.emplace_back(Folder / (std::to_string(Command.size()) + ".o")), Object);
+  RuntimeBuild Build = buildInFolder(std::move(Command), Folder);
+  if (!Build.Status)
+    Build.Image = imageOf(Build.Image);
+  return Build;
+}
+
+template <class Builder> RuntimeBuild inTemporaryFolder(Builder Build) {
+  try {
+    TemporaryFolder Folder;
+    return Build(Folder.Path);
+  } catch (const std::system_error &Error) {
+    return failedBuild(NVRTC_ERROR_INTERNAL_ERROR, Error.what());
+  }
 }
 
 } // namespace
 
 RuntimeBuild unwarp::compileAtRuntime(const RuntimeSource &Source,
                                       std::span<const char *const> Options) {
-  try {
-    TemporaryFolder Folder;
-    return compileInFolder(Source, Options, Folder.Path);
-  } catch (const std::system_error &Error) {
-    return failedBuild(NVRTC_ERROR_INTERNAL_ERROR, Error.what());
-  }
+  return inTemporaryFolder(
+      [&](const fs::path &Folder) { return compileInFolder(Source, Options, Folder); });
+}
+
+RuntimeBuild unwarp::linkAtRuntime(std::span<const std::string> Objects) {
+  return inTemporaryFolder([&](const fs::path &Folder) { return linkInFolder(Objects, Folder); });
 }

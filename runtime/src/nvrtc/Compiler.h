@@ -20,10 +20,12 @@ struct RuntimeSource {
 
 struct RuntimeBuild {
   nvrtcResult Status = NVRTC_SUCCESS;
-  std::string Log = {}, Image = {};
+  /// -dlto makes an object file in place of a module.
+  std::string Log = {}, Image = {}, Object = {};
   std::map<std::string, std::string> LoweredNames = {};
 };
 
 RuntimeBuild compileAtRuntime(const RuntimeSource &Source, std::span<const char *const> Options);
+RuntimeBuild linkAtRuntime(std::span<const std::string> Objects);
 
 } // namespace unwarp

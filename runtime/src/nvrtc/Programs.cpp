@@ -157,3 +157,11 @@ nvrtcResult nvrtcGetCUBINSize(nvrtcProgram Program, size_t *Bytes) {
 }
 
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram Program, char *Image) { return nvrtcGetPTX(Program, Image); }
+
+nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram Program, size_t *Bytes) {
+  return measureOutput(Program, &RuntimeBuild::Object, Bytes);
+}
+
+nvrtcResult nvrtcGetLTOIR(nvrtcProgram Program, char *Object) {
+  return copyOutput(Program, &RuntimeBuild::Object, Object);
+}
