@@ -26,9 +26,14 @@ bool isLeftToHostCompiler(unsigned Id) {
       Id);
 }
 
+unsigned tokenContaining(unsigned Offset, const ParserText &Printed) {
+  return upper_bound(Printed.Offsets, Offset) - Printed.Offsets.begin() - 1;
+}
+
 class Listener : public clang::DiagnosticConsumer {
 public:
-  explicit Listener(Diagnostics &Report) : Report(Report) {}
+  Listener(Tokens &Code, const ParserText &Printed, Diagnostics &Report)
+      : Code(Code), Printed(Printed), Report(Report) {}
 
   DenseSet<SourceLocation> MissingReturns;
 
@@ -37,9 +42,10 @@ private:
                         const clang::Diagnostic &Info) override {
     if (Level != clang::DiagnosticsEngine::Note) {
       const bool LacksReturn = Info.getID() == clang::diag::warn_falloff_nonvoid;
-      IsShown = LacksReturn ? MissingReturns.insert(Info.getLocation()).second
-                            : Level >= clang::DiagnosticsEngine::Error &&
-                                  !isLeftToHostCompiler(Info.getID());
+      IsShown = LacksReturn
+                    ? MissingReturns.insert(Info.getLocation()).second
+                    : Level >= clang::DiagnosticsEngine::Error &&
+                          !isLeftToHostCompiler(Info.getID()) && !dropUsingDeclaration(Info);
     }
     if (!IsShown)
       return;
@@ -56,6 +62,26 @@ private:
       Report.error(At, Message);
   }
 
+  /// nvcc overlooks a `using ::name;` that names nothing until its template is instantiated, and
+  /// Eigen relies on that.
+  bool dropUsingDeclaration(const clang::Diagnostic &Info) {
+    using namespace clang::diag;
+    const SourceLocation At = Info.getLocation();
+    if ((Info.getID() != err_no_member && Info.getID() != err_no_member_suggest) ||
+        !At.isFileID() || !Info.getSourceManager().isWrittenInMainFile(At))
+      return false;
+    unsigned First = tokenContaining(Info.getSourceManager().getFileOffset(At), Printed);
+    First = declarationStart(Code, First);
+    const MutableArrayRef<Token> Using = MutableArrayRef(Code).slice(First).take_front(4);
+    if (Using.size() < 4 || !Using[0].is("using") || !Using[1].is("::") || !Using[3].is(";"))
+      return false;
+    for (Token &Part : Using)
+      Part.For = Audience::Parser;
+    return true;
+  }
+
+  Tokens &Code;
+  const ParserText &Printed;
   Diagnostics &Report;
   bool IsShown = false;
 };
@@ -78,14 +104,12 @@ std::vector<std::string> parserArguments(const Environment &Around) {
 struct ParsedFile::State {
   State(Tokens Code, const Environment &Around, Diagnostics &Report,
         std::shared_ptr<clang::CompilerInvocation> Invocation)
-      : Code(std::move(Code)), Printed(printForParser(this->Code)), Around(Around), Heard(Report),
-        Compiler(std::move(Invocation)) {}
+      : Code(std::move(Code)), Printed(printForParser(this->Code)), Around(Around),
+        Heard(this->Code, Printed, Report), Compiler(std::move(Invocation)) {}
 
   const clang::SourceManager &sources() const { return Compiler.getSourceManager(); }
 
-  unsigned tokenContaining(unsigned Offset) const {
-    return upper_bound(Printed.Offsets, Offset) - Printed.Offsets.begin() - 1;
-  }
+  unsigned tokenAt(unsigned Offset) const { return tokenContaining(Offset, Printed); }
 
   Tokens Code;
   ParserText Printed;
@@ -153,7 +177,7 @@ std::optional<unsigned> ParsedFile::tokenAt(SourceLocation Location) const {
   if (!isUserText(Location))
     return std::nullopt;
   const clang::SourceManager &Sources = Parsed->sources();
-  return Parsed->tokenContaining(Sources.getFileOffset(Sources.getFileLoc(Location)));
+  return Parsed->tokenAt(Sources.getFileOffset(Sources.getFileLoc(Location)));
 }
 
 std::optional<TokenRange> ParsedFile::tokensOf(clang::SourceRange Range) const {
@@ -162,8 +186,8 @@ std::optional<TokenRange> ParsedFile::tokensOf(clang::SourceRange Range) const {
       clang::CharSourceRange::getTokenRange(Range), Sources, Parsed->Compiler.getLangOpts());
   if (Written.isInvalid() || !isUserText(Written.getBegin()))
     return std::nullopt;
-  return TokenRange{Parsed->tokenContaining(Sources.getFileOffset(Written.getBegin())),
-                    Parsed->tokenContaining(Sources.getFileOffset(Written.getEnd()) - 1)};
+  return TokenRange{Parsed->tokenAt(Sources.getFileOffset(Written.getBegin())),
+                    Parsed->tokenAt(Sources.getFileOffset(Written.getEnd()) - 1)};
 }
 
 std::string ParsedFile::spell(TokenRange Range) const {

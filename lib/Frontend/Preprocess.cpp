@@ -67,6 +67,13 @@ bool mustStayUnexpanded(const IdentifierInfo &Name, const MacroInfo &Macro, Stri
                 [&](const clang::Token &Part) { return Part.getIdentifierInfo() == &Name; });
 }
 
+/// Libraries that are often copied into a project. They are huge, their host view serves a CPU on
+/// both sides, and their two views define different types.
+bool isPortableLibrary(StringRef IncludedName) {
+  return IncludedName.starts_with("boost/") || IncludedName.starts_with("Eigen/") ||
+         IncludedName.contains("/Eigen/");
+}
+
 /// Who needs a pragma. The rest are hints for a GPU compiler, or have already had their effect.
 std::optional<Audience> audienceOfPragma(StringRef Text) {
   const auto [First, Rest] = getToken(Text, " \t(");
@@ -127,7 +134,9 @@ public:
 private:
   struct OpenFile {
     clang::OptionalFileEntryRef Entry;
-    bool Kept = false, OfRuntime = false, OfHost = false;
+    bool Kept = false, OfRuntime = false;
+    /// It is one of the host compiler's headers, or of a library that is treated like them.
+    bool OfHost = false;
     /// It is, or was included by way of, one of the runtime's headers.
     bool UnderRuntime = false;
   };
@@ -142,9 +151,10 @@ private:
       return;
     const StringRef Path = File->getName();
     const bool IsSystem = clang::SrcMgr::isSystem(Kind);
-    NextIsKept =
-        (IsSystem || Work.Around.isHostHeader(Path) || Work.Around.isRuntimeHeader(Path)) &&
-        !Work.Inlined.contains(File->getUniqueID());
+    NextIsPortable = isPortableLibrary(Name);
+    NextIsKept = (IsSystem || NextIsPortable || Work.Around.isHostHeader(Path) ||
+                  Work.Around.isRuntimeHeader(Path)) &&
+                 !Work.Inlined.contains(File->getUniqueID());
     if (!NextIsKept)
       return;
     const bool IsOnSearchPath = (IsSystem && !Sources.isInSystemHeader(Hash)) ||
@@ -156,6 +166,9 @@ private:
     IncludeLine = Recorder.addLines(ByName ? "#include <" + Name.str() + ">"
                                            : "#include \"" + Absolute.str().str() + "\"",
                                     Hash);
+    // They use nvcc's own pragmas.
+    if (NextIsPortable)
+      Recorder.silence(IncludeLine);
   }
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
@@ -176,7 +189,8 @@ private:
     OpenFile Entered{Entry, std::exchange(NextIsKept, false) || inKeptHeader()};
     if (Entry) {
       Entered.OfRuntime = Work.Around.isRuntimeHeader(Entry->getName());
-      Entered.OfHost = Work.Around.isHostHeader(Entry->getName());
+      Entered.OfHost = (inKeptHeader() ? Open.back().OfHost : NextIsPortable) ||
+                       Work.Around.isHostHeader(Entry->getName());
       Entered.UnderRuntime = Entered.OfRuntime || (!Open.empty() && Open.back().UnderRuntime);
       if (Read.insert(Entry->getName()).second)
         (IsSystem ? Work.Result.SystemFiles : Work.Result.UserFiles)
@@ -270,7 +284,9 @@ private:
   void consult(const clang::Token &Name, const MacroDefinition &Definition) {
     if (!inKeptHeader())
       Work.Result.TestsArch |= Name.getIdentifierInfo() == Arch;
-    else if (isUsers(Definition.getMacroInfo()))
+    // A stand-in for `__has_feature` must not replace the parser's own.
+    else if (isUsers(Definition.getMacroInfo()) &&
+             !Name.getIdentifierInfo()->getName().starts_with("__has_"))
       Consulted.insert({Name.getIdentifierInfo(), Definition.getMacroInfo()});
   }
 
@@ -335,7 +351,7 @@ private:
   MacroInfo *HiddenArch = nullptr;
   std::vector<OpenFile> Open;
   StringSet<> Read;
-  bool NextIsKept = false;
+  bool NextIsKept = false, NextIsPortable = false;
   size_t IncludeLine = 0;
   /// The last two tokens of kept headers, the latest first.
   std::array<StringRef, 2> LastKept;
@@ -359,7 +375,7 @@ private:
 
 /// Portable code asks `__has_builtin` for these, and g++ has to compile what it then chooses.
 void forgetClangsBuiltins(clang::Preprocessor &PP) {
-  static constexpr StringLiteral Prefixes[] = {
+  static constexpr StringRef Prefixes[] = {
       "addc",        "assume",        "bitreverse",  "clzg",          "ctzg",        "debugtrap",
       "elementwise", "memcpy_inline", "nontemporal", "operator_",     "popcountg",   "readcycle",
       "reduce_",     "rotate",        "subc",        "unpredictable", "verbose_trap"};

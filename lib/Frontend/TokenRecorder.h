@@ -20,9 +20,10 @@ public:
   TokenRecorder(clang::Preprocessor &PP, llvm::UniqueStringSaver &Strings);
 
   void add(const clang::Token &Lexed);
-  /// Returns the index for `prependLines`.
+  /// Returns the index of the new token.
   size_t addLines(const llvm::Twine &Text, clang::SourceLocation At, Audience For = Audience::Both);
   void prependLines(size_t Index, const llvm::Twine &Text);
+  void silence(size_t Index) { Code[Index].Quiet = true; }
 
   /// The macro used at `Name` will still be defined in the output, and reads better than its
   /// expansion: `INT_MAX`, `errno`.

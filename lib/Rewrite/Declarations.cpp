@@ -106,7 +106,7 @@ void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, const
     else if (Space != ExecutionSpace::Kernel && isMergedByLinker(*Function) &&
              Device.StatefulBodies.contains(Function->getBody()->getBeginLoc()))
       for (const FunctionDecl *Other : {Function->getFirstDecl(), Function})
- addSpecifier(*Other, Tag, File, Out);
+        addSpecifier(*Other, Tag, File, Out);
   }
 }
 

@@ -43,6 +43,13 @@ inline __forceinline__ __device__ void twiceInline() {}
 void trap() { __builtin_debugtrap(); }
 #endif
 
+#ifndef __has_feature
+#define __has_feature(feature) 0
+#endif
+#include <cstddef>
+#include <complex>
+template <class T> T neverInstantiated(T x) { using ::arg; return arg(x); }
+
 int main(int argc, char **) {
   add << < 2, 3 >> > (1);
   add < < < 1, 1 > > > (10);
