@@ -39,6 +39,38 @@ static bool atomicPolls(const Stmt &Atomic, const Stmt &Loop, const VariableSet 
   });
 }
 
+/// `if (atomicExch(lock, 1) == 0) { ...; atomicExch(lock, 0); done = true; }` needs no fiber: the
+/// lane that gets the lock returns it in the same iteration.
+static bool releasesWhatItTakes(const Stmt &Loop, const Block &Tree) {
+  llvm::SmallVector<const Stmt *> Atomics;
+  walk(Tree, [&](const Stmt &S) {
+    if (S.is(StmtKind::Atomic))
+      Atomics.push_back(&S);
+  });
+  // With any other atomic, or a test on anything else, it could be waiting for more than the lock.
+  if (Atomics.size() != 2 || Loop.Body.size() != 2 || Atomics[0] != &Loop.Body.front() ||
+      !Atomics[0]->Target || Loop.condition()->HasLoad)
+    return false;
+  const Stmt &Take = *Atomics[0];
+  const Stmt &Held = Loop.Body.back();
+  const Expr *Test = Held.is(StmtKind::If) && Held.Else.empty() ? Held.condition() : nullptr;
+  const bool Takes = Take.Atomic == AtomicKind::Exchange ||
+                     (Take.Atomic == AtomicKind::Swap && Take.value()->isFalse());
+  if (!Takes || !Test || Test->Kind != Op::Eq || Test->arg(0)->Var != Take.Target ||
+      !Test->arg(1)->isFalse() || Take.address()->HasLoad ||
+      readsAny(Take.address(), assignedIn(Loop)))
+    return false;
+  const auto Releases = [&](const Stmt &S) {
+    return &S == Atomics[1] && S.Atomic == AtomicKind::Exchange && S.address() == Take.address() &&
+           S.value()->isFalse();
+  };
+  const auto Finishes = [&](const Stmt &S) {
+    return S.is(StmtKind::Assign) && S.value()->isConstant() &&
+           readsAny(Loop.condition(), assignedIn(S));
+  };
+  return llvm::any_of(Held.Body, Releases) && llvm::any_of(Held.Body, Finishes);
+}
+
 static bool waits(const Stmt &Loop, const Pointers &Memory) {
   const bool Fenced = contains(Loop.Body, [](const Stmt &S) { return S.is(StmtKind::Fence); });
   const bool Barriers = containsBarrier(Loop.Body);
@@ -70,7 +102,7 @@ std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner) {
   const Pointers Memory(Tree, Owner);
   const Stmt *Innermost = nullptr;
   walk(Tree, [&](const Stmt &S) {
-    if (S.isLoop() && waits(S, Memory))
+    if (S.isLoop() && waits(S, Memory) && !releasesWhatItTakes(S, Tree))
       Innermost = &S;
   });
   if (!Innermost)
@@ -102,6 +134,11 @@ std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner) {
 
   std::optional<Remark> Found;
   walk(Tree, [&](const Stmt &S) {
+    if (!Found && S.is(StmtKind::Unsupported))
+      Found = Owner.remark(RemarkKind::WideSync, S.Origin,
+                           S.Function->Name == "gridBarrier"
+                               ? "all blocks of the grid meet here"
+                               : "any threads may meet at this numbered barrier");
     if (Found || S.Else.empty() || Levels.of(S) == Level::Block)
       return;
     if (containsBarrier(S.Body) && containsBarrier(S.Else))

@@ -87,7 +87,7 @@ Effects Pointers::effectsOf(llvm::ArrayRef<Stmt> Stmts) const {
     Result.Accesses = true;
   });
   walk(Stmts, [&](const Stmt &S) {
-    Result.Orders |= S.isMeeting() || S.is(StmtKind::Fence) || S.is(StmtKind::Require);
+    Result.Orders |= S.orders();
     if (S.is(StmtKind::Store) || S.is(StmtKind::Atomic))
       Result.Stores.add(of(S.address()));
     else if (S.is(StmtKind::Call))

@@ -2,6 +2,7 @@ unwarp_add_stage(Kernel
   Build/Builder.cpp
   Build/Calls.cpp
   Build/Globals.cpp
+  Build/Gotos.cpp
   Build/Intrinsics.cpp
   Build/Objects.cpp
   Build/Places.cpp

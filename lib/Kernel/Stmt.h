@@ -18,6 +18,9 @@ enum class StmtKind {
   Require, ///< Unless Args[0], the most general version runs the block instead.
   Fence,   ///< Marks a fence or a sleep, which a loop that waits may hold. It needs no code.
 
+  /// A primitive, named by Function, that only the fallback has. Constants may yet make it dead.
+  Unsupported,
+
   // Meetings of the block.
   Barrier,
   BarrierCount, ///< Target = how many threads have Args[0].
@@ -75,6 +78,10 @@ struct Stmt {
   bool isBarrier() const { return is(StmtKind::Barrier) || is(StmtKind::BarrierCount); }
   bool isWarpOperation() const { return Kind >= StmtKind::WarpSync && Kind <= StmtKind::Match; }
   bool isMeeting() const { return isBarrier() || isWarpOperation(); }
+  /// Other threads may act before and after it.
+  bool orders() const {
+    return isMeeting() || is(StmtKind::Fence) || is(StmtKind::Require) || is(StmtKind::Unsupported);
+  }
   bool isLoop() const { return is(StmtKind::While); }
 };
 

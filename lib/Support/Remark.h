@@ -28,7 +28,7 @@ enum class RemarkKind {
   Recursion,          ///< A recursive call cannot be inlined.
   IndirectCall,       ///< A virtual call, or a call through a pointer.
   UndefinedCallee,    ///< The callee's body is in another file, or is a host function.
-  Goto,               ///< A jump backwards or into a statement.
+  Goto,               ///< A jump into a branch, or across another jump.
   DivergentBarriers,  ///< Threads may meet at different barrier statements.
   DivergentWarpSync,  ///< Lanes may meet at different warp operations.
   WideSync,           ///< A grid-wide or named barrier, or a launch from device code.

@@ -47,8 +47,8 @@ TEST_F(AnalysisTest, FoldingFollowsTheGpu) {
 TEST_F(AnalysisTest, AValueCarriedAroundALoopIsLive) {
   const Variable *Carried = integer("carried");
   const Variable *Fresh = integer("fresh");
-  const Block Tree{makeWhile(0, less(Lane, Count),
-                             {set(Fresh, K.read(Carried)), set(Carried, K.read(Fresh))})};
+  const Block Tree{
+      makeWhile(0, less(Lane, Count), {set(Fresh, K.read(Carried)), set(Carried, K.read(Fresh))})};
   EXPECT_TRUE(liveAtEntry(Tree).test(Carried->Id));
   EXPECT_FALSE(liveAtEntry(Tree).test(Fresh->Id));
   EXPECT_EQ(findDefinitions(Tree).onlyValue(Fresh), K.read(Carried));

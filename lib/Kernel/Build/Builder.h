@@ -13,6 +13,8 @@ namespace unwarp {
 
 /// Whether the declaration is directly in `unwarp::primitive`.
 bool isPrimitive(const clang::Decl &Declared);
+/// Whether threads wait for each other in the primitive.
+bool isMeeting(const clang::FunctionDecl &Primitive);
 /// Whether the function is one of the C library's that a GPU has too.
 bool isDeviceLibraryFunction(const clang::FunctionDecl &Function);
 
@@ -62,6 +64,9 @@ private:
     llvm::DenseMap<const clang::ValueDecl *, const Expr *> Addresses{};
     llvm::DenseMap<const clang::OpaqueValueExpr *, const Expr *> Opaques{};
     llvm::DenseMap<const clang::LabelDecl *, JumpTarget> Labels{};
+    /// For each label inside a later statement, a flag that a goto sets and the label clears.
+    llvm::DenseMap<const clang::LabelDecl *, const Variable *> Seeking{};
+    const clang::LabelDecl *Sought = nullptr;
     const Expr *This = nullptr;
     /// What `this` means in a default member initializer.
     const Expr *UnderConstruction = nullptr;
@@ -103,7 +108,7 @@ private:
 
   // Statements.cpp
   void statement(const clang::Stmt *S);
-  void compound(llvm::ArrayRef<clang::Stmt *> Stmts);
+
   void declare(const clang::VarDecl &Declared);
   void ifStatement(const clang::IfStmt &S);
   void loop(const clang::Stmt *Init, const clang::Stmt *Declaration, const clang::Expr *Condition,
@@ -121,6 +126,16 @@ private:
   void exitable(JumpTarget &Target, llvm::StringRef Flag, Action Body);
   void jump(JumpTarget Target);
   void runCleanups(size_t Depth);
+
+  // Gotos.cpp
+  void compound(llvm::ArrayRef<clang::Stmt *> Stmts);
+  void backwardLoop(llvm::ArrayRef<clang::Stmt *> Stmts);
+  void label(const clang::LabelStmt &S);
+  void gotoStatement(const clang::GotoStmt &S);
+  /// Whether the thread is on its way to a label inside the current statement.
+  const Expr *seeking() {
+    return Current->Sought ? K.read(Current->Seeking.lookup(Current->Sought)) : K.truth(false);
+  }
 
   // Values.cpp
   const Expr *value(const clang::Expr *E);
@@ -161,6 +176,8 @@ private:
   const Expr *makeGlobal(const clang::VarDecl &Declared);
   const Expr *indexVariable(const clang::VarDecl &Declared, Builtin X);
   const Expr *dynamicShared(llvm::StringRef Name, const Type *Ty);
+  const Expr *carryFlag();
+  const Expr *collectiveStorage(const clang::FunctionDecl &Accessor);
   const Expr *table(const clang::VarDecl &Declared);
   bool serialize(const clang::APValue &Value, clang::QualType Ty, uint8_t *Bytes);
 
@@ -222,7 +239,8 @@ private:
   std::vector<const Variable *> ExitFlags;
   const Variable *DynamicShared = nullptr;
   llvm::DenseMap<const clang::Type *, const Type *> Records;
-  llvm::DenseMap<const clang::VarDecl *, const Expr *> Globals;
+  const Expr *CarryFlag = nullptr;
+  llvm::DenseMap<const clang::ValueDecl *, const Expr *> Globals;
   llvm::DenseMap<const clang::FunctionDecl *, const Callee *> Callees;
 };
 

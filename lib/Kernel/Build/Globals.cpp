@@ -55,6 +55,24 @@ const Expr *Builder::dynamicShared(llvm::StringRef Name, const Type *Ty) {
   return K.addressOf(DynamicShared);
 }
 
+/// PTX's condition code, which lasts from one `asm` statement to the next.
+const Expr *Builder::carryFlag() {
+  if (!CarryFlag) {
+    CarryFlag = allocate("carry", Context.UnsignedIntTy, true);
+    Prologue.push_back(makeStore(0, CarryFlag, K.constant(K.uint32(), 0)));
+  }
+  return CarryFlag;
+}
+
+/// The runtime's headers cannot say `__shared__`, so CUB's own storage comes from a function.
+const Expr *Builder::collectiveStorage(const clang::FunctionDecl &Accessor) {
+  const Expr *&Address = Globals[&Accessor];
+  if (!Address)
+    Address = K.addressOf(
+        K.addVariable("storage", typeOf(Accessor.getReturnType())->Element, Space::Shared));
+  return Address;
+}
+
 const Expr *Builder::indexVariable(const clang::VarDecl &Declared, Builtin X) {
   const Expr *Object = allocate(Declared.getName(), Declared.getType(), true);
   for (unsigned Axis = 0; Axis < 3; ++Axis)

@@ -29,6 +29,13 @@ bool isPrimitive(const clang::Decl &Declared) {
   return isIn(Scope, "primitive") && isIn(Scope->getParent(), "unwarp");
 }
 
+bool isMeeting(const clang::FunctionDecl &Primitive) {
+  const llvm::StringRef Name = Primitive.getName();
+  return Name.contains_insensitive("barrier") ||
+         llvm::is_contained({"namedArrive", "warpSync", "shuffle", "ballot", "match", "activeMask"},
+                            Name);
+}
+
 static bool isMathFunction(const clang::FunctionDecl &Function) {
   const clang::Builtin::Context &Builtins = Function.getASTContext().BuiltinInfo;
   if (const unsigned ID = Function.getBuiltinID())
@@ -177,6 +184,8 @@ std::optional<const Expr *> Builder::builtinCall(const clang::CallExpr &E,
   default:
     break;
   }
+  if (libraryName(Function) == "privateStorage" && isIn(Function.getDeclContext(), "collective"))
+    return collectiveStorage(Function);
   if (libraryName(Function) != "__assert_fail")
     return std::nullopt;
   Values Args = values({E.getArgs(), E.getNumArgs()});
@@ -206,7 +215,6 @@ const Expr *Builder::warpPrimitive(llvm::StringRef Name, const Values &Args) {
     const Expr *Equal = K.binary(Op::BitAnd, Meet(StmtKind::Match, Args, "peers"), Args[0]);
     return K.binary(Op::BitAnd, Equal, Active());
   }
-  decline(RemarkKind::WideSync, "lane loops cannot express this kind of synchronization");
   return nullptr;
 }
 
@@ -218,6 +226,14 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
     return dynamicShared("shared", K.arrayOf(K.byte(), 0));
   if (Name == "dynamicSharedSize")
     return K.builtin(Builtin::DynamicSharedSize);
+  if (Name == "carryFlag")
+    return carryFlag();
+  if (!isMeeting(Function) &&
+      !llvm::is_contained({"atomic", "compareAndSwap", "fence", "blockFence", "pause", "trap"},
+                          Name)) {
+    decline(RemarkKind::Unsupported, "lane loops cannot express '" + Name + "'");
+    return nullptr;
+  }
   if (Name == "fence" || Name == "blockFence")
     emit(StmtKind::Fence);
   if (Name == "fence" || Name == "trap")
@@ -226,7 +242,8 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
   const Values Args = values(Written);
   const Type *Result = typeOf(Function.getReturnType());
   const Variable *Target = Result->isScalar() ? K.addTemporary("old", Result) : nullptr;
-  if (Name == "barrier") {
+  // In lock-step, the threads that reach a barrier together are the whole tile.
+  if (Name == "barrier" || Name == "tileBarrier") {
     emit(StmtKind::Barrier);
   } else if (Name == "barrierCount") {
     emit(StmtKind::BarrierCount, Args, Target);
@@ -241,7 +258,10 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
                              ? static_cast<AtomicKind>(First.getAsIntegral().getZExtValue())
                              : AtomicKind::Swap;
   } else if (Name != "blockFence") {
-    return warpPrimitive(Name, Args);
+    if (const Expr *Exchanged = warpPrimitive(Name, Args))
+      return Exchanged;
+    emit(StmtKind::Unsupported, {}, Target);
+    Out->back().Function = K.addCallee({Name.str()});
   }
   return Target ? K.read(Target) : nullptr;
 }

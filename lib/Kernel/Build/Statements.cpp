@@ -64,6 +64,11 @@ void Builder::statement(const clang::Stmt *S) {
   if (!S || Failure)
     return;
   moveTo(S->getBeginLoc());
+  if (!seeking()->isFalse() &&
+      !isa<clang::CompoundStmt, clang::LabelStmt, clang::WhileStmt, clang::DoStmt>(S)) {
+    decline(RemarkKind::Goto, "a goto jumps into this statement");
+    return;
+  }
   if (const auto *E = dyn_cast<clang::Expr>(S)) {
     fullExpression([&] { discard(E); });
     return;
@@ -118,45 +123,13 @@ void Builder::statement(const clang::Stmt *S) {
     jump(Current->Continue);
     break;
   case clang::Stmt::LabelStmtClass:
-    statement(cast<clang::LabelStmt>(S)->getSubStmt());
+    label(*cast<clang::LabelStmt>(S));
     break;
   case clang::Stmt::GotoStmtClass:
-    if (const auto Found = Current->Labels.find(cast<clang::GotoStmt>(S)->getLabel());
-        Found != Current->Labels.end())
-      jump(Found->second);
-    else
-      decline(RemarkKind::Goto, "this goto jumps backwards or into a statement");
+    gotoStatement(*cast<clang::GotoStmt>(S));
     break;
   default:
     unsupported(*S, K.int32());
-  }
-}
-
-/// A forward goto leaves a scope that ends at its label.
-void Builder::compound(llvm::ArrayRef<clang::Stmt *> Stmts) {
-  llvm::SmallVector<const clang::LabelDecl *> Ahead;
-  for (const clang::Stmt *S : Stmts)
-    if (const auto *Labelled = dyn_cast<clang::LabelStmt>(S)) {
-      Ahead.push_back(Labelled->getDecl());
-      Current->Labels[Ahead.back()] = newTarget(std::string("to_") + Labelled->getName());
-    }
-  const auto Start = static_cast<ptrdiff_t>(Out->size());
-  for (const clang::Stmt *S : Stmts) {
-    if (const auto *Labelled = dyn_cast<clang::LabelStmt>(S)) {
-      Block Skippable(std::make_move_iterator(Out->begin() + Start),
-                      std::make_move_iterator(Out->end()));
-      Out->erase(Out->begin() + Start, Out->end());
-      emit({.Kind = StmtKind::Scope,
-            .Origin = Here,
-            .Body = std::move(Skippable),
-            .Label = Current->Labels[Labelled->getDecl()].Label});
-      Current->Labels.erase(Labelled->getDecl());
-      llvm::erase(Ahead, Labelled->getDecl());
-    }
-    // No jump may pass an initialization, so the objects alive here are those alive at the label.
-    for (const clang::LabelDecl *Label : Ahead)
-      Current->Labels[Label].Depth = Cleanups.size();
-    statement(S);
   }
 }
 
@@ -216,7 +189,8 @@ void Builder::loop(const clang::Stmt *Init, const clang::Stmt *Declaration,
   const Expr *Continues = K.truth(true);
   const auto Iteration = [&] {
     statement(Declaration);
-    const Expr *Test = Condition ? condition(Condition) : Continues;
+    const auto Evaluate = [&] { return Condition ? condition(Condition) : K.truth(true); };
+    const Expr *Test = choose(seeking(), [&] { return K.truth(true); }, Evaluate);
     if (Out->empty())
       Continues = Test;
     else

@@ -70,8 +70,7 @@ private:
       // A plain counter or sum does not wait.
       if (InCondition || (InLoop && Name != "atomic"))
         report(RemarkKind::SpinWait, "this may wait for a value that another thread writes");
-    } else if (!Name.contains_insensitive("fence") && !Name.starts_with("dynamicShared") &&
-               Name != "threadRank" && Name != "trap") {
+    } else if (isMeeting(Function)) {
       report(Cause, "threads meet here, so each needs a fiber of its own");
     }
   }
