@@ -32,7 +32,8 @@ TranslateOptions translateOptions(const Job &J, StringRef Source) {
   Result.DeviceEmulation = Opts.Language.DeviceEmulation;
   Result.Debug = Opts.DeviceDebug;
   Result.Check = Opts.Check;
-  Result.ForceFibers = Opts.ForceFibers;
+  // A list of headers needs no lowering.
+  Result.ForceFibers = Opts.ForceFibers || Opts.Goal == Action::ListDependencies;
   Result.Module = Opts.Goal == Action::Module;
   Result.FastMath = Opts.Language.FastMath;
   Result.HostOpenMP = usesOpenMP(Opts.HostFlags);

@@ -75,7 +75,9 @@ Error Workspace::produce(StringRef Output, function_ref<Error(const std::string 
 
   // The process id makes the name unique. The user's path may hold the `%` of LLVM's name models.
   SmallString<256> Name = sys::path::parent_path(Output);
-  sys::path::append(Name, ".unwarp-" + Twine(getpid()) + sys::path::extension(Output));
+  constexpr size_t MaxKept = 200;
+  sys::path::append(Name, ".unwarp-" + Twine(getpid()) + "-" +
+                              sys::path::filename(Output).take_back(MaxKept));
   Disposable Staged(Name.str().str());
   // Finds a missing or read-only folder now, so that the message names the user's own path.
   if (std::error_code Failure = writeInPlace(Name, ""))
