@@ -48,6 +48,17 @@ Expected<Translation> runTranslator(const TranslateOptions &Request) {
   return std::move(*Result);
 }
 
+/// A translation defines the macros that it needs itself. A build system that compiles it may pass
+/// the user's `-DN=4` once more, which must not reach the runtime's headers or the generated code.
+std::string undoUserMacros(const LanguageOptions &Language) {
+  std::string Lines;
+  for (const PreprocessorFlag &Flag : Language.Preprocessor)
+    // Reserved names may be the compiler's own.
+    if (Flag.Name == "-D" && !Flag.Value.starts_with('_'))
+      Lines += "#undef " + Flag.Value.substr(0, Flag.Value.find_first_of("=(")) + '\n';
+  return Lines;
+}
+
 /// Compiles translated text. The compiler's messages go to `Diagnostics`, or to stderr if null.
 Error compileText(const Job &J, StringRef Source, StringRef Text, const std::string &Object,
                   std::string *Diagnostics) {
@@ -144,7 +155,10 @@ Expected<Translation> translateFile(const Job &J, StringRef Source) {
                           "compute_" + utostr(Request.CudaArch / 10), Source.str()}));
   if (J.Opts.DryRun)
     return Translation();
-  return runTranslator(Request);
+  Expected<Translation> Result = runTranslator(Request);
+  if (Result)
+    Result->Text.insert(0, undoUserMacros(J.Opts.Language));
+  return Result;
 }
 
 Error checkVerdicts(const Options &Opts, ArrayRef<Verdict> Verdicts) {

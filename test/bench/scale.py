@@ -11,7 +11,6 @@ import shlex
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from run import Failure, execute
@@ -108,17 +107,16 @@ def write_project(folder: Path, kernels: int, lines: int) -> int:
 
 
 def measure(command: list[str]) -> tuple[float, float]:
-    """Returns the seconds that a command takes, and the MiB of its largest process."""
-    start = time.perf_counter()
+    """Returns the CPU seconds that a command takes, and the MiB of its largest process."""
     process = subprocess.Popen(command, stdout=sys.stderr)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         raise Failure(f"failed: {shlex.join(command)}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def growth(compiler: list[str], counts: list[int], folder: Path) -> None:
-    print(f"{'kernels':>8}{'seconds':>10}{'MiB':>8}{'ms each':>10}")
+    print(f"{'kernels':>8}{'CPU s':>10}{'MiB':>8}{'ms each':>10}")
     for count in counts:
         source = folder / "growth.cu"
         source.write_text(COMMON.replace("#pragma once\n", "") + "".join(map(kernel, range(count))))
@@ -132,7 +130,7 @@ def project(compiler: list[str], kernels: int, lines: int, folder: Path) -> None
     settings = [f"-DCMAKE_CUDA_COMPILER={compiler[0]}", f"-DCMAKE_CUDA_FLAGS={shlex.join(compiler[1:])}"]
     execute(["cmake", "-S", str(folder), "-B", build, "-G", "Ninja", *settings])
     seconds, memory = measure(["ninja", "-C", build, "-j", str(len(os.sched_getaffinity(0)))])
-    print(f"{written} lines built in {seconds:.0f} s, with at most {memory:.0f} MiB a process")
+    print(f"{written} lines built in {seconds:.0f} CPU seconds, with at most {memory:.0f} MiB a process")
     print(execute([f"{build}/large"]), end="")
 
 

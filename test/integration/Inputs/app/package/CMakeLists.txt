@@ -4,7 +4,8 @@ find_package(unwarp 0.1 REQUIRED)
 
 add_library(settings INTERFACE)
 target_include_directories(settings INTERFACE ../include)
-target_compile_definitions(settings INTERFACE "OFFSET=min(1,2)")
+# The generated loops use the name `lane` too.
+target_compile_definitions(settings INTERFACE "OFFSET=min(1,2)" lane=4)
 
 add_executable(app ../main.c ../scale.cu)
 target_link_libraries(app settings)
