@@ -222,6 +222,23 @@ uint64_t gather(const Texture &Read, int Index, int First, float U, float V) {
                     : join(Corner(X.Second, Y.First), Corner(X.First, Y.First));
 }
 
+/// The quicker code that small kernels inline, if the texture's key is one that `T` matches.
+template <class T>
+std::optional<uint64_t> tryInline(const Sampler &Read, int First, float U, float V) {
+  if (Read.Key != key(Copy, 4, Count<T>) && Read.Key != key(FilterFloats, 4, Count<T>) &&
+      Read.Key != key(ScaleBytes, 1, Count<T>))
+    return std::nullopt;
+  // Many programs leave filtering on while they read the centres of texels.
+  const int X = position(U);
+  const int Y = position(V);
+  const bool Centred = Read.Key == key(FilterFloats, 4, Count<T>) && !Read.Normalized &&
+                       ((blendPoint(X) | blendPoint(Y)) & 255) == 0;
+  const T Result = Centred ? copyNearest<T>(&Read, X, Y) : fetchInline<T>(&Read, U, V);
+  std::array<unsigned, 4> Words{};
+  std::memcpy(Words.data(), &Result, sizeof Result);
+  return join(Words[First], Words[First + 1]);
+}
+
 /// Null for an unbound reference.
 const Texture *textureAt(const void *Handle) {
   const auto *Inline = static_cast<const Sampler *>(Handle);
@@ -235,6 +252,14 @@ unsigned long long sample(const void *Handle, int How, int First, float X, float
   const Texture *Read = textureAt(Handle);
   if (!Read || Read->Across.Size == 0)
     return 0;
+  if (How == InPlane && Layer == 0) {
+    const int Channels = Read->Texels.Channels;
+    const auto Try = Channels == 1   ? tryInline<float>
+                     : Channels == 2 ? tryInline<float2>
+                                     : tryInline<float4>;
+    if (const std::optional<uint64_t> Words = Try(*Read, First, X, Y))
+      return *Words;
+  }
   if (How >= Gather)
     return gather(*Read, How - Gather, First, X, Y);
   if (How == ByIndex && unsigned(Layer) >= unsigned(Read->Across.Size))

@@ -6,6 +6,11 @@
 #include <unwarp/texture/filter.h>
 #include <unwarp/texture/references.h>
 
+namespace unwarp::primitive {
+// In lane loops, false once the kernel has grown large.
+UNWARP_INLINE bool hasRoomToInline() { return false; }
+} // namespace unwarp::primitive
+
 namespace unwarp::texel {
 
 // How the sampler reads its coordinates. Gather is followed by one for each further channel.
@@ -124,7 +129,12 @@ template <class T> UNWARP_INLINE T fetchByIndex(const Sampler *Texture, int Posi
   return fetchAny<T>(Texture, ByIndex, 0, 0, 0, Position, 0);
 }
 
-template <class T> UNWARP_INLINE T fetchInPlane(const Sampler *Texture, float U, float V) {
+template <class T> UNWARP_INLINE T copyNearest(const Sampler *Texture, int X, int Y) {
+  return copyTexel<T>(Texture, texelAt(resolve(X >> 9, Texture->Across),
+                                       resolve(Y >> 9, Texture->Down), Texture->Pitch));
+}
+
+template <class T> UNWARP_INLINE T fetchInline(const Sampler *Texture, float U, float V) {
   int X = 0, Y = 0;
   if (Texture->Normalized) {
     X = normalizedPosition(U, Texture->Across);
@@ -134,8 +144,7 @@ template <class T> UNWARP_INLINE T fetchInPlane(const Sampler *Texture, float U,
     Y = position(V);
   }
   if (Texture->Key == key(Copy, sizeof(Channel<T>), Count<T>))
-    return copyTexel<T>(Texture, texelAt(resolve(X >> 9, Texture->Across),
-                                         resolve(Y >> 9, Texture->Down), Texture->Pitch));
+    return copyNearest<T>(Texture, X, Y);
   if constexpr (IsFloat<T>) {
     if (Texture->Key == key(FilterFloats, 4, Count<T>))
       return blend<T, float, double>(Texture, blendPoint(X), blendPoint(Y),
@@ -147,6 +156,14 @@ template <class T> UNWARP_INLINE T fetchInPlane(const Sampler *Texture, float U,
                                           [](int Sum) { return finishUnsigned(Sum * 257); });
     }
   }
+  return fetchAny<T>(Texture, InPlane, U, V, 0, 0, FinestLevel);
+}
+
+template <class T> UNWARP_INLINE T fetchInPlane(const Sampler *Texture, float U, float V) {
+  if (primitive::hasRoomToInline())
+    return fetchInline<T>(Texture, U, V);
+  if ((Texture->Key == key(Copy, sizeof(Channel<T>), Count<T>)) & !Texture->Normalized)
+    return copyNearest<T>(Texture, position(U), position(V));
   return fetchAny<T>(Texture, InPlane, U, V, 0, 0, FinestLevel);
 }
 

@@ -14,15 +14,19 @@ UNWARP_INLINE float confine(float Coordinate, float Limit) {
   return atLeast(atMost(Ordinary, Limit), -Limit);
 }
 
+// Unlike floorf, this is no library call on CPUs of the oldest kind, which the runtime is built
+// for.
+UNWARP_INLINE int roundDown(float X) { return int(X) - int(X < float(int(X))); }
+
 UNWARP_VECTOR int position(float Coordinate) {
-  return int(__builtin_floorf(confine(Coordinate, 0x1p20f) * 512));
+  return roundDown(confine(Coordinate, 0x1p20f) * 512);
 }
 
 UNWARP_VECTOR int normalizedPosition(float Coordinate, int Size, float Limit, int FractionBits,
                                      int Mask) {
   const float Confined = confine(Coordinate, Limit);
-  const float WithinTwo = Confined - 2 * __builtin_truncf(0.5f * Confined);
-  const int Fixed = int(__builtin_floorf(WithinTwo * float(1 << FractionBits))) & Mask;
+  const float WithinTwo = Confined - 2 * float(int(0.5f * Confined));
+  const int Fixed = roundDown(WithinTwo * float(1 << FractionBits)) & Mask;
   // The exact product, in two parts that each fit in an int.
   const int Shift = FractionBits - 9;
   return (Fixed >> Shift) * Size + ((Fixed & ((1 << Shift) - 1)) * Size >> Shift);
