@@ -1,5 +1,6 @@
 #include "Rewrite/Keys.h"
 
+#include "Frontend/Kernels.h"
 #include "Rewrite/Names.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -20,8 +21,10 @@ ArrayRef<NamedDecl *> templateParametersOf(const FunctionDecl &Function) {
 }
 
 /// The template that turns the parameter into a type; none if it cannot be part of a key.
-std::optional<StringRef> wrapperFor(const NamedDecl &Parameter) {
-  if (!Parameter.getIdentifier() || Parameter.isImplicit())
+std::optional<StringRef> wrapperFor(const NamedDecl &Parameter, const FunctionDecl &Function) {
+  // Only a kernel's stub gives names to parameters that lack them.
+  if (Parameter.isImplicit() ||
+      (!Parameter.getIdentifier() && !hasAnnotation(Function, "unwarp.global")))
     return std::nullopt;
   if (const auto *Value = dyn_cast<NonTypeTemplateParmDecl>(&Parameter))
     return Value->getType()->isReferenceType() ? std::nullopt
@@ -85,6 +88,12 @@ bool capturesPack(const CXXRecordDecl &Closure) {
 
 } // namespace
 
+std::string parameterName(const NamedDecl &Parameter, size_t Index) {
+  if (Parameter.getIdentifier())
+    return Parameter.getName().str();
+  return (Parameter.isTemplateParameter() ? "Unnamed" : "unnamed") + std::to_string(Index);
+}
+
 Keys::Keys(const ParsedFile &File, const Inventory &Declared, Edits &Out) : File(File), Out(Out) {
   for (const FunctionDecl *Function : Declared.Functions) {
     if (!isLambdaCallOperator(Function) || Function->getPrimaryTemplate())
@@ -100,9 +109,9 @@ std::string Keys::keyInside(const FunctionDecl &Function) {
   std::vector<std::string> Parts;
   if (const CXXRecordDecl *Class = templatedClassOf(Function))
     Parts.push_back(Class->getName().str());
-  for (const NamedDecl *Parameter : templateParametersOf(Function))
-    if (const std::optional<StringRef> Wrapper = wrapperFor(*Parameter)) {
-      const std::string Part = wrapped(*Wrapper, Parameter->getName());
+  for (const auto [Index, Parameter] : llvm::enumerate(templateParametersOf(Function)))
+    if (const std::optional<StringRef> Wrapper = wrapperFor(*Parameter, Function)) {
+      const std::string Part = wrapped(*Wrapper, parameterName(*Parameter, Index));
       Parts.push_back(Parameter->isParameterPack() ? keyType(Part + "...") : Part);
     }
   return keyType(Parts);
@@ -121,7 +130,7 @@ std::optional<std::string> Keys::spellKey(const FunctionDecl &Instance, unsigned
     Parts.push_back(*Name);
   }
   for (const auto [Index, Parameter] : llvm::enumerate(templateParametersOf(Instance))) {
-    const std::optional<StringRef> Wrapper = wrapperFor(*Parameter);
+    const std::optional<StringRef> Wrapper = wrapperFor(*Parameter, Instance);
     if (!Wrapper)
       continue;
     const TemplateArgument &Argument = Instance.getTemplateSpecializationArgs()->get(Index);

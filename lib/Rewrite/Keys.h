@@ -9,10 +9,14 @@
 
 namespace clang {
 class CXXRecordDecl;
+class NamedDecl;
 class QualType;
 } // namespace clang
 
 namespace unwarp {
+
+/// The name of a function's or a template's parameter, made up from its place if it has none.
+std::string parameterName(const clang::NamedDecl &Parameter, size_t Index);
 
 struct InstanceKey {
   std::string Type;

@@ -33,7 +33,7 @@ public:
       return;
     std::vector<std::string> Types, Declarations, Values;
     for (const ParmVarDecl *Parameter : Kernel.parameters()) {
-      const std::string Name = nameOf(*Parameter);
+      const std::string Name = nameOf(*Parameter, Values.size());
       const std::string Type = "decltype(" + Name + ")";
       const std::string Dots = Parameter->isParameterPack() ? "..." : "";
       Types.push_back(Type + Dots);
@@ -71,11 +71,10 @@ private:
   }
 
   /// Gives the parameter a name if it has none.
-  std::string nameOf(const NamedDecl &Parameter) {
-    if (Parameter.getIdentifier())
-      return Parameter.getName().str();
-    const std::string Name = "unnamed" + std::to_string(Unnamed++);
-    if (const std::optional<unsigned> Next = File.tokenAt(Parameter.getLocation()))
+  std::string nameOf(const NamedDecl &Parameter, size_t Index) {
+    const std::string Name = parameterName(Parameter, Index);
+    const std::optional<unsigned> Next = File.tokenAt(Parameter.getLocation());
+    if (Next && !Parameter.getIdentifier())
       Out.insertBefore(*Next, " " + Name + (File.tokens()[*Next].is("=") ? " " : ""));
     return Name;
   }
@@ -113,13 +112,17 @@ private:
       return Name;
 
     // What follows a pack, or comes from `auto`, can only be deduced.
-    ArrayRef<NamedDecl *> Parameters = Template->getTemplateParameters()->asArray();
-    const auto *Pack = llvm::find_if(Parameters, std::mem_fn(&Decl::isParameterPack));
-    Parameters = Parameters.take_front(Pack - Parameters.begin() + 1)
-                     .take_until(std::mem_fn(&Decl::isImplicit));
     std::vector<std::string> Arguments;
-    for (const NamedDecl *Parameter : Parameters)
-      Arguments.push_back(nameOf(*Parameter) + (Parameter->isParameterPack() ? "..." : ""));
+    bool IsDeduced = false;
+    for (const auto [Index, Parameter] :
+         llvm::enumerate(Template->getTemplateParameters()->asArray())) {
+      if (Parameter->isImplicit())
+        break;
+      const std::string Argument = nameOf(*Parameter, Index);
+      if (!IsDeduced)
+        Arguments.push_back(Argument + (Parameter->isParameterPack() ? "..." : ""));
+      IsDeduced |= Parameter->isParameterPack();
+    }
     return Name + "<" + llvm::join(Arguments, ", ") + ">";
   }
 
@@ -129,7 +132,6 @@ private:
   const FunctionDecl &Kernel;
   ArrayRef<const KernelFacts *> Instances;
   Edits &Out;
-  unsigned Unnamed = 0;
 };
 
 /// What the host compiler must make of the parameters, if the lane loops are to read them.
@@ -165,7 +167,7 @@ public:
       const std::string Namespace =
           llvm::formatv("unwarp_{0}_{1}", Kernel.getName(), Verdicts.size());
       const bool IsBound = Key && Uses[Key->Type] == 1;
-      Verdicts.push_back(decide(*Instance, IsBound, Namespace));
+      Verdicts.push_back(decide(*Instance, Key.has_value(), IsBound, Namespace));
       if (IsBound) {
         describe(Number, *Key, *Instance, Verdicts.back(), Namespace);
         continue;
@@ -179,8 +181,12 @@ public:
   }
 
 private:
-  Verdict decide(const KernelFacts &Facts, bool IsBound, StringRef Namespace) {
+  Verdict decide(const KernelFacts &Facts, bool HasKey, bool IsBound, StringRef Namespace) {
     const FunctionDecl &Kernel = *Facts.Kernel;
+    if (HasKey && !IsBound)
+      return runOnFibers(Kernel, RemarkKind::Unsupported,
+                         "it differs from another instantiation only in an argument that the "
+                         "generated code cannot tell apart, such as a reference");
     if (!IsBound)
       return runOnFibers(Kernel, RemarkKind::Unsupported,
                          "a template argument cannot be named outside its scope, being a local, "
