@@ -5,8 +5,16 @@
 #include "Inputs/expect.h"
 
 #include <cutil_inline.h>
+#include <cutil_math.h>
 
 extern "C" unsigned long long perThreadId();
+
+__global__ void vectors(float3 Up, int *Result) {
+  float3 Side = cross(normalize(make_float3(make_int2(4, 0).x, 0, 0)), Up);
+  Side *= 2;
+  int3 Whole = make_int3(clamp(lerp(-Side, Side + 8, 0.75f), 0.0f, 8.5f));
+  *Result = dot(max(Whole, make_int3(7)), make_int3(100, 10, 1));
+}
 
 static void files(const char *Path) {
   float Numbers[] = {1.5f, -2, 0.25f}, *Read = nullptr;
@@ -43,6 +51,8 @@ int main(int Count, char **Words) {
   OK(cudaLaunch(append));
   EXPECT(cudaLaunch(append), cudaErrorMissingConfiguration);
   EXPECT(fetch(Digits), 7);
+  vectors<<<1, 1>>>(make_float3(0, 3, 0), Digits);
+  EXPECT(fetch(Digits), 778);
 
   unsigned long long Null, Legacy, PerThread;
   cudaStreamGetId(nullptr, &Null);
