@@ -19,6 +19,8 @@ struct BlockShape {
   unsigned Lanes = 0;
   /// Lanes divides blockDim.x, so that a row has one threadIdx.y and consecutive threadIdx.x.
   bool WholeRows = true;
+  /// The lanes run along threadIdx.y instead. Only with a known size, and Lanes equal to its y.
+  bool Transposed = false;
   /// gridDim.x is at most maxGridX, so that the usual index arithmetic cannot wrap.
   bool SmallGrid = false;
 

@@ -90,7 +90,7 @@ Effects Pointers::effectsOf(llvm::ArrayRef<Stmt> Stmts) const {
     Result.Orders |= S.orders();
     if (S.is(StmtKind::Store) || S.is(StmtKind::Atomic))
       Result.Stores.add(of(S.address()));
-    else if (S.is(StmtKind::Call))
+    else if (S.is(StmtKind::Call) && S.Function->Kind == Callee::Opaque)
       Result.Stores.Unknown = true;
     else
       return;

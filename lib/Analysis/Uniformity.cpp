@@ -27,8 +27,8 @@ Level Uniformity::of(const Expr *E) const {
 }
 
 Level Uniformity::of(const Stmt &S) const {
-  if (S.PerThread || S.is(StmtKind::Call) || S.is(StmtKind::Atomic) || S.isWarpOperation() ||
-      S.is(StmtKind::Unsupported))
+  if (S.PerThread || (S.is(StmtKind::Call) && S.Function->Kind == Callee::Opaque) ||
+      S.is(StmtKind::Atomic) || S.isWarpOperation() || S.is(StmtKind::Unsupported))
     return Level::Lane;
   Level Widest = S.Target ? of(S.Target) : Level::Block;
   for (const Expr *Arg : S.Args)

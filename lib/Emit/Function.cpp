@@ -210,16 +210,32 @@ private:
     line(Vars.declareScalar(Register, Vars.borrow(Register), Constant) + " = " + Kept + ";");
   }
 
+  /// A scalar loop that is all under one mask visits its set bits, which no branch has to guess.
+  const Variable *onlyMask(const Stmt &Loop) const {
+    const Stmt &Only = Loop.Body.front();
+    if (Loop.Vector || Loop.Body.size() != 1 || !Only.is(StmtKind::If) || !Only.Else.empty() ||
+        Only.condition()->Kind != Op::Read || !Vars.declaredBefore(&Only).empty())
+      return nullptr;
+    const Variable *Mask = Only.condition()->Var;
+    const Copies Count = Vars.home(Mask).Count;
+    return Count == Copies::PerLane || Count == Copies::PerThread ? Mask : nullptr;
+  }
+
   void laneLoop(const Stmt &S) {
     // The host compiler must see that these do not change from lane to lane.
     const llvm::SetVector<const Variable *> OfRow = mentioned(S, Copies::PerRow);
     for (const Variable *Register : OfRow)
       borrow(Register, true);
+    const Variable *Mask = onlyMask(S);
     if (S.Vector)
       Out += "#pragma omp simd\n";
-    open(formatv("for (int {0} = {1}; {0} < {2}; ++{0})", Vars.Lane, Print.value(S.Args[0]),
-                 S.Args[1]->Args.empty() ? Print.value(S.Args[1])
-                                         : "(" + Print.value(S.Args[1]) + ")"));
+    if (Mask)
+      open(formatv("for (const int {0} : lanes::Active({1}, {2}))", Vars.Lane, Vars.array(Mask),
+                   list(S.Args)));
+    else
+      open(formatv("for (int {0} = {1}; {0} < {2}; ++{0})", Vars.Lane, Print.value(S.Args[0]),
+                   S.Args[1]->Args.empty() ? Print.value(S.Args[1])
+                                           : "(" + Print.value(S.Args[1]) + ")"));
 
     // Assigned in a local, a register needs a select where it would need a masked store.
     llvm::SetVector<const Variable *> Conditional;
@@ -231,7 +247,7 @@ private:
         });
     for (const Variable *Register : Conditional)
       borrow(Register, false);
-    block(S.Body);
+    block(Mask ? S.Body.front().Body : S.Body);
     for (const Variable *Register : Conditional) {
       const std::string Local = Vars.variable(Register);
       Vars.release(Register);

@@ -14,11 +14,13 @@ unwarp_add_stage(Lowering
   PerThreadLoops.cpp
   Plan.cpp
   Promote.cpp
+  Prefetch.cpp
   Propagate.cpp
   Review.cpp
   ScheduleBlock.cpp
   ScheduleRow.cpp
   Scheduling.cpp
+  ShapeLoads.cpp
   Shapes.cpp
   SharedAtomics.cpp
   Simplify.cpp

@@ -79,6 +79,9 @@ void jamIterations(Block &Tree, Kernel &K, Remarks &Notes);
 /// Moves uniform loads and other costly uniform work out of the statements that vary.
 void hoistUniformWork(Block &Tree, Kernel &K, const BlockShape &Shape);
 
+/// Fetches ahead in loops that jump from one contiguous run to the next, as grid-stride loops do.
+void prefetchSweeps(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+
 /// Turns the program of one thread into the program of a block: control flow outside, under masks
 /// or lane bounds, and RowLoop and LaneLoop inside. Returns the level of every register.
 Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape);

@@ -27,6 +27,22 @@ static void splitAffineValues(Block &Tree, Kernel &K, const BlockShape &Shape, U
   }
 }
 
+/// Kernels that take threadIdx.x for the row of a matrix do better with their lanes along y.
+static BlockShape orient(const Block &Tree, const BlockShape &Shape, Kernel &K) {
+  const auto Score = [&](const BlockShape &Tried) {
+    Block Copy = Tree;
+    bindBlockSize(Copy, K, Tried);
+    mapThreadsToLanes(Copy, K, Tried);
+    simplify(Copy, K);
+    splitAffineValues(Copy, K, Tried, {});
+    widenIndices(Copy, K, Tried);
+    splitAffineValues(Copy, K, Tried, {});
+    return contiguity(Copy, K, Tried);
+  };
+  const std::optional<BlockShape> Other = transposed(Tree, Shape);
+  return Other && Score(Shape) < 0 && Score(*Other) > 0 ? *Other : Shape;
+}
+
 static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &Shape,
                                                  bool InteriorOnly, Kernel &K, Remarks &Notes) {
   const bool IsLikely = Shape.SmallGrid;
@@ -61,6 +77,8 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
   }
   Widen();
   hoistUniformWork(Tree, K, Shape);
+  if (IsLikely)
+    prefetchSweeps(Tree, K, Shape, Notes);
 
   const VariableSet MaybeUnset = liveAtEntry(Tree);
   Result.Levels = schedule(Tree, K, Shape);
@@ -86,7 +104,7 @@ Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K) {
   for (const BlockShape &Shape : llvm::reverse(Shapes)) {
     Remarks Notes;
     std::variant<Version, Remark> Made =
-        makeVersion(Tree, Shape, ServesEdges && Shape.WholeRows, K, Notes);
+        makeVersion(Tree, orient(Tree, Shape, K), ServesEdges && Shape.WholeRows, K, Notes);
     const bool IsLikeliest = &Shape == &Shapes.front();
     if (Remark *Reason = std::get_if<Remark>(&Made)) {
       if (IsLikeliest)

@@ -158,6 +158,7 @@ private:
       if (const Expr *Value = Trips ? known(K.variable(Id)) : nullptr; Value && isFixed(Value))
         Initial.push_back(makeAssign(S.Origin, K.variable(Id), Value));
 
+    restateConstants(S.Body);
     forget(Changing);
     S.Args[0] = substitute(S.condition());
     run(S.Body);
@@ -173,6 +174,24 @@ private:
       visit(S.Body, Out);
     if (Trips->Least != Trips->Most)
       visit(blockOf(makeIf(S.Origin, S.condition(), std::move(S.Body))), Out);
+  }
+
+  /// A register that each iteration resets to the constant it entered with starts each with that.
+  void restateConstants(Block &Body) {
+    VariableSet Later;
+    Block Resets;
+    for (const Stmt &S : llvm::reverse(Body)) {
+      if (S.is(StmtKind::Assign) && S.value()->isConstant() && !Later.test(S.Target->Id) &&
+          known(S.Target) == S.value())
+        Resets.push_back(S);
+      Later |= assignedIn(S);
+    }
+    if (Resets.empty())
+      return;
+    const VariableSet Needed = liveAtEntry(Body);
+    llvm::erase_if(Resets, [&](const Stmt &S) { return !Needed.test(S.Target->Id); });
+    Changed |= !Resets.empty();
+    Body.insert(Body.begin(), Resets.begin(), Resets.end());
   }
 
   const Expr *decide(const Expr *Condition) {

@@ -17,7 +17,7 @@ std::string describe(const BlockShape &Shape) {
     Text += llvm::formatv(" where X is a multiple of {0}", Shape.Lanes);
   if (Shape.rows() != 1)
     Text += ", in rows of " + (Shape.Lanes ? std::to_string(Shape.Lanes) : "X") + " lanes";
-  return Text;
+  return Text + (Shape.Transposed ? " along y" : "");
 }
 
 static std::string whyScalar(const Stmt &S, const AffineAxis &Lanes) {
@@ -30,7 +30,8 @@ static std::string whyScalar(const Stmt &S, const AffineAxis &Lanes) {
            "' is called one lane at a time";
   if (S.is(StmtKind::Store) && classifyAccess(S.address(), Lanes) != Access::Contiguous)
     return "the lanes store to addresses that are not consecutive";
-  return "a volatile access, a 64-bit division or a library call here has no vector form";
+  return "a volatile access, a gather of bytes, a 64-bit division or a library call here has no "
+         "vector form";
 }
 
 static const Stmt &causeOfScalar(const Stmt &S, const AffineAxis &Lanes) {

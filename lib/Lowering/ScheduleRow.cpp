@@ -9,7 +9,7 @@ namespace {
 /// A larger branch gets a mask, so that it is skipped when no lane takes it.
 constexpr uint64_t MaxInlineBranch = 400;
 /// With less vector work than this, a loop of its own costs more than it saves.
-constexpr uint64_t MinVectorWork = 10;
+constexpr uint64_t MinVectorWork = 3;
 constexpr uint64_t MaxScalarBranch = 60;
 
 class RowScheduler {
@@ -74,14 +74,34 @@ private:
         Args.push_back(precompute(Arg, Origin));
       return K.rebuild(E, Args);
     }
-    if (E->Size < MinVectorWork || !Levels.varies(E) || State.Lanes.split(E))
+    if (vectorWork(E, State.Lanes) < MinVectorWork)
       return E;
+    return toArray(E, Origin);
+  }
+
+  const Expr *toArray(const Expr *E, unsigned Origin) {
     const Variable *Array = State.addRegister("operand", E->Ty, Level::Lane);
-    addLanes(makeAssign(Origin, Array, E));
+    simple(makeAssign(Origin, Array, E));
     return K.read(Array);
   }
 
+  /// And a vector statement leaves what it cannot do to a scalar one.
+  const Expr *withoutScalarParts(const Expr *E, unsigned Origin) {
+    const bool Chooses = E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
+    llvm::SmallVector<const Expr *, 3> Args;
+    for (const Expr *Arg : E->Args) {
+      const bool Conditional = Chooses && !Args.empty() && Arg->HasLoad;
+      Args.push_back(Conditional                         ? Arg
+                     : hasNoVectorForm(Arg, State.Lanes) ? toArray(Arg, Origin)
+                                                         : withoutScalarParts(Arg, Origin));
+    }
+    return K.rebuild(E, Args);
+  }
+
   void simple(Stmt S) {
+    if (S.is(StmtKind::Assign) && !hasNoVectorForm(S.value(), State.Lanes) &&
+        vectorWork(S.value(), State.Lanes) >= 2 * MinVectorWork)
+      S.Args[0] = withoutScalarParts(S.value(), S.Origin);
     if (!S.is(StmtKind::Assign) && isScalar(S, isMasked(), State.Lanes))
       for (const Expr *&Arg : S.Args)
         Arg = precompute(Arg, S.Origin);
@@ -102,7 +122,7 @@ private:
     }
     const size_t Start = Out.size();
     for (Run &Next : Runs) {
-      const bool Vector = !Next.Scalar && (Runs.size() == 1 || sizeOf(Next.Stmts) >= MinVectorWork);
+      const bool Vector = !Next.Scalar && (Runs.size() == 1 || worthALoop(Next.Stmts));
       if (Out.size() == Start || Out.back().Vector != Vector)
         Out.push_back({.Kind = StmtKind::LaneLoop,
                        .Origin = Next.Stmts.front().Origin,
@@ -111,11 +131,26 @@ private:
       for (Stmt &S : Next.Stmts)
         appendUnderOneMask(std::move(S), Out.back().Body);
     }
+    for (Stmt &Made : llvm::drop_begin(Out, Start))
+      if (Made.Vector)
+        shapeLoads(Made.Body, State.Lanes, K);
+  }
+
+  bool worthALoop(const Block &Stmts) const {
+    uint64_t Work = 0;
+    walk(Stmts, [&](const Stmt &S) {
+      // A scalar loop skips straight to the lanes of a mask that is ready.
+      Work += S.is(StmtKind::Store) ? 1 : S.Target && S.Target->Ty->isBool() ? MinVectorWork : 0;
+      for (const Expr *Arg : S.Args)
+        Work += vectorWork(Arg, State.Lanes);
+    });
+    return Work >= MinVectorWork;
   }
 
   void appendUnderOneMask(Stmt S, Block &Body) const {
     const auto IsMasked = [&](const Stmt &Other) {
-      return Other.is(StmtKind::If) && Other.condition() == Active.Mask && Other.Else.empty();
+      return isMasked() && Other.is(StmtKind::If) && Other.condition() == Active.Mask &&
+             Other.Else.empty();
     };
     if (!Body.empty() && IsMasked(S) && IsMasked(Body.back()))
       append(Body.back().Body, std::move(S.Body));
@@ -141,9 +176,12 @@ private:
       return;
     const bool HasOwnLoop = containsLoop(S);
     if (InLane && (HasOwnLoop || sizeOf(S) <= (Scalar ? MaxScalarBranch : MaxInlineBranch))) {
-      if (Scalar)
-        S.Args[0] = precompute(S.condition(), S.Origin);
-      addLanes(std::move(S));
+      if (Scalar && S.Else.empty()) {
+        S.Args[0] = forAllLanes("mask", K.both(Active.Mask, S.condition()), S.Origin);
+        Loop.addInside(std::move(S));
+      } else {
+        addLanes(std::move(S));
+      }
       return;
     }
     const Expr *Then = forAllLanes("mask", K.both(Active.Mask, S.condition()), S.Origin);

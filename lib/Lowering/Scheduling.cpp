@@ -48,15 +48,29 @@ llvm::SmallVector<std::pair<Block *, const Expr *>, 2> armsInOrder(Stmt &Branch,
   return {{&Branch.Body, Then}, {&Branch.Else, Else}};
 }
 
+bool hasNoVectorForm(const Expr *E, const AffineAxis &Lanes) {
+  if (E->Kind == Op::Call)
+    return E->Function->Kind == Callee::Pure;
+  if (E->Kind == Op::Load)
+    return E->HasVolatile ||
+           (E->Ty->Size < 4 && classifyAccess(E->arg(0), Lanes) == Access::Scattered);
+  return (E->Kind == Op::Div || E->Kind == Op::Rem) && E->Ty->isInt() && E->Ty->Size == 8 &&
+         !(E->arg(1)->isConstant() && llvm::isPowerOf2_64(E->arg(1)->Bits)) &&
+         Lanes.Levels.varies(E);
+}
+
+uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes) {
+  constexpr uint64_t CallWork = 4;
+  if (!Lanes.Levels.varies(E) || Lanes.split(E))
+    return 0;
+  uint64_t Work = E->Kind == Op::Call ? CallWork : E->Kind >= Op::Negate ? 1 : 0;
+  for (const Expr *Arg : E->Args)
+    Work += vectorWork(Arg, Lanes);
+  return Work;
+}
+
 bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes) {
-  const auto NeedsScalar = [&](const Expr *E) {
-    const bool Divides = E->Kind == Op::Div || E->Kind == Op::Rem;
-    if (E->Kind == Op::Call)
-      return E->Function->Kind == Callee::Pure;
-    return E->HasVolatile || (Divides && E->Ty->isInt() && E->Ty->Size == 8 &&
-                              !(E->arg(1)->isConstant() && llvm::isPowerOf2_64(E->arg(1)->Bits)) &&
-                              Lanes.Levels.varies(E));
-  };
+  const auto NeedsScalar = [&](const Expr *E) { return hasNoVectorForm(E, Lanes); };
   if (S.PerThread || S.Volatile || S.is(StmtKind::Call) || S.is(StmtKind::Atomic) ||
       llvm::any_of(S.Args, [&](const Expr *Arg) { return contains(Arg, NeedsScalar); }))
     return true;

@@ -63,6 +63,13 @@ llvm::SmallVector<std::pair<Block *, const Expr *>, 2> armsInOrder(Stmt &Branch,
 std::optional<ActiveLanes> boundsFor(const Expr *Comparison, const ActiveLanes &Active,
                                      Scheduling &State);
 
+/// Whether the operation itself, whatever its operands, goes one lane at a time.
+bool hasNoVectorForm(const Expr *E, const AffineAxis &Lanes);
+/// The operations in an expression that a vector would do for all lanes at once.
+uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes);
+/// Puts the loads of a vector loop in the forms that g++ can vectorize.
+void shapeLoads(Block &Body, const AffineAxis &Lanes, Kernel &K);
+
 /// Whether lanes must run the statement one at a time.
 bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes);
 

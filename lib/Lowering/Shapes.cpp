@@ -1,5 +1,6 @@
 #include "Lowering/Shapes.h"
 
+#include "Analysis/Affine.h"
 #include "Analysis/Liveness.h"
 
 namespace unwarp {
@@ -55,6 +56,42 @@ static BlockShape knownShape(const Block &Tree, const BlockSize &Size) {
     Shape.Lanes = Width;
   }
   return Shape;
+}
+
+std::optional<BlockShape> transposed(const Block &Tree, const BlockShape &Shape) {
+  if (Shape.threads() == 0 || Shape.Size[1] < MinLanes / 2 || usesWarps(Tree))
+    return std::nullopt;
+  return BlockShape{
+      .Size = Shape.Size, .Lanes = Shape.Size[1], .Transposed = true, .SmallGrid = true};
+}
+
+static int64_t contiguityOf(const Block &Stmts, const AffineAxis &Lanes) {
+  constexpr int64_t LoopWeight = 8;
+  int64_t Score = 0;
+  const auto Count = [&](const Expr *Address) {
+    const Variable *Object = rootObject(Address);
+    const Access Kind = classifyAccess(Address, Lanes);
+    if (Kind != Access::Uniform && !(Object && Object->isPerThread()))
+      Score += (Kind == Access::Contiguous ? 1 : -1) * (Object ? 1 : 2);
+  };
+  for (const Stmt &S : Stmts) {
+    for (const Expr *Arg : S.Args)
+      walk(Arg, [&](const Expr *E) {
+        if (E->Kind == Op::Load)
+          Count(E->arg(0));
+      });
+    if (S.is(StmtKind::Store))
+      Count(S.address());
+    const int64_t Inside = contiguityOf(S.Body, Lanes) + contiguityOf(S.Else, Lanes);
+    Score += std::clamp<int64_t>(Inside, INT32_MIN, INT32_MAX) * (S.isLoop() ? LoopWeight : 1);
+  }
+  return Score;
+}
+
+int64_t contiguity(const Block &Tree, Kernel &K, const BlockShape &Shape) {
+  const Uniformity Levels = analyzeUniformity(Tree);
+  const Ranges Bounds(Tree, Shape);
+  return contiguityOf(Tree, {Level::Lane, Levels, Bounds, K});
 }
 
 std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize> LikelySizes) {

@@ -33,11 +33,18 @@ void mapThreadsToLanes(Block &Tree, Kernel &K, const BlockShape &Shape) {
     Line = K.binary(Op::Div, Row, RowsInLine);
   }
 
+  const Expr *Y = Shape.Size[2] == 1 ? Line : K.binary(Op::Rem, Line, Size(1));
+  const Expr *Z = K.binary(Op::Div, Line, Size(1));
+  if (Shape.Transposed) {
+    X = Shape.Size[2] == 1 ? Row : K.binary(Op::Rem, Row, Size(0));
+    Y = Lane;
+    Z = K.binary(Op::Div, Row, Size(0));
+    Rank = K.add(K.binary(Op::Mul, K.add(K.binary(Op::Mul, Z, Size(1)), Y), Size(0)), X);
+  }
+
   Block Mapped;
-  const std::array Index{
-      K.spill("thread_x", X, 0, Mapped),
-      K.spill("thread_y", Shape.Size[2] == 1 ? Line : K.binary(Op::Rem, Line, Size(1)), 0, Mapped),
-      K.spill("thread_z", K.binary(Op::Div, Line, Size(1)), 0, Mapped)};
+  const std::array Index{K.spill("thread_x", X, 0, Mapped), K.spill("thread_y", Y, 0, Mapped),
+                         K.spill("thread_z", Z, 0, Mapped)};
   K.replaceAll(Tree, [&](const Expr *E) -> const Expr * {
     if (E->Kind == Op::Builtin && E->builtin() <= Builtin::ThreadZ)
       return Index[E->Bits];

@@ -98,6 +98,23 @@ template <class T> UNWARP_INLINE T max(T A, T B) { return A < B ? B : A; }
 
 // Memory.
 
+UNWARP_INLINE void prefetch(const void *Start, long Bytes) {
+  for (long Offset = 0; Offset < Bytes; Offset += 64)
+    __builtin_prefetch(static_cast<const char *>(Start) + Offset);
+}
+
+struct Numbers {
+  constexpr Numbers() {
+    for (int Lane = 0; Lane < 1024; ++Lane)
+      Of[Lane] = Lane;
+  }
+  alignas(64) int Of[1024] = {};
+};
+inline constexpr Numbers LaneNumbers;
+
+// The lane itself, from a table, so that the compiler gathers where it would give up on a stride.
+UNWARP_INLINE int hidden(int Lane) { return LaneNumbers.Of[Lane]; }
+
 template <class T> using Same = decltype(T());
 
 template <class T> UNWARP_INLINE T loadVolatile(T *Address) {
@@ -170,6 +187,39 @@ UNWARP_INLINE unsigned ballot(const int *Flags) {
     Bits |= static_cast<unsigned>(Flags[Lane]) << Lane;
   return Bits;
 }
+
+// The lanes from First up to Last whose flags are set.
+class Active {
+public:
+  UNWARP_INLINE Active(const int *Flags, int First, int Last)
+      : Flags(Flags), Start(First - WarpSize), Last(Last) {
+    refill();
+  }
+
+  UNWARP_INLINE Active begin() const { return *this; }
+  UNWARP_INLINE int end() const { return 0; }
+  UNWARP_INLINE bool operator!=(int) const { return Bits != 0; }
+  UNWARP_INLINE int operator*() const { return Start + __builtin_ctz(Bits); }
+  UNWARP_INLINE void operator++() {
+    Bits &= Bits - 1;
+    refill();
+  }
+
+private:
+  UNWARP_INLINE void refill() {
+    while (Bits == 0 && (Start += WarpSize) < Last) {
+      if (Last - Start >= WarpSize)
+        Bits = ballot(Flags + Start);
+      else
+        for (int Lane = Start; Lane < Last; ++Lane)
+          Bits |= static_cast<unsigned>(Flags[Lane]) << (Lane - Start);
+    }
+  }
+
+  const int *Flags;
+  int Start, Last;
+  unsigned Bits = 0;
+};
 
 UNWARP_INLINE void match(unsigned *Peers, const unsigned long *Values) {
   for (int Lane = 0; Lane < WarpSize; ++Lane)

@@ -1,0 +1,87 @@
+// g++ 12 vectorizes a strided load only if it is unconditional and its stride is short, and a
+// gather only if one index varies. One load that it cannot do leaves the whole loop scalar.
+#include "Lowering/Scheduling.h"
+
+namespace unwarp {
+namespace {
+
+constexpr int64_t MaxInterleavedStride = 32;
+
+class LoadShaper {
+public:
+  LoadShaper(const AffineAxis &Lanes, Kernel &K) : Lanes(Lanes), K(K) {}
+
+  void visit(Block &Stmts, bool Masked) {
+    for (Stmt &S : Stmts) {
+      for (const Expr *&Arg : S.Args)
+        Arg = shape(Arg, Masked);
+      if (S.is(StmtKind::Store))
+        S.Args[0] = flattened(S.address());
+      visit(S.Body, true);
+      visit(S.Else, true);
+    }
+  }
+
+private:
+  const Expr *shape(const Expr *E, bool Masked) {
+    const bool Chooses = E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
+    llvm::SmallVector<const Expr *, 3> Args;
+    for (const Expr *Arg : E->Args)
+      Args.push_back(shape(Arg, Masked || (Chooses && !Args.empty())));
+    if (E->Kind == Op::Load && E->Ty->Size >= 4 && Lanes.Levels.varies(E))
+      Args[0] = asGather(Args[0], Masked);
+    return K.rebuild(E, Args);
+  }
+
+  const Expr *asGather(const Expr *Address, bool Masked) {
+    const auto Size = static_cast<int64_t>(Address->Ty->Element->Size);
+    const std::optional<Affine> Parts = Lanes.split(Address);
+    if (!Parts || Parts->Stride % Size != 0 ||
+        std::abs(Parts->Stride / Size) > INT32_MAX / MaxThreads)
+      return flattened(Address);
+    const bool Short = Parts->Stride >= -Size && Parts->Stride <= MaxInterleavedStride;
+    if (Parts->Stride == Size || Parts->Stride == 0 || (Short && !Masked))
+      return flattened(Address);
+    if (!Hidden)
+      Hidden = K.call(K.addCallee({"lanes::hidden", Callee::Vector}), K.int32(), Lanes.index());
+    return K.element(Parts->Base, K.binary(Op::Mul, Hidden, Parts->Stride / Size));
+  }
+
+  /// `tile[y][x]` with one index, where both vary.
+  const Expr *flattened(const Expr *Address) {
+    const uint64_t Size = Address->Ty->Element->Size;
+    const Variable *Object = rootObject(Address);
+    // Small objects are indexed in 32 bits, which halves the work of a gather.
+    const bool Small = Object && Object->Where != Space::Global && !Lanes.split(Address);
+    const Expr *Index = K.constant(Small ? K.int32() : K.int64(), 0);
+    unsigned Varying = 0;
+    const std::function<const Expr *(const Expr *)> Base = [&](const Expr *Part) -> const Expr * {
+      if (!Part->isOffset())
+        return Lanes.Levels.varies(Part) ? nullptr : Part;
+      const Expr *Inner = Base(Part->arg(0));
+      if (!Inner || Part->Kind != Op::Element)
+        return Inner ? K.rebuild(Part, Inner) : nullptr;
+      if (!Lanes.Levels.varies(Part->arg(1)))
+        return K.element(Inner, Part->arg(1));
+      ++Varying;
+      const uint64_t Stride = Part->Ty->Element->Size;
+      Index = K.add(Index, K.binary(Op::Mul, K.cast(Part->arg(1), Index->Ty),
+                                    static_cast<int64_t>(Stride / Size)));
+      return Stride % Size == 0 ? Inner : nullptr;
+    };
+    const Expr *Start = Base(Address);
+    return Start && Varying > 1 ? K.element(K.cast(Start, Address->Ty), Index) : Address;
+  }
+
+  const AffineAxis &Lanes;
+  Kernel &K;
+  const Expr *Hidden = nullptr;
+};
+
+} // namespace
+
+void shapeLoads(Block &Body, const AffineAxis &Lanes, Kernel &K) {
+  LoadShaper(Lanes, K).visit(Body, false);
+}
+
+} // namespace unwarp
