@@ -1,5 +1,6 @@
 #include "Analysis/Ranges.h"
 
+#include "Analysis/CountedLoop.h"
 #include "Analysis/Liveness.h"
 
 namespace unwarp {
@@ -12,6 +13,21 @@ Ranges::Ranges(const Block &Tree, const BlockShape &Shape) : Shape(Shape) {
   walk(Tree, [&](const Stmt &S) {
     if (S.Target && S.Target->Ty->isInt() && Defined.onlyValue(S.Target))
       Registers.try_emplace(S.Target, of(S.value()), zeros(S.value()));
+    const std::optional<CountedLoop> Loop = S.isLoop() ? matchCountedLoop(S) : std::nullopt;
+    if (!Loop || Defined.MaybeUnset.test(Loop->Counter->Id) ||
+        !canAdd(Loop->Limit, 0, Loop->Step + 1))
+      return;
+    // A counter rises from where it starts to at most one step past its limit.
+    const auto &Assignments = Defined.Of.find(Loop->Counter)->second;
+    if (Assignments.size() != 2 || Assignments[1] != &S.Body.back() ||
+        !Assignments[0]->is(StmtKind::Assign))
+      return;
+    const Expr *First = Assignments[0]->value();
+    const APInt Last = llvm::APIntOps::smax(max(First), max(Loop->Limit) + Loop->Step);
+    const unsigned Bits = First->Ty->bits();
+    Registers.try_emplace(
+        Loop->Counter, ConstantRange::getNonEmpty(min(First).trunc(Bits), Last.trunc(Bits) + 1),
+        std::min<unsigned>(zeros(First), llvm::countr_zero(static_cast<uint64_t>(Loop->Step))));
   });
 }
 

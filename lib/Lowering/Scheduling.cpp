@@ -59,14 +59,22 @@ bool hasNoVectorForm(const Expr *E, const AffineAxis &Lanes) {
          Lanes.Levels.varies(E);
 }
 
-uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes) {
-  constexpr uint64_t CallWork = 4;
+static int64_t netWork(const Expr *E, const AffineAxis &Lanes) {
+  constexpr int64_t MathWork = 6;
   if (!Lanes.Levels.varies(E) || Lanes.split(E))
     return 0;
-  uint64_t Work = E->Kind == Op::Call ? CallWork : E->Kind >= Op::Negate ? 1 : 0;
+  int64_t Work = E->Kind >= Op::Negate ? 1 : 0;
+  if (E->Ty->isFloat() && (E->Kind == Op::Call || E->Kind == Op::Div))
+    Work = MathWork;
+  else if (E->Kind == Op::Load && classifyAccess(E->arg(0), Lanes) != Access::Contiguous)
+    Work = -1;
   for (const Expr *Arg : E->Args)
-    Work += vectorWork(Arg, Lanes);
+    Work += netWork(Arg, Lanes);
   return Work;
+}
+
+uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes) {
+  return std::max<int64_t>(netWork(E, Lanes), 0);
 }
 
 bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes) {

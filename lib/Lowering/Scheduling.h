@@ -65,7 +65,7 @@ std::optional<ActiveLanes> boundsFor(const Expr *Comparison, const ActiveLanes &
 
 /// Whether the operation itself, whatever its operands, goes one lane at a time.
 bool hasNoVectorForm(const Expr *E, const AffineAxis &Lanes);
-/// The operations in an expression that a vector would do for all lanes at once.
+/// The operations in an expression that a vector would do for all lanes at once, less its gathers.
 uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes);
 /// Puts the loads of a vector loop in the forms that g++ can vectorize.
 void shapeLoads(Block &Body, const AffineAxis &Lanes, Kernel &K);

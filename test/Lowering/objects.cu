@@ -1,0 +1,82 @@
+// Objects become registers or arrays, and generated code names none of the user's types.
+// RUN: %unwarp -Minfo=all -Werror=unoptimized --translate %s -o %t.cpp 2> %t.remarks
+// RUN: FileCheck %s < %t.cpp
+// RUN: FileCheck %s --check-prefix=NOTE < %t.remarks
+// RUN: g++ -O2 -Wall -Wextra -Werror $(%unwarp --cflags) %t.cpp $(%unwarp --libs) -o %t && %t
+#include "Inputs/expect.h"
+
+class Body {
+  float mass;
+
+public:
+  float3 at;
+  __host__ __device__ explicit Body(int seed) : mass(seed), at{1, 2, 3} {}
+  __device__ float moment() const { return mass * at.y; }
+};
+
+// NOTE: kernel 'fields' optimized
+// NOTE: kept per thread between loops: mine_mass, mine_at_y
+// CHECK-LABEL: namespace unwarp_fields
+// CHECK: struct Body {
+// CHECK-NEXT: float mass;
+__global__ void fields(int *out, const Body *bodies) {
+  Body mine = bodies[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = mine.moment();
+}
+
+// NOTE: kernel 'indexed' optimized
+// NOTE: 'counts' is kept as one array per element
+// CHECK-LABEL: namespace unwarp_indexed
+// CHECK: int counts[50][32];
+__global__ void indexed(int *out, int n) {
+  int counts[50] = {};
+  for (int k = 0; k < n; ++k)
+    counts[k % 50] += threadIdx.x;
+  __syncthreads();
+  out[threadIdx.x] = counts[n % 7];
+}
+
+// NOTE: kernel 'punned' optimized
+// NOTE-NOT: stays in memory
+__global__ void punned(int *out) {
+  union {
+    double real;
+    unsigned halves[2];
+    unsigned char bytes[8];
+  } both = {double(threadIdx.x + 1)};
+  both.bytes[0] = 5;
+  const int offset = 2;
+  auto pick = [&](bool low) { return low ? both.halves[0] : offset; };
+  out[threadIdx.x] = int(both.real) + pick(true) + pick(false);
+}
+
+// NOTE: kernel 'escapes' optimized
+// NOTE: 'mine' stays in memory
+__global__ void escapes(int *out, int **slots) {
+  int mine = threadIdx.x;
+  slots[threadIdx.x] = &mine;
+  __syncthreads();
+  *slots[threadIdx.x] += 5;
+  out[threadIdx.x] = mine;
+}
+
+// Unconditional loads with a long stride gather, which g++ can vectorize.
+// CHECK-LABEL: namespace unwarp_column
+// CHECK: void block_32x1x1(
+// CHECK: in[lanes::hidden(lane) * 20]
+__global__ void column(int *out, const int *in) { out[threadIdx.x] = in[threadIdx.x * 20] + 1; }
+
+int main() {
+  int *out = array(32);
+  fields<<<1, 32>>>(out, array<Body>(32, 1));
+  expect("fields", out, 32, [](int i) { return 2 * i; });
+  indexed<<<1, 32>>>(out, 103);
+  expect("indexed", out, 32, [](int i) { return 2 * i; });
+  punned<<<1, 32>>>(out);
+  expect("punned", out, 32, [](int i) { return i + 8; });
+  escapes<<<1, 32>>>(out, (int **)array<long>(32));
+  expect("escapes", out, 32, [](int i) { return i + 5; });
+  column<<<1, 32>>>(out, array(640, 1));
+  expect("column", out, 32, [](int i) { return 20 * i + 1; });
+}
