@@ -27,8 +27,8 @@ std::string answer(Query Question, const Job &J) {
     // Clang may be given these, with one that only g++ uses.
     return joinWords(translationFlags(J.Opts, J.Kit)) + " -Wno-unused-command-line-argument\n";
   case Query::LinkFlags:
-    return joinWords(libraryPathFlags(J.Kit)) + ' ' +
-           joinWords(runtimeLinkFlags(J.Opts.Runtime, J.Kit)) + '\n';
+    return joinWords(libraryPathFlags(J.Kit)) + ' ' + joinWords(runtimeLinkFlags(J.Opts, J.Kit)) +
+           '\n';
   case Query::Root:
     return J.Kit.Root + '\n';
   case Query::Architectures:

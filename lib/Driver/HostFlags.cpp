@@ -127,14 +127,18 @@ Arguments libraryPathFlags(const Toolkit &Kit) {
   return {"-L" + Kit.libraryDirectory(), "-Xlinker", "-rpath=" + Kit.libraryDirectory()};
 }
 
-Arguments runtimeLinkFlags(RuntimeLibrary Runtime, const Toolkit &Kit) {
-  if (Runtime == RuntimeLibrary::None)
+Arguments runtimeLinkFlags(const Options &Opts, const Toolkit &Kit) {
+  if (Opts.Runtime == RuntimeLibrary::None)
     return {};
-  if (Runtime == RuntimeLibrary::Shared)
+  if (Opts.Runtime == RuntimeLibrary::Shared)
     return {"-lcudart"};
   // Plugins and modules must share the program's copy of the runtime.
-  return {"-lcudart_static", "-Xlinker",
-          "--dynamic-list=" + Kit.libraryDirectory() + "/libunwarp.exports"};
+  Arguments Flags{"-lcudart_static", "-Xlinker",
+                  "--dynamic-list=" + Kit.libraryDirectory() + "/libunwarp.exports"};
+  // The static runtime brings libgomp, which must not get ahead of the program's own OpenMP.
+  if (isClang(Opts.HostCompiler) && is_contained(Opts.HostFlags, "-fopenmp"))
+    Flags.insert(Flags.begin(), "-lomp");
+  return Flags;
 }
 
 bool usesOpenMP(const Arguments &HostFlags) {

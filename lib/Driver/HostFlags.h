@@ -32,7 +32,7 @@ Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit);
 Arguments libraryPathFlags(const Toolkit &Kit);
 
 /// What follows the objects and the user's libraries on a link line.
-Arguments runtimeLinkFlags(RuntimeLibrary Runtime, const Toolkit &Kit);
+Arguments runtimeLinkFlags(const Options &Opts, const Toolkit &Kit);
 
 bool usesOpenMP(const Arguments &HostFlags);
 

@@ -25,7 +25,7 @@ Arguments linkFlags(const Job &J, ArrayRef<Input> Inputs) {
   for (const std::string &Library : J.Opts.Libraries)
     Flags.push_back("-l" + Library);
   Flags.emplace_back("-Wl,--end-group");
-  append_range(Flags, runtimeLinkFlags(J.Opts.Runtime, J.Kit));
+  append_range(Flags, runtimeLinkFlags(J.Opts, J.Kit));
   // `-ccbin` often names the C compiler.
   if (!StringRef(J.Opts.HostCompiler).contains("++"))
     append_values(Flags, "-lstdc++", "-lm");

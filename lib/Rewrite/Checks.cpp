@@ -231,6 +231,11 @@ private:
 
   /// False for a thread's own variables and for constants, which no other thread can change.
   bool mayBeSharedOrStray(const Expr &Whole) const {
+    // The runtime keeps some of a thread's registers, such as PTX's carry flag.
+    if (const FunctionDecl *Callee = calleeOf(Whole); Callee && isInNamespace(*Callee, "unwarp") &&
+                                                      Callee->param_empty() &&
+                                                      !isa<CXXMethodDecl>(Callee))
+      return false;
     if (!isa<DeclRefExpr>(Whole))
       return Whole.isLValue() &&
              (isa<ArraySubscriptExpr, MemberExpr, CallExpr>(Whole) ||

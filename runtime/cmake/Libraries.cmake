@@ -54,8 +54,10 @@ function(unwarp_add_runtime_libraries)
   add_dependencies(unwarp_runtime unwarp_runtime_static)
 
   get_property(links GLOBAL PROPERTY UNWARP_RUNTIME_LINKS)
-  set(system_libraries -lgomp -lstdc++ -lm -ldl -lpthread)
-  unwarp_add_linker_script(libcudart_static.a libunwarp.a ${links} ${system_libraries})
+  set(system_libraries -lstdc++ -lm -ldl -lpthread)
+  unwarp_add_linker_script(libcudart_static.a libunwarp.a ${links} -lgomp ${system_libraries})
+  # These leave libgomp to the shared library. Named here, it would come ahead of the libomp that
+  # Clang adds last, and a program's OpenMP calls would be split between the two.
   foreach(name cudart cuda nvrtc nvJitLink cutil cutil_x86_64 cutilD cutil_x86_64D)
     unwarp_add_linker_script(lib${name}.so libunwarp.so "AS_NEEDED(" ${system_libraries} ")")
   endforeach()

@@ -107,7 +107,8 @@ struct SharedVariable {
 };
 
 // Where the variable lives in the running block. primitive::dynamicShared() has `extern` arrays.
-__attribute__((pure, returns_nonnull)) void *staticShared(const SharedVariable &Variable) noexcept;
+// The result is the same throughout a thread.
+__attribute__((const, returns_nonnull)) void *staticShared(const SharedVariable &Variable) noexcept;
 
 // Keeps a warp in lock-step: waits until no lane is at a lower Site. Sites rise in source order.
 // It belongs before each volatile load, between a statement's loads and its volatile store, and at

@@ -28,8 +28,8 @@ UNWARP_INLINE void completeSwitch(Handover From) {
 namespace primitive {
 
 // The thread's rank in its block, x fastest. Its lane is the rank modulo 32.
-unsigned threadRank();
-void *dynamicShared();
+__attribute__((const)) unsigned threadRank() noexcept;
+__attribute__((const)) void *dynamicShared() noexcept;
 unsigned dynamicSharedSize();
 // All of the block's shared memory lies within 2^24 bytes from its base.
 void *sharedBase();

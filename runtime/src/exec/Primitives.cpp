@@ -101,8 +101,8 @@ PendingLaunch *&innermostLaunch() {
 
 } // namespace
 
-unsigned primitive::threadRank() { return self().Rank; }
-void *primitive::dynamicShared() { return sharedAddress(nullptr); }
+unsigned primitive::threadRank() noexcept { return self().Rank; }
+void *primitive::dynamicShared() noexcept { return sharedAddress(nullptr); }
 unsigned primitive::dynamicSharedSize() { return ownBlock().Run->Shape.DynamicSharedSize; }
 bool primitive::isShared(const void *Address) { return ownBlock().Shared.contains(Address); }
 bool primitive::isLocal(const void *Address) { return self().stack().contains(Address); }
