@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 
 namespace unwarp {
 namespace {
@@ -14,9 +15,9 @@ constexpr size_t StacksPerSlab = 32;
 constexpr size_t CacheLine = 64;
 
 // Each guard splits a mapping in two, and Linux allows a process about 65,000. Further stacks rely
-// on a canary: a page of zeros, which costs no memory.
+// on a canary: zeros that are only ever read, and cost no memory.
 constexpr long GuardBudget = 16'384;
-constexpr size_t CanarySize = 4096;
+constexpr size_t CanarySize = 512;
 constinit std::atomic<long> Guards = 0;
 
 void announceSwitch(void **FakeStack, const Stack &To) {
@@ -111,9 +112,9 @@ Continuation FiberPool::create() {
 }
 
 bool FiberPool::anyCanaryIsDead() const {
-  return std::ranges::any_of(Canaries, [](const char *Canary) {
-    return std::any_of(Canary, Canary + CanarySize, [](char Byte) { return Byte != 0; });
-  });
+  static constexpr char Zeros[CanarySize] = {};
+  return std::ranges::any_of(
+      Canaries, [](const char *Canary) { return std::memcmp(Canary, Zeros, CanarySize) != 0; });
 }
 
 } // namespace unwarp

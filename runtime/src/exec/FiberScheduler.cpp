@@ -66,7 +66,7 @@ void FiberScheduler::run() {
     runThreads(HostStack);
   if (CurrentThread)
     completeSwitch(beginSwitch(Host, stackForCurrent()));
-  if (Pool->anyCanaryIsDead())
+  if (Starting && Pool->anyCanaryIsDead())
     failGrid(DeviceFault::StackOverflow, StackOverflowMessage);
 }
 
