@@ -34,49 +34,45 @@ template <class Key, class Value> struct Columns {
   }
 };
 
-// Moves the items by the byte of their keys at Shift. Does nothing, and returns false, if all have
-// the same one.
-template <class Key, class Value>
-bool distribute(Columns<Key, Value> From, Columns<Key, Value> To, const Tiles &Shares,
-                collective::RadixKey<Key> Order, int Shift) {
-  const auto Digit = Order.byteAt(Shift);
-  std::vector<std::array<Index, 256>> Starts(Shares.count());
-  Shares.each([&](Index Share, Index First, Index Last) {
-    std::array<Index, 256> Counts = {};
-    for (const Key *Item = From.Keys + First, *End = From.Keys + Last; Item != End; ++Item)
-      ++Counts[Digit(*Item)];
-    Starts[Share] = Counts;
-  });
-  Index Next = 0;
-  for (int Byte = 0; Byte < 256; ++Byte) {
-    const Index First = Next;
-    for (auto &Counts : Starts)
-      Next += std::exchange(Counts[Byte], Next);
-    if (Next - First == Shares.Items)
-      return false;
+template <class Count> using Histogram = std::array<Count, 256>;
+
+// Moves items to the next free place for their digit. The arguments are copies, which the stores
+// cannot alias.
+template <class Key, class Value, class Function, class Count>
+void scatter(Columns<Key, Value> From, Columns<Key, Value> To, Index Items, Function Digit,
+             Histogram<Count> Places) {
+  for (Index I = 0; I < Items; ++I) {
+    const Key Item = From.Keys[I];
+    const Count Place = Places[Digit(Item)]++;
+    To.Keys[Place] = Item;
+    if (From.Values)
+      To.Values[Place] = From.Values[I];
   }
-  Shares.each([&](Index Share, Index First, Index Last) {
-    // Locals, since the stores below may alias anything else.
-    const auto [Keys, Values] = From;
-    const auto [SortedKeys, SortedValues] = To;
-    const auto OwnDigit = Digit;
-    for (std::array<Index, 256> Places = Starts[Share]; First < Last; ++First) {
-      const Key Item = Keys[First];
-      const Index Place = Places[OwnDigit(Item)]++;
-      SortedKeys[Place] = Item;
-      if (Values)
-        SortedValues[Place] = Values[First];
-    }
-  });
-  return true;
 }
 
 // Sorts Input into Output, overwriting Spare. Input may be either of the two, and is otherwise
 // kept.
-template <class Key, class Value>
-void radixSort(Columns<Key, Value> Input, Columns<Key, Value> Output, Columns<Key, Value> Spare,
-               Index Count, collective::RadixKey<Key> Order) {
-  if (Count <= 32) {
+template <class Key, class Value> struct RadixSort {
+  Columns<Key, Value> Input, Output, Spare;
+  Index Count;
+  collective::RadixKey<Key> Order;
+
+  void run() {
+    constexpr Index FitsInCache = (1 << 19) / sizeof(Key);
+    if (Order.width() == 0)
+      Input.copyTo(Output, Count);
+    else if (Count <= 32)
+      byInsertion();
+    else if (Count <= FitsInCache)
+      fromLowestByte();
+    else
+      fromHighestByte();
+  }
+
+private:
+  Columns<Key, Value> vacant() const { return Input.Keys == Spare.Keys ? Output : Spare; }
+
+  void byInsertion() const {
     Input.copyTo(Output, Count);
     for (Index Next = 1; Next < Count; ++Next)
       for (Index I = Next; I > 0 && Order(Output.Keys[I]) < Order(Output.Keys[I - 1]); --I) {
@@ -84,16 +80,72 @@ void radixSort(Columns<Key, Value> Input, Columns<Key, Value> Output, Columns<Ke
         if (Output.Values)
           std::swap(Output.Values[I], Output.Values[I - 1]);
       }
-    return;
   }
-  const Tiles Shares = sharesOf(Count);
-  for (int Shift = 0; Shift < Order.width(); Shift += 8) {
-    const bool ToSpare = Input.Keys != Spare.Keys && (Shift == 0 || Input.Keys == Output.Keys);
-    const Columns<Key, Value> To = ToSpare ? Spare : Output;
-    if (distribute(Input, To, Shares, Order, Shift))
-      Input = To;
+
+  void fromLowestByte() {
+    const auto ToWord = Order;
+    const unsigned Passes = (ToWord.width() + 7) / 8;
+    Histogram<unsigned> Counts[sizeof(Key)] = {};
+    for (const Key *Item = Input.Keys, *End = Item + Count; Item != End; ++Item) {
+      const auto Word = ToWord(*Item);
+      for (unsigned Pass = 0; Pass < sizeof(Key); ++Pass)
+        if (Pass < Passes)
+          ++Counts[Pass][Word >> 8 * Pass & 255];
+    }
+    for (unsigned Pass = 0; Pass < Passes; ++Pass) {
+      const auto Digit = Order.byteAt(8 * Pass);
+      if (Counts[Pass][Digit(Input.Keys[0])] == Count)
+        continue;
+      unsigned Next = 0;
+      for (unsigned &Place : Counts[Pass])
+        Next += std::exchange(Place, Next);
+      scatter(Input, vacant(), Count, Digit, Counts[Pass]);
+      Input = vacant();
+    }
+    Input.copyTo(Output, Count);
   }
-  Input.copyTo(Output, Count);
+
+  // One pass through memory leaves buckets that a core can finish in its cache.
+  void fromHighestByte() {
+    const int Shift = std::max(0, Order.width() - 8);
+    const auto Digit = Order.byteAt(Shift);
+    Order.EndBit = Order.BeginBit + Shift;
+    const Tiles Shares = sharesOf(Count);
+    std::vector<Histogram<Index>> Places(Shares.count());
+    Shares.each([&](Index Share, Index First, Index Last) {
+      Histogram<Index> Counts = {};
+      std::for_each(Input.Keys + First, Input.Keys + Last,
+                    [&Counts, Digit](const Key &Item) { ++Counts[Digit(Item)]; });
+      Places[Share] = Counts;
+    });
+    Index Starts[257] = {};
+    for (int Byte = 0; Byte < 256; ++Byte) {
+      Index &Next = Starts[Byte + 1] = Starts[Byte];
+      for (Histogram<Index> &Counts : Places)
+        Next += std::exchange(Counts[Byte], Next);
+      if (Next - Starts[Byte] == Count)
+        return run();
+    }
+    Shares.each([&](Index Share, Index First, Index Last) {
+      scatter(Input.from(First), vacant(), Last - First, Digit, Places[Share]);
+    });
+
+    // Large buckets use all cores, one after another, and the rest run side by side.
+    const auto Finish = [&](Index Byte, bool Large) {
+      const Index First = Starts[Byte], Size = Starts[Byte + 1] - First;
+      if ((Size > Shares.Size / 2) == Large)
+        RadixSort{vacant().from(First), Output.from(First), Spare.from(First), Size, Order}.run();
+    };
+    forEach(256, 1, [&](Index Byte) { Finish(Byte, false); });
+    for (int Byte = 0; Byte < 256; ++Byte)
+      Finish(Byte, true);
+  }
+};
+
+template <class Key, class Value>
+void radixSort(Columns<Key, Value> Input, Columns<Key, Value> Output, Columns<Key, Value> Spare,
+               Index Count, collective::RadixKey<Key> Order) {
+  RadixSort<Key, Value>{Input, Output, Spare, Count, Order}.run();
 }
 
 template <class T, class Compare> void mergeSort(T *Items, Index Count, Compare Less) {

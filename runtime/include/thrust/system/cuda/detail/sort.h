@@ -7,6 +7,10 @@
 #include <unwarp/parallel/sort.h>
 #include <unwarp/thrust/algorithms.h>
 
+// Programs count on the GPU's sort to bring these along.
+#include <thrust/extrema.h>
+#include <thrust/sequence.h>
+
 THRUST_NAMESPACE_BEGIN
 namespace cuda_cub {
 
