@@ -203,7 +203,11 @@ private:
   }
 
   bool worthUnrolling(const Block &Body, unsigned Trips) const {
-    const uint64_t Unrolled = sizeOf(Body) * Trips;
+    // A branch may become lane loops of its own, which the host compiler pays for.
+    constexpr uint64_t BranchSize = 100;
+    uint64_t Unrolled = sizeOf(Body) * Trips;
+    if (!containsBarrier(Body))
+      walk(Body, [&](const Stmt &S) { Unrolled += S.isBranch() ? BranchSize * Trips : 0; });
     if (Trips == 1)
       return true;
     if (Size + Unrolled > MaxGrowth * Budget.Private)

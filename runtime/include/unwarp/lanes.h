@@ -103,6 +103,12 @@ UNWARP_INLINE void prefetch(const void *Start, long Bytes) {
     __builtin_prefetch(static_cast<const char *>(Start) + Offset);
 }
 
+// Into the second-level cache, where rows a power of two apart do not evict each other.
+UNWARP_INLINE void prefetchFar(const void *Start, long Bytes) {
+  for (long Offset = 0; Offset < Bytes; Offset += 64)
+    __builtin_prefetch(static_cast<const char *>(Start) + Offset, 0, 2);
+}
+
 struct Numbers {
   constexpr Numbers() {
     for (int Lane = 0; Lane < 1024; ++Lane)
