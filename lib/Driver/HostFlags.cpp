@@ -70,7 +70,9 @@ Arguments codeGenerationFlags(const Options &Opts) {
   if (!Opts.FuseMultiplyAdd)
     Flags.emplace_back("-ffp-contract=off");
   else if (!hasFlag(Opts.HostFlags, {"-ffp-contract="}))
-    Flags.emplace_back("-ffp-contract=fast");
+    // The intrinsics that never fuse say so with a pragma, which Clang ignores in the plain mode.
+    Flags.emplace_back(isClang(Opts.HostCompiler) ? "-ffp-contract=fast-honor-pragmas"
+                                                  : "-ffp-contract=fast");
 
   Flags.push_back(Opts.DeviceDebug ? "-O0" : Opts.KernelOptimization);
   if (Opts.DeviceDebug || Opts.Check)

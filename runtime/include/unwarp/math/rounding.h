@@ -41,6 +41,18 @@ template <class T> UNWARP_INLINE T sum(T A, T B, int Mode) {
   return fromBits<T>(step(toBits(Sum), Sum < 0, Excess > 0, Excess < 0, Mode));
 }
 
+// Clang turns a fused operation with a trivial operand back into a plain one, which it must not
+// then fuse with its neighbours.
+template <class T> UNWARP_INLINE T fusedAlone(T A, T B, T C) {
+#ifdef __clang__
+#pragma clang fp contract(off)
+#endif
+  if constexpr (sizeof(T) == 4)
+    return __builtin_fmaf(A, B, C);
+  else
+    return __builtin_fma(A, B, C);
+}
+
 } // namespace detail
 
 // To is float or double, and From any arithmetic type up to double.
@@ -82,7 +94,7 @@ template <class To, class From> UNWARP_VECTOR To toInteger(From X, int Mode) {
 // Sums and products go through the fused operation, so that no compiler fuses them with another.
 UNWARP_VECTOR float multiplyAdd(float A, float B, float C, int Mode) {
   if (Mode == ToNearest)
-    return detail::fused(A, B, C);
+    return detail::fusedAlone(A, B, C);
   // Negating twice gives an exact zero the sign it has when rounding down.
   const double Sign = Mode == Downward ? -1 : 1;
   return convert<float>(Sign * detail::sum(Sign * A * B, Sign * C, ToOdd), Mode);
@@ -99,7 +111,7 @@ UNWARP_PURE double directedMultiplyAdd(double A, double B, double C, int Mode);
 UNWARP_PURE double directedDivide(double A, double B, int Mode);
 UNWARP_PURE double directedSquareRoot(double X, int Mode);
 UNWARP_VECTOR double nearestMultiplyAdd(double A, double B, double C) {
-  return detail::fused(A, B, C);
+  return detail::fusedAlone(A, B, C);
 }
 
 UNWARP_INLINE double multiplyAdd(double A, double B, double C, int Mode) {
