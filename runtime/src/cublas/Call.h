@@ -138,7 +138,7 @@ Status call(Handle Context, bool Valid, Function Routine, Arguments... All) {
 }
 
 /// Runs `Work(I)` for each member of a batch: side by side, unless there are too few for the cores.
-template <class Task> Status runBatch(Handle Context, bool Valid, int Count, Task Work) {
+template <class Task> Status runBatch(Handle Context, bool Valid, int Count, const Task &Work) {
   return run(Context, Valid && Count >= 0, [=] {
     parallel::forEach(Count, Index(Count) < workerCount() ? Count : Count / 256 + 1, Work);
   });

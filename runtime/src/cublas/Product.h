@@ -31,7 +31,9 @@ struct Members {
   Index Stride = 0;
   bool IsList = false;
 
-  static Members listed(const void *Array) { return {Array, 0, true}; }
+  template <class T> static Members listed(T *const *Array) {
+    return {static_cast<const void *>(Array), 0, true};
+  }
   void *at(Index Member, cudaDataType Type) const;
 };
 

@@ -24,8 +24,9 @@ unsigned curand(Mtgp32 *From) {
   return Word;
 }
 
+// NOLINTNEXTLINE(bugprone-random-generator-seed): start() seeds it
 struct Mt19937 {
-  std::mt19937 State; // NOLINT(cert-msc32-c, cert-msc51-cpp): seeded below
+  std::mt19937 State;
 };
 
 unsigned curand(Mt19937 *From) { return From->State(); }
