@@ -39,7 +39,7 @@ static const Stmt &causeOfScalar(const Stmt &S, const AffineAxis &Lanes) {
     for (const Stmt &Inner : *Arm)
       if (!S.isLoop() && isScalar(Inner, !S.is(StmtKind::LaneLoop), Lanes))
         return causeOfScalar(Inner, Lanes);
-  return S;
+  return S; // NOLINT(bugprone-return-const-ref-from-parameter): S is part of the tree.
 }
 
 bool runsOneLane(const Stmt &LaneLoop) {
