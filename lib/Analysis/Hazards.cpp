@@ -98,6 +98,22 @@ static bool waits(const Stmt &Loop, const Pointers &Memory) {
   return readsAny(Loop.condition(), Polled) || contains(Loop.condition(), Polls);
 }
 
+std::optional<Remark> findIndirection(const Block &Tree, const Kernel &Owner) {
+  const auto IsFunction = [](const Expr *E) {
+    return E->Kind == Op::AddressOf && E->Var->Ty->Kind == TypeKind::Void;
+  };
+  std::optional<Remark> Found;
+  walk(Tree, [&](const Stmt &S) {
+    if (S.is(StmtKind::Unsupported) && !S.Function)
+      Found = Owner.remark(RemarkKind::IndirectCall, S.Origin, "this call goes through a pointer");
+    else if (!Found &&
+             llvm::any_of(S.Args, [&](const Expr *Arg) { return contains(Arg, IsFunction); }))
+      Found =
+          Owner.remark(RemarkKind::IndirectCall, S.Origin, "this keeps the address of a function");
+  });
+  return Found;
+}
+
 std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner) {
   const Pointers Memory(Tree, Owner);
   const Stmt *Innermost = nullptr;

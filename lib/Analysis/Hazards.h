@@ -5,6 +5,9 @@
 
 namespace unwarp {
 
+/// A call through a pointer, or the address of a function, that constants have not resolved.
+std::optional<Remark> findIndirection(const Block &Tree, const Kernel &Owner);
+
 /// A loop that can end only once another thread has written something.
 std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner);
 

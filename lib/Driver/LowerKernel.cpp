@@ -16,6 +16,21 @@ static void countLoops(const Block &Tree, Verdict &Result) {
   });
 }
 
+/// The user's own text runs as a plain loop, unless its threads may wait for each other.
+static Verdict fallBack(const clang::FunctionDecl &Function, const Remark &Reason, Verdict Result) {
+  Result.Reasons = {Reason};
+  if (llvm::is_contained({RemarkKind::SpinWait, RemarkKind::DivergentBarriers,
+                          RemarkKind::DivergentWarpSync, RemarkKind::WideSync},
+                         Reason.Kind))
+    return Result;
+  const std::optional<Remark> Meeting = findSynchronization(Function, Reason.Kind);
+  if (Meeting && Meeting->Position != Reason.Position)
+    Result.Reasons.push_back(*Meeting);
+  Result.Optimized = !Meeting;
+  Result.How = Meeting ? Way::Fibers : Way::ThreadLoop;
+  return Result;
+}
+
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
                     llvm::ArrayRef<BlockSize> LikelySizes, bool FastMath) {
   Kernel Owner;
@@ -24,23 +39,12 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
   Result.Name = kernelName(Function);
   Result.Position = Owner.position(0);
 
-  if (const Remark *Reason = std::get_if<Remark>(&Built)) {
-    Result.Reasons = {*Reason};
-    if (Reason->Kind == RemarkKind::WideSync)
-      return Result;
-    const std::optional<Remark> Meeting = findSynchronization(Function, Reason->Kind);
-    if (Meeting && Meeting->Position != Reason->Position)
-      Result.Reasons.push_back(*Meeting);
-    Result.Optimized = !Meeting;
-    Result.How = Meeting ? Way::Fibers : Way::ThreadLoop;
-    return Result;
-  }
-
+  if (const Remark *Reason = std::get_if<Remark>(&Built))
+    return fallBack(Function, *Reason, std::move(Result));
   Plan Planned = makePlan(std::get<Block>(std::move(Built)), LikelySizes, Owner);
-  if (Planned.Reason) {
-    Result.Reasons = {*Planned.Reason};
-    return Result;
-  }
+  if (Planned.Reason)
+    return fallBack(Function, *Planned.Reason, std::move(Result));
+
   Result.How = Way::LaneLoops;
   Result.Optimized = true;
   Result.Barriers = Planned.Barriers;

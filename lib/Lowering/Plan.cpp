@@ -92,7 +92,7 @@ Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K) {
   simplify(Tree, K);
   bindArguments(Tree, K);
   simplify(Tree, K);
-  if ((Result.Reason = findSpinWait(Tree, K)))
+  if ((Result.Reason = findIndirection(Tree, K)) || (Result.Reason = findSpinWait(Tree, K)))
     return Result;
   walk(Tree, [&](const Stmt &S) { Result.Barriers += S.isBarrier() ? 1 : 0; });
 

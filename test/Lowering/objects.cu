@@ -67,6 +67,19 @@ __global__ void escapes(int *out, int **slots) {
 // CHECK: in[lanes::hidden(lane) * 20]
 __global__ void column(int *out, const int *in) { out[threadIdx.x] = in[threadIdx.x * 20] + 1; }
 
+__device__ int larger(int a, int b) { return a > b ? a : b; }
+template <class Op> __device__ int withNeighbour(int value, Op op) { return op(value, __shfl_xor_sync(~0u, value, 1)); }
+template <class Op> __device__ int byReference(int value, Op &&op) { return withNeighbour(value, op); }
+
+// A function that is passed as a constant is inlined like any other.
+// NOTE: kernel 'passed' optimized
+// NOTE-NEXT: specialized for
+__global__ void passed(int *out) {
+  const int low = threadIdx.x, fixed = 3;
+  auto pick = [&](bool own) { return own ? low : fixed; };
+  out[threadIdx.x] = byReference(pick(true), larger) + pick(false);
+}
+
 int main() {
   int *out = array(32);
   fields<<<1, 32>>>(out, array<Body>(32, 1));
@@ -79,4 +92,6 @@ int main() {
   expect("escapes", out, 32, [](int i) { return i + 5; });
   column<<<1, 32>>>(out, array(640, 1));
   expect("column", out, 32, [](int i) { return 20 * i + 1; });
+  passed<<<1, 32>>>(out);
+  expect("passed", out, 32, [](int i) { return (i | 1) + 3; });
 }

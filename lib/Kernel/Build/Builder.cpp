@@ -87,7 +87,10 @@ Block Builder::capture(Action Build) {
 }
 
 const Expr *Builder::spill(const Expr *Value, const llvm::Twine &Name) {
-  return K.spill(Name, Value, Here, *Out);
+  const Expr *Copy = K.spill(Name, Value, Here, *Out);
+  if (const clang::FunctionDecl *Function = likelyFunction(Value))
+    Functions[Copy] = Function;
+  return Copy;
 }
 
 const Expr *Builder::stable(const Expr *Value) {

@@ -203,6 +203,9 @@ private:
   const Expr *call(const clang::CallExpr &E, const Expr *ResultAddress);
   const Expr *callMethod(const clang::CallExpr &E, const clang::CXXMethodDecl &Method,
                          const Expr *ResultAddress);
+  const Expr *functionAddress(const clang::FunctionDecl &Function);
+  const clang::FunctionDecl *likelyFunction(const Expr *Pointer) const;
+  const clang::FunctionDecl *indirectCallee(const clang::Expr *Target);
   Values passArguments(const clang::FunctionDecl &Function, Arguments Args);
   const Expr *inlineCall(const clang::FunctionDecl &Function, const Expr *This,
                          llvm::ArrayRef<const Expr *> Parameters, const Expr *ResultAddress);
@@ -239,6 +242,8 @@ private:
   std::vector<const Variable *> ExitFlags;
   const Variable *DynamicShared = nullptr;
   llvm::DenseMap<const clang::Type *, const Type *> Records;
+  /// The function behind each function's address, and behind each load that last stored one.
+  llvm::DenseMap<const Expr *, const clang::FunctionDecl *> Functions;
   const Expr *CarryFlag = nullptr;
   llvm::DenseMap<const clang::ValueDecl *, const Expr *> Globals;
   llvm::DenseMap<const clang::FunctionDecl *, const Callee *> Callees;

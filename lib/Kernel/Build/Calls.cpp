@@ -19,16 +19,44 @@ static std::optional<Callee::Class> markOf(const clang::FunctionDecl &Function) 
   return std::nullopt;
 }
 
+/// A stand-in, which must be gone once constants have been spread.
+const Expr *Builder::functionAddress(const clang::FunctionDecl &Function) {
+  const Expr *&Address = Globals[Function.getCanonicalDecl()];
+  if (!Address) {
+    Variable *Code = K.addVariable(Function.getNameAsString(), K.voidType(), Space::Global);
+    Code->Origin = Here;
+    Address = K.addressOf(Code);
+    Functions[Address] = &Function;
+  }
+  return Address;
+}
+
+const clang::FunctionDecl *Builder::likelyFunction(const Expr *Pointer) const {
+  return Pointer->Ty->isPointer() ? Functions.lookup(Pointer) : nullptr;
+}
+
+/// The function that was last stored there, after a check that folds away if it still is.
+const clang::FunctionDecl *Builder::indirectCallee(const clang::Expr *Target) {
+  const Expr *Pointer = Target->getType()->isFunctionPointerType() ? value(Target) : nullptr;
+  const clang::FunctionDecl *Function = Pointer ? likelyFunction(Pointer) : nullptr;
+  if (!Function) {
+    decline(RemarkKind::IndirectCall, "this call goes through a pointer");
+    return nullptr;
+  }
+  emit(makeIf(Here, K.binary(Op::Ne, Pointer, functionAddress(*Function)),
+              capture([&] { emit(StmtKind::Unsupported); })));
+  return Function;
+}
+
 const Expr *Builder::call(const clang::CallExpr &E, const Expr *ResultAddress) {
   const llvm::SaveAndRestore Back(Here);
   moveTo(E.getExprLoc());
   if (llvm::isa<clang::CXXPseudoDestructorExpr>(E.getCallee()->IgnoreParens()))
     return nullptr;
   const clang::FunctionDecl *Function = E.getDirectCallee();
-  if (!Function) {
-    decline(RemarkKind::IndirectCall, "this call goes through a pointer");
+  Function = Function ? Function : indirectCallee(E.getCallee());
+  if (!Function)
     return nullptr;
-  }
   if (const auto *Method = dyn_cast<clang::CXXMethodDecl>(Function))
     return callMethod(E, *Method, ResultAddress);
 

@@ -82,8 +82,9 @@ Builder::Place Builder::declared(const clang::DeclRefExpr &E) {
     return place(Binding->getBinding());
   if (const auto *Var = dyn_cast<clang::VarDecl>(E.getDecl()))
     return {global(*Var)};
-  if (E.getType()->isFunctionType())
-    decline(RemarkKind::IndirectCall, "this takes the address of a function");
+  if (const auto *Function = dyn_cast<clang::FunctionDecl>(E.getDecl());
+      Function && !Function->isCXXInstanceMember())
+    return {functionAddress(*Function)};
   return {unsupported(E, K.int32())};
 }
 
@@ -212,6 +213,8 @@ void Builder::store(const Place &To, const Expr *Value) {
   if (Failure)
     return;
   Value = K.cast(Value, To.Address->Ty->Element);
+  if (const clang::FunctionDecl *Function = likelyFunction(Value))
+    Functions[K.load(To.Address)] = Function;
   if (To.BitWidth != 0) {
     storeBitField(To, Value);
     return;

@@ -134,6 +134,7 @@ const Expr *Builder::convert(const clang::CastExpr &E, const Type *Ty) {
     }
     return load(place(Operand));
   case clang::CK_ArrayToPointerDecay:
+  case clang::CK_FunctionToPointerDecay:
     return place(Operand).Address;
   case clang::CK_NullToPointer:
     return K.constant(Ty, 0);
@@ -151,9 +152,7 @@ const Expr *Builder::convert(const clang::CastExpr &E, const Type *Ty) {
       return Moved;
     return K.select(K.cast(Object, K.boolean()), Moved, K.constant(Ty, 0));
   }
-  case clang::CK_FunctionToPointerDecay:
-    decline(RemarkKind::IndirectCall, "this takes the address of a function");
-    return nullptr;
+
   case clang::CK_NoOp:
   case clang::CK_UserDefinedConversion:
   case clang::CK_BitCast:
