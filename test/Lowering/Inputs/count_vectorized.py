@@ -18,10 +18,11 @@ with tempfile.TemporaryDirectory() as folder:
     with open(path, "w") as plain:
         plain.writelines(lines)
     flags = subprocess.run([*options, "--cflags"], check=True, capture_output=True, text=True).stdout.split()
-    flags.append("-fopt-info-vec-optimized" if compiler == "g++" else "-Rpass=loop-vectorize")
+    flags.append("-fopt-info-vec-optimized" if compiler == "g++" else "-Rpass=loop-(vectorize|idiom)")
     remarks = subprocess.run([compiler, *flags, "-c", path], cwd=folder, check=True, capture_output=True, text=True)
 
-done = {int(line) for line in re.findall(r"loops\.cpp:(\d+):.*(?:loop vectorized|vectorized loop)", remarks.stderr)}
+# Clang makes a call to memcpy or memset of a loop that only copies or fills.
+done = {int(line) for line in re.findall(r"loops\.cpp:(\d+):.*(?:vectorized|loop-idiom)", remarks.stderr)}
 claimed = vectorized = 0
 general = False
 for number, line in enumerate(lines, 1):
