@@ -134,6 +134,8 @@ public:
     while (At < In.size()) {
       if (!Launches.empty() && At == Launches.back().ConfigurationEnd)
         endConfiguration();
+      else if (const std::optional<unsigned> End = attributeAfterKeyword())
+        hoistAttribute(*End);
       else if (!startsLaunch(In, At))
         copyToken();
       else if (!beginLaunch())
@@ -206,6 +208,36 @@ private:
       Launches.pop_back();
     }
     ++At;
+  }
+
+  /// The specifiers that the output ends with.
+  MutableArrayRef<Token> trailingSpecifiers() {
+    const auto Last = find_if_not(reverse(Out), [](const Token &Word) {
+      return isCudaKeyword(Word.Text) ||
+             Word.isOneOf("static", "extern", "inline", "__forceinline__");
+    });
+    return MutableArrayRef(Out).take_back(Last - Out.rbegin());
+  }
+
+  /// nvcc takes `__shared__ alignas(16) float a[4]`, where C++ wants the attribute first.
+  /// Returns the attribute's last token.
+  std::optional<unsigned> attributeAfterKeyword() {
+    if (At + 1 == In.size() ||
+        !((In[At].is("alignas") && In[At + 1].is("(")) || (In[At].is("[") && In[At + 1].is("["))))
+      return std::nullopt;
+    if (none_of(trailingSpecifiers(), [](const Token &Word) { return isCudaKeyword(Word.Text); }))
+      return std::nullopt;
+    return matchingBracket(In, In[At].is("[") ? At : At + 1);
+  }
+
+  void hoistAttribute(unsigned End) {
+    const auto First = Out.end() - trailingSpecifiers().size();
+    Tokens Attribute(In.begin() + At, In.begin() + End + 1);
+    Attribute.front().Space = std::exchange(First->Space, " ");
+    Attribute.front().StartsLine = std::exchange(First->StartsLine, false);
+    Attribute.front().Line = First->Line;
+    Out.insert(First, Attribute.begin(), Attribute.end());
+    At = End + 1;
   }
 
   void addForParser(StringRef Text) {
