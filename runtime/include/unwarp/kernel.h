@@ -72,7 +72,7 @@ constexpr Tagged<Place, Around, Closure> tag(Closure &&Lambda) {
 
 // Picks the side in a function whose body depends on __CUDA_ARCH__.
 UNWARP_INLINE constexpr bool onDevice() {
-  return !__builtin_is_constant_evaluated() && insideKernel();
+  return !__builtin_is_constant_evaluated() && insideDeviceCode();
 }
 
 // The end of the file specializes this for each kernel, and for each instantiation with a key.

@@ -100,6 +100,10 @@ void launchKernel(const Kernel &Launched, const LaunchConfiguration *Configurati
 // Whether the caller is device code, whichever way its block runs.
 bool insideKernel() noexcept;
 
+// Above zero while the thread runs a library's algorithm, whose functors are device code too.
+inline thread_local int LibraryWorkDepth = 0;
+inline bool insideDeviceCode() noexcept { return LibraryWorkDepth > 0 || insideKernel(); }
+
 // One `__shared__` variable, of static storage: `static SharedVariable V{sizeof(T), alignof(T)}`.
 struct SharedVariable {
   size_t Size, Alignment;

@@ -29,7 +29,7 @@ struct StreamArgument {
   }
 
 template <class Task> cudaError_t submit(cudaStream_t Stream, Task Work) {
-  if (parallel::WorkScope::isDeviceCode()) {
+  if (::unwarp::insideDeviceCode()) {
     Work();
     return cudaSuccess;
   }

@@ -2,6 +2,7 @@
 #ifndef UNWARP_PARALLEL_LOOP_H
 #define UNWARP_PARALLEL_LOOP_H
 
+#include <device_launch_parameters.h>
 #include <unwarp/enqueue.h>
 #include <unwarp/launch.h>
 #include <unwarp/workers.h>
@@ -13,15 +14,10 @@ using Index = int64_t;
 // Marks the calling thread as doing a library's work, in which it must not wait for the device.
 class WorkScope {
 public:
-  WorkScope() { ++Depth; }
+  WorkScope() { ++LibraryWorkDepth; }
   WorkScope(const WorkScope &) = delete;
   WorkScope &operator=(const WorkScope &) = delete;
-  ~WorkScope() { --Depth; }
-
-  static bool isDeviceCode() { return Depth > 0 || insideKernel(); }
-
-private:
-  static inline thread_local int Depth = 0;
+  ~WorkScope() { --LibraryWorkDepth; }
 };
 
 // The stream that a null handle means in this file.
@@ -37,14 +33,24 @@ static inline cudaStream_t resolve(cudaStream_t Stream) {
 template <class Function> void forRanges(Index Count, Index Grain, Function Body) {
   if (Count <= 0)
     return;
-  const auto Run = [](void *Context, uint64_t First, uint64_t Last) {
+  auto Piece = [&](Index First, Index Last) {
+    // A functor that asks sees each piece as a block of one thread.
+    if (!insideKernel()) {
+      threadIdx = {0, 0, 0};
+      blockIdx = {static_cast<unsigned>(First), 0, 0};
+      blockDim = dim3(1);
+      gridDim = dim3(static_cast<unsigned>(Count));
+    }
     WorkScope Scope;
-    (*static_cast<Function *>(Context))(static_cast<Index>(First), static_cast<Index>(Last));
+    Body(First, Last);
+  };
+  const auto Run = [](void *Context, uint64_t First, uint64_t Last) {
+    (*static_cast<decltype(Piece) *>(Context))(static_cast<Index>(First), static_cast<Index>(Last));
   };
   if (Count <= Grain || insideKernel())
-    Run(&Body, 0, Count);
+    Piece(0, Count);
   else
-    parallelFor(Count, Grain, Run, &Body);
+    parallelFor(Count, Grain, Run, &Piece);
 }
 
 template <class Function> void forEach(Index Count, Index Grain, Function Body) {

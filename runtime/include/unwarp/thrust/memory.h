@@ -34,7 +34,7 @@ inline void awaitStream(cudaStream_t Stream) {
 // The lowering sees the empty form, so that kernels which use a device_ptr stay optimized.
 template <class Derived> void awaitTurn([[maybe_unused]] execution_policy<Derived> &Policy) {
 #ifndef __UNWARP_PARSE__
-  if (!WorkScope::isDeviceCode())
+  if (!::unwarp::insideDeviceCode())
     awaitStream(unwarp::parallel::resolve(get_stream(thrust::detail::derived_cast(Policy))));
 #endif
 }
@@ -68,12 +68,12 @@ inline void *allocated(cudaError_t Error, void *const &Memory) {
 
 template <class Derived> void *malloc(execution_policy<Derived> &, size_t Bytes) {
   void *Memory = nullptr;
-  return WorkScope::isDeviceCode() ? ::malloc(Bytes)
-                                   : allocated(cudaMalloc(&Memory, Bytes), Memory);
+  return ::unwarp::insideDeviceCode() ? ::malloc(Bytes)
+                                      : allocated(cudaMalloc(&Memory, Bytes), Memory);
 }
 
 template <class Derived, class Pointer> void free(execution_policy<Derived> &, Pointer Memory) {
-  if (WorkScope::isDeviceCode())
+  if (::unwarp::insideDeviceCode())
     ::free(thrust::raw_pointer_cast(Memory));
   else
     cudaFree(thrust::raw_pointer_cast(Memory));
