@@ -99,6 +99,15 @@ template <class T> struct Passed<T &, false> {
   static T &get(const void *Address) { return **(T *const *)Address; }
 };
 
+// In a template, g++ keeps a parameter's `__restrict__` in a signature that is made from its type.
+template <class T> struct Unrestricted {
+  using Type = T;
+};
+template <class T> struct Unrestricted<T *__restrict__> {
+  using Type = T *;
+};
+template <class T> struct Passed<T *__restrict__> : Passed<T *> {};
+
 // A thread's own copy of a parameter, made as on a GPU: with no constructor and no destructor.
 template <class T> struct Copied {
   alignas(T) char Bytes[sizeof(T)];
@@ -151,7 +160,7 @@ template <int Number, class InstanceKey, class Signature> struct Stub;
 template <int Number, class InstanceKey, class... Declared>
 struct Stub<Number, InstanceKey, void(Declared...)> {
   // Like all that depends on the Binding, this is instantiated only at the end of the file.
-  template <void (*Self)(Declared...), class Thread>
+  template <void (*Self)(typename detail::Unrestricted<Declared>::Type...), class Thread>
   static void launch(typename detail::Passed<Declared>::Argument... Values) {
     const void *const Addresses[] = {(const void *)__builtin_addressof(Values)..., nullptr};
     (void)&Enrolled<enroll<Self, Thread>>;
@@ -180,8 +189,7 @@ private:
 
   template <class Thread> static inline Kernel Described = describe<Thread>();
 
-  template <void (*Self)(Declared...), class Thread>
-  __attribute__((cold, noinline)) static void enroll() {
+  template <auto Self, class Thread> __attribute__((cold, noinline)) static void enroll() {
     static const Registration Registered(Described<Thread>, (const void *)Self);
   }
 };
