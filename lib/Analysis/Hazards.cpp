@@ -129,7 +129,7 @@ std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner) {
 
 /// The mask as a function of what is known before the branch, as far as its size allows.
 static const Expr *resolveMask(const Expr *Mask, const Definitions &Defined, Kernel &K,
-                               unsigned Depth = 8) {
+                               unsigned Depth = 5) {
   return K.replace(Mask, [&](const Expr *E) -> const Expr * {
     const Expr *Value = E->Kind == Op::Read && Depth != 0 ? Defined.onlyValue(E->Var) : nullptr;
     return Value && Value->Size < 16 ? resolveMask(Value, Defined, K, Depth - 1) : nullptr;

@@ -19,6 +19,10 @@ void Effects::add(const Effects &Other) {
 }
 
 Pointers::Pointers(const Block &Tree, const Kernel &Owner) : K(Owner) {
+  walk(Tree, [&](const Stmt &S) {
+    if (S.Target && S.Target->Ty->isPointer())
+      Registers.try_emplace(S.Target);
+  });
   for (bool Changed = true; std::exchange(Changed, false);)
     walk(Tree, [&](const Stmt &S) {
       if (!S.Target || !S.Target->Ty->isPointer())
@@ -38,6 +42,8 @@ Pointers::Pointers(const Block &Tree, const Kernel &Owner) : K(Owner) {
       llvm::for_each(llvm::drop_begin(S.Args), Escape);
   });
   walkExprs(Tree, [&](const Expr *E) {
+    if (E->Kind == Op::AddressOf)
+      Anything.Objects.set(E->Var->Id);
     if (E->Kind == Op::Call || E->Kind == Op::BitCast ||
         (E->Kind == Op::Cast && !E->isPointerCast()))
       llvm::for_each(E->Args, Escape);
@@ -51,9 +57,8 @@ Pointees Pointers::of(const Expr *Pointer) const {
   if (Root->Kind == Op::AddressOf) {
     Result.Objects.set(Root->Var->Id);
   } else if (Root->Kind == Op::Read) {
-    // A register made after the analysis could hold anything.
     const auto Found = Registers.find(Root->Var);
-    Result = Found == Registers.end() ? Pointees{{}, {}, true} : Found->second;
+    Result = Found == Registers.end() ? Anything : Found->second;
   } else if (Root->Kind == Op::Select) {
     Result = of(Root->arg(1));
     Result.add(of(Root->arg(2)));

@@ -40,13 +40,16 @@ public:
   /// Whether the two may not change places.
   bool conflict(const Effects &First, const Effects &Second) const;
 
-private:
   bool mayOverlap(const Pointees &First, const Pointees &Second) const;
+
+private:
   bool reachesGlobal(const Pointees &Set) const;
 
   const Kernel &K;
   llvm::DenseMap<const Variable *, Pointees> Registers;
   VariableSet Escaped;
+  /// What a register that was made after the analysis may point to.
+  Pointees Anything{{}, {}, true};
 };
 
 } // namespace unwarp

@@ -1,6 +1,7 @@
 #include "Analysis/PrivateAccesses.h"
 
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace unwarp {
 namespace {
@@ -51,8 +52,14 @@ std::string accessName(const Expr *Address) {
   if (!Address->isOffset())
     return Address->Var ? Address->Var->Name : "loaded";
   const std::string Whole = accessName(Address->arg(0));
-  if (Address->Kind == Op::Field && !Address->Text.empty())
-    return Whole + "_" + Address->Text.str();
+  if (Address->Kind == Op::Field && !Address->Text.empty()) {
+    // `M.PI` and `st.mtime` must not become the C library's macros.
+    const std::string Joined = Whole + "_" + Address->Text.str();
+    const bool MayBeMacro =
+        llvm::none_of(Joined, llvm::isLower) ||
+        llvm::is_contained({"st", "sa", "si", "h", "d"}, llvm::StringRef(Whole));
+    return MayBeMacro ? Joined + "_" : Joined;
+  }
   const bool Numbered = Address->Kind == Op::Element && Address->arg(1)->isConstant() &&
                         Address->arg(1)->value() >= 0;
   return Numbered ? Whole + "_" + std::to_string(Address->arg(1)->Bits) : Whole;

@@ -63,6 +63,7 @@ std::string undoUserMacros(const LanguageOptions &Language) {
 Error compileText(const Job &J, StringRef Source, StringRef Text, const std::string &Object,
                   std::string *Diagnostics) {
   Arguments Flags = translationFlags(J.Opts, J.Kit);
+  append_range(Flags, loopFlags(J.Opts));
   SmallString<256> Path;
   std::string Name = (sys::path::filename(Source) + ".cpp").str();
   if (J.Opts.Keep) {

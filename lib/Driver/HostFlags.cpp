@@ -101,14 +101,17 @@ Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
   append_range(Flags, codeGenerationFlags(Opts));
   // Tuned for an Intel CPU, g++ 12.2 can turn a branch into several conditional moves and overwrite
   // the condition between them. One move is the limit that its generic tuning has.
-  if (!isClang(Opts.HostCompiler)) {
+  if (!isClang(Opts.HostCompiler))
     Flags.emplace_back("--param=max-rtl-if-conversion-insns=1");
-    // A call to memcpy costs more than the few vectors that a lane loop copies.
-    Flags.emplace_back("-fno-tree-loop-distribute-patterns");
-    // Kernels index across the rows of an array.
-    Flags.emplace_back("-fno-aggressive-loop-optimizations");
-  }
   return Flags;
+}
+
+Arguments loopFlags(const Options &Opts) {
+  if (isClang(Opts.HostCompiler))
+    return {};
+  // A call to memcpy costs more than the few vectors that a lane loop copies, and kernels index
+  // across the rows of an array.
+  return {"-fno-tree-loop-distribute-patterns", "-fno-aggressive-loop-optimizations"};
 }
 
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {

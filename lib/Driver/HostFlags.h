@@ -25,6 +25,9 @@ Arguments macroDefiningFlags(const Options &Opts);
 /// All that compiles a translation, which has the user's macros in its text already.
 Arguments translationFlags(const Options &Opts, const Toolkit &Kit);
 
+/// More for translated text, which `--cflags` leaves out because only one compiler takes them.
+Arguments loopFlags(const Options &Opts);
+
 /// All that compiles one of the user's own C or C++ files, or preprocesses a CUDA file.
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit);
 

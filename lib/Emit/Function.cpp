@@ -227,7 +227,7 @@ private:
     for (const Variable *Register : OfRow)
       borrow(Register, true);
     const Variable *Mask = onlyMask(S);
-    if (S.Vector)
+    if (S.Vector && !S.Aliased)
       Out += "#pragma omp simd\n";
     if (Mask)
       open(formatv("for (const int {0} : lanes::Active({1}, {2}))", Vars.Lane, Vars.array(Mask),

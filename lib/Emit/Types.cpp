@@ -49,7 +49,7 @@ std::string TypePrinter::member(const Expr *Field) {
   const Type *Ty = Field->Ty->Element;
   const uint64_t Offset = Field->Bits;
   if (Record->Kind != TypeKind::Record || Ty->Size == 0 || Ty == Record ||
-      Offset % Ty->Align != 0 || Record->Size % Ty->Align != 0 || Offset + Ty->Size > Record->Size)
+      Offset % Ty->Align != 0 || Ty->Align > Record->Align || Offset + Ty->Size > Record->Size)
     return {};
   StandIn &Own = standIn(Record);
   for (const auto &[Start, Other] : Own.Members)

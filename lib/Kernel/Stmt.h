@@ -65,6 +65,9 @@ struct Stmt {
   bool Unlocked = false;
   /// A LaneLoop whose lanes may run as one vector.
   bool Vector = false;
+  /// A vector LaneLoop without the pragma, under which compilers would regroup strided accesses
+  /// across an aliasing one of the same lane. They test for overlap at run time instead.
+  bool Aliased = false;
   /// A While that runs only the iterations that the loop before it left over.
   bool Remainder = false;
   /// A branch that each thread runs from start to end by itself, inside a scalar lane loop.

@@ -50,7 +50,8 @@ static std::optional<Stmt> takeStep(Block &Stmts, const Stmt &Loop, const Variab
     return std::nullopt;
   Stmt &Last = Stmts.back();
   if (&Stmts != &Loop.Body && isSafeAssign(Last) && !Last.Target->Ty->isBool() &&
-      !Last.Target->Ty->isFloat() && !Pinned.test(Last.Target->Id)) {
+      !Last.Target->Ty->isFloat() && !Pinned.test(Last.Target->Id) &&
+      !readsAny(Last.value(), assignedIn(Loop) - liveAtEntry(Loop))) {
     Stmt Step = std::move(Last);
     Stmts.pop_back();
     return Step;
@@ -76,9 +77,17 @@ static bool sinkSteps(Stmt &Loop, const VariableSet &LiveAfter, Kernel &K) {
   Block Steps;
   while (std::optional<Stmt> Step = takeStep(Loop.Body, Loop, LiveAfter, K))
     Steps.insert(Steps.begin(), std::move(*Step));
-  const bool Any = !Steps.empty();
+  if (Steps.empty())
+    return false;
   append(Loop.Body, std::move(Steps));
-  return Any;
+  // A thread that has stepped past its break must stop at the flag, ahead of any load.
+  llvm::SmallVector<const Expr *> Terms = operandsOf(Op::And, Loop.condition());
+  std::stable_partition(Terms.begin(), Terms.end(),
+                        [](const Expr *Term) { return !Term->HasLoad; });
+  Loop.Args[0] = K.truth(true);
+  for (const Expr *Term : Terms)
+    Loop.Args[0] = K.both(Loop.condition(), Term);
+  return true;
 }
 
 /// Inner loops first, since changing a loop moves the statements in it.

@@ -80,7 +80,11 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
   if (IsLikely)
     prefetchSweeps(Tree, K, Shape, Notes);
 
+  // Flags are combined without branches, so even one that is never looked at must be 0 or 1.
   const VariableSet MaybeUnset = liveAtEntry(Tree);
+  for (const unsigned Id : MaybeUnset)
+    if (K.variable(Id)->Ty->isBool())
+      Tree.insert(Tree.begin(), makeAssign(0, K.variable(Id), K.truth(false)));
   Result.Levels = schedule(Tree, K, Shape);
   Result.Tree = std::move(Tree);
   Result.Homes = assignStorage(Result.Tree, Result.Levels, MaybeUnset);

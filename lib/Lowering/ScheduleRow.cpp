@@ -132,8 +132,10 @@ private:
         appendUnderOneMask(std::move(S), Out.back().Body);
     }
     for (Stmt &Made : llvm::drop_begin(Out, Start))
-      if (Made.Vector)
+      if (Made.Vector) {
         shapeLoads(Made.Body, State.Lanes, K);
+        Made.Aliased = regroupingIsUnsafe(Made.Body, State);
+      }
   }
 
   bool worthALoop(const Block &Stmts) const {

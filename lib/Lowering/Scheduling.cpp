@@ -77,6 +77,45 @@ uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes) {
   return std::max<int64_t>(netWork(E, Lanes), 0);
 }
 
+/// The same for addresses that are a constant distance apart.
+static const Expr *withoutConstants(const Expr *Address, Kernel &K) {
+  if (!Address->isOffset())
+    return Address;
+  const Expr *Base = withoutConstants(Address->arg(0), K);
+  if (Address->Kind != Op::Element || Address->arg(1)->isConstant())
+    return Base;
+  const Expr *Index = Address->arg(1);
+  const bool AddsConstant = Index->Kind == Op::Add && Index->arg(1)->isConstant();
+  return K.element(K.cast(Base, Address->Ty), AddsConstant ? Index->arg(0) : Index);
+}
+
+bool regroupingIsUnsafe(const Block &Body, const Scheduling &State) {
+  struct Family {
+    bool Stored = false;
+    bool Strided = false;
+  };
+  llvm::DenseMap<const Expr *, Family> Families;
+  const auto Add = [&](const Expr *Address, bool Stores) {
+    Family &Kin = Families[withoutConstants(Address, State.K)];
+    Kin.Stored |= Stores;
+    Kin.Strided |= classifyAccess(Address, State.Lanes) == Access::Strided;
+  };
+  walkExprs(Body, [&](const Expr *E) {
+    if (E->Kind == Op::Load)
+      Add(E->arg(0), false);
+  });
+  walk(Body, [&](const Stmt &S) {
+    if (S.is(StmtKind::Store))
+      Add(S.address(), true);
+  });
+  for (const auto &[First, A] : Families)
+    for (const auto &[Second, B] : Families)
+      if (First != Second && A.Strided && (A.Stored || B.Stored) &&
+          State.Memory.mayOverlap(State.Memory.of(First), State.Memory.of(Second)))
+        return true;
+  return false;
+}
+
 bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes) {
   const auto NeedsScalar = [&](const Expr *E) { return hasNoVectorForm(E, Lanes); };
   if (S.PerThread || S.Volatile || S.is(StmtKind::Call) || S.is(StmtKind::Atomic) ||

@@ -70,6 +70,9 @@ uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes);
 /// Puts the loads of a vector loop in the forms that g++ can vectorize.
 void shapeLoads(Block &Body, const AffineAxis &Lanes, Kernel &K);
 
+/// Whether a strided access may overlap another at a distance that the host compiler cannot see.
+bool regroupingIsUnsafe(const Block &Body, const Scheduling &State);
+
 /// Whether lanes must run the statement one at a time.
 bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes);
 

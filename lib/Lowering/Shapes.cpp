@@ -22,12 +22,17 @@ static bool reads(const Block &Tree, Builtin Which) {
 /// A kernel that cuts threadIdx.x up with `/ 16` and `% 16` thinks in rows of 16. Returns 0 if not.
 static unsigned impliedRowWidth(const Block &Tree, unsigned SizeX) {
   const Definitions Defined = findDefinitions(Tree);
+  VariableSet Indices;
   const std::function<bool(const Expr *)> IsThreadIndex = [&](const Expr *E) {
     if (E->Kind == Op::Read)
-      return Defined.onlyValue(E->Var) && IsThreadIndex(Defined.onlyValue(E->Var));
+      return Indices.test(E->Var->Id);
     return E->is(Builtin::ThreadX) || (E->Size < 16 && (E->Kind == Op::Add || E->isIntCast()) &&
                                        llvm::any_of(E->Args, IsThreadIndex));
   };
+  walk(Tree, [&](const Stmt &S) {
+    if (S.Target && Defined.onlyValue(S.Target) && IsThreadIndex(S.value()))
+      Indices.set(S.Target->Id);
+  });
   unsigned Width = 0;
   walkExprs(Tree, [&](const Expr *E) {
     if (!E->Ty->isInt() || E->Args.size() != 2 || !E->arg(1)->isConstant())

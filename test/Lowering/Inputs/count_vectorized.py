@@ -18,7 +18,8 @@ with tempfile.TemporaryDirectory() as folder:
     with open(path, "w") as plain:
         plain.writelines(lines)
     flags = subprocess.run([*options, "--cflags"], check=True, capture_output=True, text=True).stdout.split()
-    flags.append("-fopt-info-vec-optimized" if compiler == "g++" else "-Rpass=loop-(vectorize|idiom)")
+    gcc = ["-fopt-info-vec-optimized", "-fno-tree-loop-distribute-patterns"]
+    flags += gcc if compiler == "g++" else ["-Rpass=loop-(vectorize|idiom)"]
     remarks = subprocess.run([compiler, *flags, "-c", path], cwd=folder, check=True, capture_output=True, text=True)
 
 # Clang makes a call to memcpy or memset of a loop that only copies or fills.
