@@ -46,6 +46,7 @@ public:
                      [&](const Token &Next) { return Next.is(Kernel.getName()); });
     const std::string Thread = Kernel.getName().str() + (NamesItself ? "_thread" : "");
     keepFunctionNames();
+    unrestrictPacks();
     Out.insertAfter(
         Body->First,
         llvm::formatv(" struct UnwarpThread {{ UNWARP_KERNEL_TARGET static void {0}({1}) {{",
@@ -68,6 +69,21 @@ private:
         Out.replace(Range->First,
                     stringLiteral(PredefinedExpr::ComputeName(Name->getIdentKind(), &Kernel)));
     });
+  }
+
+  /// g++ cannot take the address of a function with a pack of restricted pointers.
+  void unrestrictPacks() {
+    for (const FunctionDecl *Declaration : Kernel.redecls())
+      for (const ParmVarDecl *Parameter : Declaration->parameters()) {
+        const std::optional<unsigned> Name = File.tokenAt(Parameter->getLocation());
+        if (!Name || !Parameter->isParameterPack())
+          continue;
+        for (unsigned At = *Name - 1;
+             File.tokens()[At].isOneOf("...", "const", "volatile", "__restrict", "__restrict__");
+             --At)
+          if (File.tokens()[At].isOneOf("__restrict", "__restrict__"))
+            Out.replace(At, "");
+      }
   }
 
   /// Gives the parameter a name if it has none.

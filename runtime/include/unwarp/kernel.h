@@ -106,7 +106,11 @@ template <class T> struct Unrestricted {
 template <class T> struct Unrestricted<T *__restrict__> {
   using Type = T *;
 };
+template <class T> struct Unrestricted<T &__restrict__> {
+  using Type = T &;
+};
 template <class T> struct Passed<T *__restrict__> : Passed<T *> {};
+template <class T> struct Passed<T &__restrict__> : Passed<T &> {};
 
 // A thread's own copy of a parameter, made as on a GPU: with no constructor and no destructor.
 template <class T> struct Copied {
