@@ -3,6 +3,8 @@
 #include "Frontend/Kernels.h"
 #include "Frontend/Print.h"
 
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -26,20 +28,35 @@ bool isLeftToHostCompiler(unsigned Id) {
       Id);
 }
 
+/// Everyday names that C++17 added to `std`, as the global namespace would spell them. The space
+/// keeps them apart from a colon before them.
+constexpr StringRef GlobalNames[] = {
+    " ::any",      " ::apply",   " ::beta",        " ::byte",     " ::clamp",    " ::data",
+    " ::empty",    " ::expint",  " ::filesystem",  " ::gcd",      " ::hermite",  " ::invoke",
+    " ::laguerre", " ::launder", " ::lcm",         " ::legendre", " ::optional", " ::reduce",
+    " ::sample",   " ::size",    " ::string_view", " ::variant",  " ::visit"};
+
 unsigned tokenContaining(unsigned Offset, const ParserText &Printed) {
   return upper_bound(Printed.Offsets, Offset) - Printed.Offsets.begin() - 1;
 }
 
 class Listener : public clang::DiagnosticConsumer {
 public:
-  Listener(Tokens &Code, const ParserText &Printed, Diagnostics &Report)
-      : Code(Code), Printed(Printed), Report(Report) {}
+  Listener(Tokens &Code, const ParserText &Printed, const clang::CompilerInstance &Compiler,
+           Diagnostics &Report)
+      : Code(Code), Printed(Printed), Compiler(Compiler), Report(Report) {}
 
   DenseSet<SourceLocation> MissingReturns;
+  /// The tokens were repaired, and later errors may only follow from the fault.
+  bool MustParseAgain = false;
 
 private:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override {
+    modernizeThrowList(Info);
+    MustParseAgain |= preferGlobalName(Info);
+    if (MustParseAgain)
+      return;
     if (Level != clang::DiagnosticsEngine::Note) {
       const bool LacksReturn = Info.getID() == clang::diag::warn_falloff_nonvoid;
       IsShown = LacksReturn
@@ -62,16 +79,54 @@ private:
       Report.error(At, Message);
   }
 
+  /// Older code is parsed as C++17, where `using namespace std` brings in rivals to its globals.
+  bool preferGlobalName(const clang::Diagnostic &Info) {
+    if (Info.getID() != clang::diag::err_ambiguous_reference || Report.failed())
+      return false;
+    Token *Name = tokenOf(Info);
+    if (!Name)
+      return false;
+    const StringRef *Global =
+        find_if(GlobalNames, [&](StringRef Spelling) { return Name->is(Spelling.ltrim(" :")); });
+    const clang::ASTContext &Context = Compiler.getASTContext();
+    if (Global == std::end(GlobalNames) ||
+        Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name->Text)).empty())
+      return false;
+    Name->Text = *Global;
+    return true;
+  }
+
+  /// `throw(A, B)` left the language with C++17, and becomes `noexcept(false)`.
+  void modernizeThrowList(const clang::Diagnostic &Info) {
+    Token *Throw =
+        Info.getID() == clang::diag::ext_dynamic_exception_spec ? tokenOf(Info) : nullptr;
+    if (!Throw)
+      return;
+    const unsigned Open = Throw - Code.data() + 1;
+    const unsigned Close = matchingBracket(Code, Open).value_or(Open);
+    Throw->Text = "noexcept";
+    for (unsigned At = Open + 1; At < Close; ++At)
+      Code[At].Text = At == Open + 1 ? "false" : "";
+  }
+
+  /// Null unless the diagnostic points into the user's text.
+  Token *tokenOf(const clang::Diagnostic &Info) {
+    const SourceLocation At = Info.getLocation();
+    if (!At.isFileID() || !Info.getSourceManager().isWrittenInMainFile(At))
+      return nullptr;
+    return &Code[tokenContaining(Info.getSourceManager().getFileOffset(At), Printed)];
+  }
+
   /// nvcc overlooks a `using ::name;` that names nothing until its template is instantiated, and
   /// Eigen relies on that.
   bool dropUsingDeclaration(const clang::Diagnostic &Info) {
     using namespace clang::diag;
-    const SourceLocation At = Info.getLocation();
-    if ((Info.getID() != err_no_member && Info.getID() != err_no_member_suggest) ||
-        !At.isFileID() || !Info.getSourceManager().isWrittenInMainFile(At))
+    if (Info.getID() != err_no_member && Info.getID() != err_no_member_suggest)
       return false;
-    unsigned First = tokenContaining(Info.getSourceManager().getFileOffset(At), Printed);
-    First = declarationStart(Code, First);
+    const Token *Name = tokenOf(Info);
+    if (!Name)
+      return false;
+    const unsigned First = declarationStart(Code, Name - Code.data());
     const MutableArrayRef<Token> Using = MutableArrayRef(Code).slice(First).take_front(4);
     if (Using.size() < 4 || !Using[0].is("using") || !Using[1].is("::") || !Using[3].is(";"))
       return false;
@@ -82,6 +137,7 @@ private:
 
   Tokens &Code;
   const ParserText &Printed;
+  const clang::CompilerInstance &Compiler;
   Diagnostics &Report;
   bool IsShown = false;
 };
@@ -89,7 +145,9 @@ private:
 /// The tokens no longer ask who the compiler is, so Clang reads the system's headers as itself,
 /// with its own versions of those that come with a compiler.
 std::vector<std::string> parserArguments(const Environment &Around) {
-  std::vector<std::string> Arguments{"-Wreturn-type", "-fconstexpr-steps=33554432"};
+  std::vector<std::string> Arguments{"-Wreturn-type", "-Wdynamic-exception-spec",
+                                     "-Wno-error=dynamic-exception-spec",
+                                     "-fconstexpr-steps=33554432"};
   for (const std::string &Folder : Around.HostDirs) {
     const bool IsCompilersOwn = sys::fs::exists(Folder + "/stddef.h");
     Arguments.insert(Arguments.end(), {"-isystem", IsCompilersOwn ? UNWARP_CLANG_HEADERS : Folder});
@@ -105,7 +163,7 @@ struct ParsedFile::State {
   State(Tokens Code, const Environment &Around, Diagnostics &Report,
         std::shared_ptr<clang::CompilerInvocation> Invocation)
       : Code(std::move(Code)), Printed(printForParser(this->Code)), Around(Around),
-        Heard(this->Code, Printed, Report), Compiler(std::move(Invocation)) {}
+        Heard(this->Code, Printed, Compiler, Report), Compiler(std::move(Invocation)) {}
 
   const clang::SourceManager &sources() const { return Compiler.getSourceManager(); }
 
@@ -146,7 +204,13 @@ std::unique_ptr<ParsedFile> ParsedFile::parse(Tokens Code, const Environment &Ar
   if (Error Failure = Parsed->Action.Execute())
     Report.error({}, toString(std::move(Failure)));
   std::unique_ptr<ParsedFile> File(new ParsedFile(std::move(Parsed)));
-  return Report.failed() ? nullptr : std::move(File);
+  if (Report.failed())
+    return nullptr;
+  if (!File->Parsed->Heard.MustParseAgain)
+    return File;
+  Tokens Repaired = std::move(File->Parsed->Code);
+  File.reset();
+  return parse(std::move(Repaired), Around, Report);
 }
 
 clang::ASTContext &ParsedFile::context() const { return Parsed->Compiler.getASTContext(); }
