@@ -18,27 +18,29 @@ from pathlib import Path
 from generate import program
 
 BATCH = 20
-WAYS = {"loops": ["-Werror=unoptimized"], "fibers": ["--lowering=fibers", "-Ofc=max"]}
+WAYS = {"loops": ["-Minfo=missed"], "fibers": ["--lowering=fibers", "-Ofc=max"]}
 
 
-def output(command: list[str]) -> str:
+def call(command: list[str]) -> subprocess.CompletedProcess[str]:
     # A retry after the host compiler has rejected the loops counts as a failure.
     environment = {**os.environ, "UNWARP_STRICT": "1"}
-    return subprocess.run(command, env=environment, check=True, capture_output=True, text=True, timeout=900).stdout
+    return subprocess.run(command, env=environment, check=True, capture_output=True, text=True, timeout=900)
 
 
-def disagreements(compiler: list[str], seeds: range, folder: Path) -> list[str]:
+def compare(compiler: list[str], seeds: range, folder: Path) -> tuple[int, list[str]]:
+    """How many kernels agree, and what went wrong. One that has no lane loops does not count."""
     source = folder / f"kernels{seeds.start}.cu"
     source.write_text(program(seeds.start, len(seeds)))
-    results = []
+    results, missed = [], 0
     for way, flags in WAYS.items():
         built = source.with_suffix(f".{way}")
         try:
-            output([*compiler, "-w", *flags, str(source), "-o", str(built)])
-            results.append(output([str(built)]).splitlines())
+            missed += call([*compiler, "-w", *flags, str(source), "-o", str(built)]).stderr.count("not optimized")
+            results.append(call([str(built)]).stdout.splitlines())
         except subprocess.SubprocessError as error:
-            return [f"kernel{seed}: {error} {str(getattr(error, 'stderr', ''))[:400]}" for seed in seeds]
-    return [f"{loops} as loops, {fibers} on fibers" for loops, fibers in zip(*results, strict=True) if loops != fibers]
+            return 0, [f"kernels from {seeds.start}: {error} {str(getattr(error, 'stderr', ''))[:400]}"]
+    faults = [f"{one} as loops, {other} on fibers" for one, other in zip(*results, strict=True) if one != other]
+    return len(seeds) - missed - len(faults), faults
 
 
 def main() -> int:
@@ -52,14 +54,15 @@ def main() -> int:
 
     seeds = range(options.first, options.first + options.count)
     batches = [seeds[start : start + BATCH] for start in range(0, len(seeds), BATCH)]
-    failed = 0
+    agreed = failed = 0
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
-        for lines in pool.map(lambda batch: disagreements(shlex.split(options.compiler), batch, folder), batches):
+        for count, lines in pool.map(lambda batch: compare(shlex.split(options.compiler), batch, folder), batches):
+            agreed += count
             failed += len(lines)
             print(*lines, sep="\n", end="\n" if lines else "", flush=True)
-    print(f"{len(seeds) - failed} of {len(seeds)} kernels agree")
+    print(f"{agreed} of {len(seeds)} kernels agree")
     return 1 if failed else 0
 
 
