@@ -6,6 +6,7 @@ In a RUN line, which bash runs:
     %build     its build tree
     %src       the top of the source tree
     %python    the Python that runs lit
+    %tsan_run  runs a program that was built with ThreadSanitizer
 
 REQUIRES may name any of the optional programs listed below.
 """
@@ -13,6 +14,7 @@ REQUIRES may name any of the optional programs listed below.
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -42,6 +44,11 @@ for name in os.environ:
 
 paths = {"%unwarp": config.unwarp, "%build": build, "%src": source, "%python": sys.executable}
 config.substitutions += [(name, shlex.quote(path)) for name, path in paths.items()]
+
+# g++ 12's ThreadSanitizer cannot start with over 28 random address bits, and containers may forbid the cure.
+probe = "! grep -qsx 28 /proc/sys/vm/mmap_rnd_bits && setarch -R true"
+fix_layout = subprocess.run(probe, shell=True, capture_output=True).returncode == 0
+config.substitutions.append(("%tsan_run", "setarch -R" if fix_layout else "env"))
 
 for program in ("clang++-22", "chromium", "curl-config", "dpkg-deb", "gcov", "gdb", "mpirun", "pkg-config"):
     if shutil.which(program):

@@ -5,8 +5,8 @@
 // RUN: not %t.address shared 2>&1 | FileCheck %s --check-prefix=SHARED
 // RUN: not %t.address local 2>&1 | FileCheck %s --check-prefix=LOCAL
 // RUN: %unwarp -G -Xcompiler -fsanitize=thread %s -o %t.thread
-// RUN: env OMP_NUM_THREADS=3 setarch -R %t.thread none 2>&1 | FileCheck %s --check-prefix=NONE
-// RUN: env OMP_NUM_THREADS=2 not setarch -R %t.thread race 2>&1 | FileCheck %s --check-prefix=RACE
+// RUN: env OMP_NUM_THREADS=3 %tsan_run %t.thread none 2>&1 | FileCheck %s --check-prefix=NONE
+// RUN: env OMP_NUM_THREADS=2 not %tsan_run %t.thread race 2>&1 | FileCheck %s --check-prefix=RACE
 #include <cassert>
 #include <cstdio>
 #include <cstring>
@@ -27,7 +27,7 @@ __global__ void rotate(int *data, int global, int shared, int local) {
   data[blockIdx.x * 40 + threadIdx.x + global] = next + own[threadIdx.x % 4];
 }
 
-// Two blocks on two workers, which each wait until the other has written.
+// Two blocks on two workers, which stay long enough for the other to have written.
 __global__ void collide(int *data, long long nanoseconds) {
   __syncthreads();
   // RACE: ThreadSanitizer: data race
@@ -48,7 +48,7 @@ int main(int, char **argv) {
   cudaMalloc(&data, 240 * sizeof(int));
   cudaMemset(data, 0, 240 * sizeof(int));
   if (is("race"))
-    collide<<<2, 2>>>(data, 300000000);
+    collide<<<2, 2>>>(data, 1000000000);
   for (int i = 0; i < 5; ++i)
     rotate<<<6, 40>>>(data, is("global"), is("shared"), is("local"));
   cudaMemcpy(&last, data + 239, sizeof last, cudaMemcpyDeviceToHost);
