@@ -91,6 +91,21 @@ static const Expr *withoutWidening(const Expr *E) {
   return E->isWidening() && E->Ty->Size == 8 ? E->arg(0) : E;
 }
 
+/// Whether a subscript may lead from its array to another part of the same object. On a GPU that is
+/// plain address arithmetic, but g++ takes the other parts to be untouched.
+static bool mayLeaveSubarray(const Expr *Element, const Ranges &Bounds) {
+  const Expr *Start = Element->arg(0);
+  if (!Start->isPointerCast())
+    return false;
+  const Expr *Whole = Start->arg(0);
+  const Type *Array = Whole->Ty->Element;
+  while (Array->isArray() && Array->Element != Start->Ty->Element)
+    Array = Array->Element;
+  if (!Array->isArray() || (Whole->Kind == Op::AddressOf && Array == Whole->Ty->Element))
+    return false;
+  return Bounds.of(Element->arg(1)).getUnsignedMax().uge(Array->count());
+}
+
 ExprPrinter::Printed ExprPrinter::pointee(const Expr *Address) {
   const Variable *Object = rootObject(Address);
   if (Object && Object->Where == Space::Interleaved)
@@ -101,9 +116,11 @@ ExprPrinter::Printed ExprPrinter::pointee(const Expr *Address) {
   if (Address->Kind == Op::AddressOf)
     return {Spell.variable(Object), Postfix};
   const Expr *Base = Address->isOffset() ? Address->arg(0) : nullptr;
-  if (Address->Kind == Op::Element)
-    return {print(Base).within(Postfix) + "[" + value(withoutWidening(Address->arg(1))) + "]",
+  if (Address->Kind == Op::Element) {
+    const std::string Start = print(Base).within(Postfix);
+    return {(mayLeaveSubarray(Address, Bounds) ? "(+" + Start + ")" : Start) + "[" + value(withoutWidening(Address->arg(1))) + "]",
             Postfix};
+  }
   if (const std::string Member = Address->Kind == Op::Field ? Types.member(Address) : "";
       !Member.empty()) {
     const Printed Whole = pointee(Base);

@@ -1,6 +1,7 @@
 // Prints expressions with every conversion spelled out, so that C++ adds none of its own.
 #pragma once
 
+#include "Analysis/Ranges.h"
 #include "Emit/Types.h"
 
 namespace unwarp {
@@ -18,7 +19,7 @@ public:
 
 class ExprPrinter {
 public:
-  ExprPrinter(TypePrinter &Types, Spelling &Spell) : Types(Types), Spell(Spell) {}
+  ExprPrinter(TypePrinter &Types, Spelling &Spell, const Ranges &Bounds) : Types(Types), Spell(Spell), Bounds(Bounds) {}
 
   std::string value(const Expr *E) { return print(E).Text; }
   /// What the address points to.
@@ -56,6 +57,7 @@ private:
 
   TypePrinter &Types;
   Spelling &Spell;
+ const Ranges &Bounds;
 };
 
 } // namespace unwarp

@@ -16,7 +16,7 @@ using llvm::formatv;
 class FunctionPrinter {
 public:
   FunctionPrinter(const Version &Made, const Kernel &K, TypePrinter &Types)
-      : Made(Made), K(K), Vars(Made, Types), Print(Types, Vars) {}
+      : Made(Made), K(K), Vars(Made, Types), Bounds(Made.Tree, Made.Shape), Print(Types, Vars, Bounds) {}
 
   std::string run(llvm::StringRef Name) {
     line("// For " + describe(Made.Shape) + ".");
@@ -261,6 +261,7 @@ private:
   const Version &Made;
   const Kernel &K;
   Frame Vars;
+ const Ranges Bounds;
   ExprPrinter Print;
   std::string Out;
   unsigned Depth = 0;
