@@ -5,6 +5,7 @@ unwarp_add_stage(Analysis
   Hazards.cpp
   Liveness.cpp
   Pointers.cpp
+  Prologue.cpp
   PrivateAccesses.cpp
   Ranges.cpp
   Uniformity.cpp

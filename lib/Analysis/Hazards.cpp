@@ -127,15 +127,6 @@ std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner) {
                       "this loop waits for a value that another thread writes");
 }
 
-/// The mask as a function of what is known before the branch, as far as its size allows.
-static const Expr *resolveMask(const Expr *Mask, const Definitions &Defined, Kernel &K,
-                               unsigned Depth = 5) {
-  return K.replace(Mask, [&](const Expr *E) -> const Expr * {
-    const Expr *Value = E->Kind == Op::Read && Depth != 0 ? Defined.onlyValue(E->Var) : nullptr;
-    return Value && Value->Size < 16 ? resolveMask(Value, Defined, K, Depth - 1) : nullptr;
-  });
-}
-
 std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner) {
   const Uniformity Levels = analyzeUniformity(Tree);
   const Definitions Defined = findDefinitions(Tree);
@@ -143,7 +134,7 @@ std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner) {
     llvm::DenseSet<std::pair<unsigned, const Expr *>> Named;
     walk(Arm, [&](const Stmt &S) {
       if (S.isWarpOperation() && !S.is(StmtKind::Lockstep) && !S.Args[0]->isFalse())
-        Named.insert({static_cast<unsigned>(S.Kind), resolveMask(S.Args[0], Defined, Owner)});
+        Named.insert({static_cast<unsigned>(S.Kind), Defined.resolve(S.Args[0], Owner)});
     });
     return Named;
   };

@@ -74,6 +74,25 @@ const Expr *Definitions::onlyValue(const Variable *Register) const {
   return Only.is(StmtKind::Assign) ? Only.value() : nullptr;
 }
 
+const Expr *Definitions::resolve(const Expr *Root, ExprPool &Pool, const VariableSet &Kept) const {
+  constexpr unsigned MaxSize = 160;
+  constexpr unsigned MaxDepth = 16;
+  llvm::DenseMap<const Expr *, const Expr *> Resolved;
+  const std::function<const Expr *(const Expr *, unsigned)> Resolve = [&](const Expr *Whole,
+                                                                          unsigned Depth) {
+    return Pool.replace(Whole, [&](const Expr *E) -> const Expr * {
+      if (E->Kind != Op::Read || Kept.test(E->Var->Id))
+        return nullptr;
+      if (const Expr *Known = Resolved.lookup(E))
+        return Known;
+      const Expr *Value = onlyValue(E->Var);
+      Value = Value && !Value->HasLoad && Depth < MaxDepth ? Resolve(Value, Depth + 1) : E;
+      return Resolved[E] = Value->Size <= MaxSize ? Value : E;
+    });
+  };
+  return Resolve(Root, 0);
+}
+
 Definitions findDefinitions(const Block &Tree) {
   Definitions Result;
   Result.MaybeUnset = liveAtEntry(Tree);

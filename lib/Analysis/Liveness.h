@@ -1,6 +1,7 @@
 // Which registers are assigned where, and which hold a value that may still be read.
 #pragma once
 
+#include "Kernel/ExprPool.h"
 #include "Kernel/Stmt.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -33,6 +34,9 @@ struct Definitions {
 
   /// The value of a register that has one assignment, which comes before every read.
   const Expr *onlyValue(const Variable *Register) const;
+  /// Puts the only values of registers other than `Kept` in their place, where those load nothing
+  /// and stay small. A register in the result may have been assigned again since.
+  const Expr *resolve(const Expr *Root, ExprPool &Pool, const VariableSet &Kept = {}) const;
 };
 Definitions findDefinitions(const Block &Tree);
 

@@ -118,7 +118,8 @@ ExprPrinter::Printed ExprPrinter::pointee(const Expr *Address) {
   const Expr *Base = Address->isOffset() ? Address->arg(0) : nullptr;
   if (Address->Kind == Op::Element) {
     const std::string Start = print(Base).within(Postfix);
-    return {(mayLeaveSubarray(Address, Bounds) ? "(+" + Start + ")" : Start) + "[" + value(withoutWidening(Address->arg(1))) + "]",
+    return {(mayLeaveSubarray(Address, Bounds) ? "(&" + Start + "[0])" : Start) + "[" +
+                value(withoutWidening(Address->arg(1))) + "]",
             Postfix};
   }
   if (const std::string Member = Address->Kind == Op::Field ? Types.member(Address) : "";

@@ -19,7 +19,8 @@ public:
 
 class ExprPrinter {
 public:
-  ExprPrinter(TypePrinter &Types, Spelling &Spell, const Ranges &Bounds) : Types(Types), Spell(Spell), Bounds(Bounds) {}
+  ExprPrinter(TypePrinter &Types, Spelling &Spell, const Ranges &Bounds)
+      : Types(Types), Spell(Spell), Bounds(Bounds) {}
 
   std::string value(const Expr *E) { return print(E).Text; }
   /// What the address points to.
@@ -57,7 +58,7 @@ private:
 
   TypePrinter &Types;
   Spelling &Spell;
- const Ranges &Bounds;
+  const Ranges &Bounds;
 };
 
 } // namespace unwarp

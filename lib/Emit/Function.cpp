@@ -16,7 +16,8 @@ using llvm::formatv;
 class FunctionPrinter {
 public:
   FunctionPrinter(const Version &Made, const Kernel &K, TypePrinter &Types)
-      : Made(Made), K(K), Vars(Made, Types), Bounds(Made.Tree, Made.Shape), Print(Types, Vars, Bounds) {}
+      : Made(Made), K(K), Vars(Made, Types), Bounds(Made.Tree, Made.Shape),
+        Print(Types, Vars, Bounds) {}
 
   std::string run(llvm::StringRef Name) {
     line("// For " + describe(Made.Shape) + ".");
@@ -131,7 +132,10 @@ private:
     const llvm::ArrayRef Args = llvm::ArrayRef(S.Args).drop_front(IsAtomic ? 1 : 0);
     const std::string Values = Vars.array(Args.front()->Var);
     const std::string Rest = list(Args.drop_front());
-    if (IsAtomic)
+    if (IsAtomic && S.Target)
+      line(formatv("lanes::addInTurn({0}, {1}, {2}, {3});", Vars.array(S.Target),
+                   Print.value(S.address()), Values, Rest));
+    else if (IsAtomic)
       Result(formatv("lanes::{0}({1}, {2}, {3})", atomicName(S, "combinedAtomic"),
                      Print.value(S.address()), Values, Rest));
     else if (S.is(StmtKind::Any) || S.is(StmtKind::BarrierCount))
@@ -261,7 +265,7 @@ private:
   const Version &Made;
   const Kernel &K;
   Frame Vars;
- const Ranges Bounds;
+  const Ranges Bounds;
   ExprPrinter Print;
   std::string Out;
   unsigned Depth = 0;

@@ -157,6 +157,8 @@ struct Expr : llvm::FoldingSetNode {
   }
   bool isIntCast() const { return Kind == Op::Cast && Ty->isInt() && arg(0)->Ty->isInt(); }
   bool isWidening() const { return isIntCast() && Ty->Size > arg(0)->Ty->Size; }
+  /// Whether the first operand decides which of the others are evaluated.
+  bool chooses() const { return Kind == Op::And || Kind == Op::Or || Kind == Op::Select; }
   /// An address computed from the pointer in its first operand.
   bool isOffset() const { return Kind == Op::Element || Kind == Op::Field || isPointerCast(); }
 

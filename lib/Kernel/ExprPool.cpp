@@ -187,6 +187,14 @@ const Expr *ExprPool::select(const Expr *Condition, const Expr *IfTrue, const Ex
                               : binary(Op::Or, logicalNot(Condition), IfTrue);
   if (IfTrue->Ty->isBool() && IfTrue->isConstant())
     return select(logicalNot(Condition), IfFalse, IfTrue);
+  if (Condition->Kind >= Op::Lt && Condition->Kind <= Op::Ge && IfTrue->Ty->isInt() &&
+      !Condition->HasVolatile) {
+    const bool FirstIsLess = Condition->Kind <= Op::Le;
+    if (Condition->Args.equals({IfTrue, IfFalse}))
+      return binary(FirstIsLess ? Op::Min : Op::Max, IfTrue, IfFalse);
+    if (Condition->Args.equals({IfFalse, IfTrue}))
+      return binary(FirstIsLess ? Op::Max : Op::Min, IfFalse, IfTrue);
+  }
   return node(Op::Select, IfTrue->Ty, {Condition, IfTrue, IfFalse});
 }
 

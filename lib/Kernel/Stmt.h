@@ -38,9 +38,11 @@ enum class StmtKind {
 
   // Only once it is scheduled. Statements outside a LaneLoop run once for all of its lanes.
   RowLoop,
-  LaneLoop,       ///< From lane Args[0] up to Args[1].
-  Any,            ///< Target = whether a lane from Args[1] up to Args[2] has Args[0].
-  CombinedAtomic, ///< One atomic on Args[0] for the Args[1] of the lanes from Args[2] to Args[3].
+  LaneLoop, ///< From lane Args[0] up to Args[1].
+  Any,      ///< Target = whether a lane from Args[1] up to Args[2] has Args[0].
+  /// One atomic on Args[0] for the Args[1] of the lanes from Args[2] to Args[3]. Target = what each
+  /// would have found, had they taken turns.
+  CombinedAtomic,
 };
 
 /// In the order of the runtime's unwarp::AtomicOp, which lacks the last.
@@ -70,7 +72,9 @@ struct Stmt {
   bool Aliased = false;
   /// A While that runs only the iterations that the loop before it left over.
   bool Remainder = false;
-  /// A branch that each thread runs from start to end by itself, inside a scalar lane loop.
+  /// A While that takes the lanes of a row a run at a time.
+  bool OverLanes = false;
+  /// Each thread runs it from start to end by itself, inside a scalar lane loop.
   bool PerThread = false;
 
   const Expr *condition() const { return Args[0]; }

@@ -17,6 +17,7 @@ unwarp_add_stage(Lowering
   Prefetch.cpp
   Propagate.cpp
   Review.cpp
+  Runs.cpp
   ScheduleBlock.cpp
   ScheduleRow.cpp
   Scheduling.cpp
@@ -25,6 +26,7 @@ unwarp_add_stage(Lowering
   SharedAtomics.cpp
   Simplify.cpp
   SplitRegisters.cpp
+  SplitRows.cpp
   Storage.cpp
   ThreadMapping.cpp
   WidenIndices.cpp

@@ -98,8 +98,8 @@ private:
       }
       return K.read(Register);
     }
-    const bool Chooses = E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
-    if (Chooses &&
+
+    if (E->chooses() &&
         llvm::any_of(E->Args.drop_front(), [&](auto *Arm) { return hasUnsafeUniform(Arm); }))
       return asBranch(E, Out);
     llvm::SmallVector<const Expr *, 3> Args;

@@ -5,12 +5,11 @@
 
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Extremes.h"
-#include "Analysis/Liveness.h"
+#include "Analysis/Prologue.h"
 
 namespace unwarp {
 namespace {
 
-constexpr unsigned MaxResolvedSize = 160;
 constexpr int64_t MaxCounterSpan = 1 << 12;
 /// A position is expected to be above a constant this small, such as a margin, and below others.
 constexpr int64_t MaxMargin = 64;
@@ -24,26 +23,12 @@ class Interior {
 public:
   Interior(Block &Tree, Kernel &K, const BlockShape &Shape)
       : Tree(Tree), K(K), Bounds(Tree, Shape), Defined(findDefinitions(Tree)),
-        Levels(analyzeUniformity(Tree)) {}
+        Levels(analyzeUniformity(Tree)), Start(Tree, Defined, Levels, K) {}
 
   /// Returns how many comparisons it removed.
   unsigned run() {
-    size_t Prologue = 0;
-    const auto IsHarmless = [&](const Stmt &S) {
-      return S.is(StmtKind::Assign) && (!S.value()->HasLoad || isFixed(S.value()));
-    };
-    for (; Prologue < Tree.size() && IsHarmless(Tree[Prologue]); ++Prologue)
-      if (const Variable *Target = Tree[Prologue].Target;
-          Defined.onlyValue(Target) && Levels.of(Target) == Level::Block)
-        Available.set(Target->Id);
     visit(llvm::MutableArrayRef(Tree));
-    if (Removed == 0)
-      return 0;
-    const Expr *All = K.truth(true);
-    for (const Expr *Test : Tests)
-      All = K.both(All, Test);
-    Tree.insert(Tree.begin() + static_cast<ptrdiff_t>(Prologue),
-                {.Kind = StmtKind::Require, .Args = {All}});
+    insertRequire(Tree, Start, Tests, K);
     return Removed;
   }
 
@@ -76,10 +61,10 @@ private:
     if (Assignments.size() != 2 || !Assignments[0]->is(StmtKind::Assign) ||
         Assignments[1] != &S.Body.back() || Defined.MaybeUnset.test(Loop.Counter->Id))
       return std::nullopt;
-    const Expr *First = resolve(Assignments[0]->value());
-    const Expr *Last = K.binary(Op::Sub, resolve(Loop.Limit), Loop.Inclusive ? 0 : 1);
-    const bool Staggered = !isFixed(First);
-    if (!isFixed(Last) || (Staggered && !(Bounds.isNonNegative(First) && Last->isConstant())))
+    const Expr *First = Start.resolve(Assignments[0]->value());
+    const Expr *Last = K.binary(Op::Sub, Start.resolve(Loop.Limit), Loop.Inclusive ? 0 : 1);
+    const bool Staggered = !Start.isFixed(First);
+    if (!Start.isFixed(Last) || (Staggered && !(Bounds.isNonNegative(First) && Last->isConstant())))
       return std::nullopt;
     if (Staggered)
       First = K.constant(First->Ty, Bounds.min(First).getZExtValue());
@@ -91,36 +76,9 @@ private:
     return Sweep{First, Span, Span->isConstant() ? Span->Bits : MaxCounterSpan};
   }
 
-  /// In terms of what is known when the block starts, threadIdx and loop counters, if possible.
-  const Expr *resolve(const Expr *Root, unsigned Depth = 0) {
-    return K.replace(Root, [&](const Expr *E) -> const Expr * {
-      if (E->Kind != Op::Read || Available.test(E->Var->Id))
-        return nullptr;
-      if (const Expr *Known = Resolved.lookup(E))
-        return Known;
-      const Expr *Value = Defined.onlyValue(E->Var);
-      Value = Value && !Value->HasLoad && Depth < 16 ? resolve(Value, Depth + 1) : E;
-      return Resolved[E] = Value->Size <= MaxResolvedSize ? Value : E;
-    });
-  }
-
-  bool isFixed(const Expr *Root) const {
-    return !contains(Root, [&](const Expr *E) {
-      if (E->Kind == Op::Load) {
-        const Variable *Object = rootObject(E->arg(0));
-        return !Object || !Object->isReadOnly() || !constantOffset(E->arg(0));
-      }
-      return isBuiltinFrom(E, Builtin::ThreadX) || E->is(Builtin::Rank) ||
-             (E->Kind == Op::Read && !Available.test(E->Var->Id));
-    });
-  }
-
-  bool dependsOnBlock(const Expr *Root, unsigned Depth = 0) const {
-    return contains(Root, [&](const Expr *E) {
-      const Expr *Value = E->Kind == Op::Read && Depth < 4 ? Defined.onlyValue(E->Var) : nullptr;
-      return isBuiltinFrom(E, Builtin::BlockX) ||
-             (Value && !Value->HasLoad && dependsOnBlock(Value, Depth + 1));
-    });
+  bool dependsOnBlock(const Expr *Root) const {
+    return contains(Defined.resolve(Root, K),
+                    [](const Expr *E) { return isBuiltinFrom(E, Builtin::BlockX); });
   }
 
   /// Checks joined by `&&` tend to hold, and those joined by `||` to fail.
@@ -132,14 +90,59 @@ private:
     llvm::SmallVector<const Expr *, 3> Args;
     for (const Expr *Arg : E->Args)
       Args.push_back(assume(Arg, IsLogic ? std::optional(E->Kind == Op::And) : std::nullopt));
-    return K.rebuild(E, Args);
+    E = K.rebuild(E, Args);
+    if (E->Kind == Op::Min || E->Kind == Op::Max)
+      return assumeUnclamped(E);
+    return E->Kind == Op::Rem ? assumeUnwrapped(E) : E;
+  }
+
+  /// `max(x - 1, 0)` and `min(x + 1, width - 1)` leave the position as it is.
+  const Expr *assumeUnclamped(const Expr *Clamp) {
+    const bool PositionFirst = dependsOnBlock(Clamp->arg(0));
+    const Expr *Position = Clamp->arg(PositionFirst ? 0 : 1);
+    const Expr *Inside = K.binary(Clamp->Kind == Op::Min ? Op::Le : Op::Ge, Position,
+                                  Clamp->arg(PositionFirst ? 1 : 0));
+    const Expr *Outcome = isComparison(Inside->Kind) ? assumeComparison(Inside, true) : nullptr;
+    if (!Outcome)
+      return Clamp;
+    return Outcome->isTrue() ? Position : Clamp->arg(PositionFirst ? 1 : 0);
+  }
+
+  /// `(x + 1) % width` and `(x - 1 + width) % width` do not wrap around. A bare `i % width` is
+  /// more likely to take a flat index apart.
+  const Expr *assumeUnwrapped(const Expr *Wrap) {
+    const Expr *Period = Start.resolve(Wrap->arg(1));
+    const Expr *Sum = Start.resolve(Wrap->arg(0));
+    if (!Wrap->Ty->isInt() || !Start.isFixed(Period) || !Levels.varies(Sum) ||
+        !dependsOnBlock(Sum) || (Period->isConstant() && Period->value() <= MaxMargin) ||
+        Tests.size() >= MaxTests)
+      return Wrap;
+    const Expr *Offset = Sum->Kind == Op::Add && Sum->arg(1)->isConstant() ? Sum->arg(1) : nullptr;
+    const auto Terms = operandsOf(Op::Add, Sum);
+    const bool AddsPeriod = Offset && Period->isConstant()
+                                ? Offset->asSigned() > Period->value() / 2
+                                : llvm::is_contained(Terms, Period);
+    const auto IsCounter = [&](const Expr *E) { return Counters.contains(E); };
+    if (!AddsPeriod && !Offset && !contains(Sum, IsCounter))
+      return Wrap;
+    const auto Less = [&](const Expr *Value, const Expr *Step) {
+      return AddsPeriod ? K.binary(Op::Sub, Value, Step) : Value;
+    };
+    const Expr *Position = Less(Sum, Period);
+    // Beyond this, adding the period could overflow.
+    const Expr *Modest = K.binary(Op::Le, Period, INT32_MAX / 2);
+    if (!require(
+            {K.binary(Op::Ge, Position, int64_t{0}), K.binary(Op::Lt, Position, Period), Modest}))
+      return Wrap;
+    ++Removed;
+    return Less(Wrap->arg(0), Wrap->arg(1));
   }
 
   const Expr *assumeComparison(const Expr *Comparison, std::optional<bool> Likely) {
     if (!Comparison->arg(0)->Ty->isInt() || Tests.size() >= MaxTests)
       return nullptr;
-    const Expr *Position = resolve(Comparison->arg(0));
-    const Expr *Edge = resolve(Comparison->arg(1));
+    const Expr *Position = Start.resolve(Comparison->arg(0));
+    const Expr *Edge = Start.resolve(Comparison->arg(1));
     Op Kind = Comparison->Kind;
     if (dependsOnBlock(Position) == dependsOnBlock(Edge))
       return nullptr;
@@ -149,7 +152,7 @@ private:
     }
     // A test on the block alone is cheap as it is. One on a loop counter is not about the edge.
     const auto IsCounter = [&](const Expr *E) { return Counters.contains(E); };
-    if (!isFixed(Edge) || (!Levels.varies(Position) && !contains(Position, IsCounter)))
+    if (!Start.isFixed(Edge) || (!Levels.varies(Position) && !contains(Position, IsCounter)))
       return nullptr;
 
     const bool TestsBelow = Kind == Op::Lt || Kind == Op::Le;
@@ -165,9 +168,10 @@ private:
     return K.truth(Outcome);
   }
 
-  bool require(const Expr *Comparison) {
+  /// All of them, or none.
+  bool require(llvm::ArrayRef<const Expr *> Comparisons) {
     const Expr *Provided = K.truth(true);
-    const auto IsFixed = [&](const Expr *E) { return isFixed(E); };
+    const auto IsFixed = [&](const Expr *E) { return Start.isFixed(E); };
     const auto Index = [&](const Expr *E) -> std::optional<Sweep> {
       if (isBuiltinFrom(E, Builtin::ThreadX))
         return sweepBelow(blockSize(Bounds.Shape, E->Bits, K), E->Ty, K);
@@ -179,10 +183,16 @@ private:
                                            MaxCounterSpan));
       return Found->second;
     };
-    const Expr *Test = Extremes{IsFixed, Index, Bounds, K}.alwaysHolds(Comparison);
-    if (!Test || Test->isFalse())
-      return false;
-    for (const Expr *Term : operandsOf(Op::And, K.both(Provided, Test)))
+    const Expr *All = K.truth(true);
+    for (const Expr *Comparison : Comparisons) {
+      const Expr *Test = Start.isFixed(Comparison)
+                             ? Comparison
+                             : Extremes{IsFixed, Index, Bounds, K}.alwaysHolds(Comparison);
+      if (!Test || Test->isFalse())
+        return false;
+      All = K.both(All, Test);
+    }
+    for (const Expr *Term : operandsOf(Op::And, K.both(Provided, All)))
       if (!llvm::is_contained(Tests, Term))
         Tests.push_back(Term);
     return true;
@@ -193,10 +203,9 @@ private:
   const Ranges Bounds;
   const Definitions Defined;
   const Uniformity Levels;
-  /// The uniform registers that are set before the test.
-  VariableSet Available;
+  const Prologue Start;
   llvm::DenseMap<const Expr *, Sweep> Counters;
-  llvm::DenseMap<const Expr *, const Expr *> Resolved;
+
   llvm::SmallVector<const Expr *> Tests;
   unsigned Removed = 0;
 };
@@ -204,7 +213,17 @@ private:
 } // namespace
 
 void assumeInterior(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
-  if (const unsigned Removed = Interior(Tree, K, Shape).run())
+  // After `if (x < 0) x = 0` is gone, `x` has one value, and the next check can be judged.
+  constexpr unsigned MaxRounds = 3;
+  unsigned Removed = 0;
+  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    const unsigned More = Interior(Tree, K, Shape).run();
+    if (More == 0)
+      break;
+    Removed += More;
+    simplify(Tree, K);
+  }
+  if (Removed != 0)
     Notes.push_back(K.remark(RemarkKind::Specialized, 0,
                              "blocks away from the edges skip " + llvm::Twine(Removed) +
                                  (Removed == 1 ? " bounds check" : " bounds checks")));

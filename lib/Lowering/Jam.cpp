@@ -13,7 +13,8 @@ void jamIterations(Block &Tree, Kernel &K, Remarks &Notes) {
   expand(Tree, [&](Stmt S, Block &Out) {
     const bool OnlyComputes =
         S.isLoop() && Levels.of(S) != Level::Lane && llvm::all_of(S.Body, [](const Stmt &Inner) {
-          return Inner.is(StmtKind::Assign) && !Inner.value()->HasVolatile;
+          const bool Stores = Inner.is(StmtKind::Store) && Inner.PerThread && !Inner.Volatile;
+          return (Inner.is(StmtKind::Assign) || Stores) && !Inner.value()->HasVolatile;
         });
     const std::optional<CountedLoop> Loop = OnlyComputes ? matchCountedLoop(S) : std::nullopt;
     int64_t Copies = Loop ? MaxCopies : 0;

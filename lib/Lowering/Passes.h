@@ -64,6 +64,10 @@ void mapThreadsToLanes(Block &Tree, Kernel &K, const BlockShape &Shape);
 bool splitAffineRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, Level Along);
 /// Folds comparisons, quotients and remainders that the ranges of their operands decide.
 void foldByRanges(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Takes rows in runs of lanes that share the quotient of an index, so that it is uniform and the
+/// remainder affine. `MayRequire` allows a Require for long runs. Returns whether it found any.
+bool splitRowsAtQuotients(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
+                          Remarks &Notes);
 /// Makes indices a 64-bit base plus a small offset. Returns the size of the smallest element for
 /// which that relies on there being no allocation of 2^31 of them, or UINT64_MAX.
 uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape);

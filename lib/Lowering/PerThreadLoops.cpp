@@ -3,7 +3,9 @@
 #include "Lowering/Passes.h"
 
 #include "Analysis/Affine.h"
+#include "Analysis/CountedLoop.h"
 #include "Analysis/Liveness.h"
+#include "Lowering/Runs.h"
 
 namespace unwarp {
 
@@ -30,6 +32,23 @@ void localizeRegisters(Stmt Branch, Level To, Uniformity &Levels, Kernel &K, Blo
       S.Target = Copy;
   });
   Out.push_back(std::move(Branch));
+}
+
+/// A search that halves its range: one thread alone would mispredict every other step, and all
+/// threads take about as many.
+static bool bisects(const Stmt &Loop, const Uniformity &Levels) {
+  bool Halves = false;
+  walkExprs(Loop.Body, [&](const Expr *E) {
+    Halves |= E->Ty->isInt() && ((E->Kind == Op::Div && E->arg(1)->isInt(2)) ||
+                                 (E->Kind == Op::Shr && E->arg(1)->isInt(1)));
+  });
+  const auto Chooses = [&](const Stmt &S) {
+    return S.is(StmtKind::If) ? Levels.varies(S.condition())
+                              : S.is(StmtKind::Assign) && S.value()->Kind == Op::Select;
+  };
+  return Halves && contains(Loop.Body, Chooses) && !contains(Loop.Body, [](const Stmt &S) {
+           return !S.is(StmtKind::Assign) && !S.is(StmtKind::If);
+         });
 }
 
 /// In scalar operations per lane: what lock-step saves, less what it costs.
@@ -73,22 +92,64 @@ static int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
   return Gain - Costs * (Diverges ? DivergenceCost : 1) - (Costs != 0 ? 1 : 0);
 }
 
-static void mark(Block &Stmts, const Liveness &Live, Uniformity &Levels, const AffineAxis &Lanes,
-                 Kernel &K) {
+/// A long floating-point sum, in which one thread alone would wait for each addition.
+static bool waitsForSums(const Stmt &Loop, const Uniformity &Levels) {
+  constexpr uint64_t MaxSize = 50;
+  constexpr int64_t MinTrips = 32;
+  const std::optional<CountedLoop> Counted = matchCountedLoop(Loop);
+  if (!Counted || Levels.varies(Loop.condition()) || sizeOf(Loop.Body) > MaxSize ||
+      (Counted->Limit->isConstant() && Counted->Limit->value() < MinTrips * Counted->Step))
+    return false;
+  const auto Sums = [](const Stmt &S) {
+    return S.value()->Ty->isFloat() && contains(S.value(), [&](const Expr *E) {
+             return S.Target ? E->Var == S.Target : E->Kind == Op::Load && E->arg(0) == S.address();
+           });
+  };
+  const auto IsSimple = [](const Stmt &S) {
+    return S.is(StmtKind::Assign) || S.is(StmtKind::Store);
+  };
+  return llvm::all_of(Loop.Body, IsSimple) && llvm::any_of(Loop.Body, Sums);
+}
+
+/// A few threads take turns, so that their sums overlap and their streams still fit the prefetcher.
+static Block takeTurns(Stmt Loop, LaneSpan Span, Uniformity &Levels, Kernel &K) {
+  constexpr int64_t Threads = 8;
+  for (Stmt &S : Loop.Body)
+    S.PerThread = Levels.of(S) == Level::Lane;
+  Block Body;
+  localizeRegisters(std::move(Loop), Level::Lane, Levels, K, Body);
+  const auto Length = [&](const Expr *First, Block &) {
+    return K.binary(Op::Min, K.binary(Op::Sub, Span.Last, First), Threads);
+  };
+  return forEachRun(Span, std::move(Body), Length, K);
+}
+
+static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &Levels,
+                 const AffineAxis &Lanes, Kernel &K) {
   Block Result;
   for (Stmt &S : Stmts) {
-    bool PerThread = S.isLoop() && !containsMeeting(S.Body) && gainFromLockstep(S, Lanes) < 0;
+    const auto NeedsLockstep = [](const Stmt &Inner) {
+      return Inner.isMeeting() || Inner.OverLanes;
+    };
+    bool PerThread = S.isLoop() && !contains(S, NeedsLockstep) && !bisects(S, Levels) &&
+                     gainFromLockstep(S, Lanes) < 0;
     // A uniform result would become a varying one.
     if (PerThread)
       for (const unsigned Id : assignedIn(S) & Live.find(&S)->second.After)
         PerThread &= Levels.of(K.variable(Id)) == Level::Lane;
+    if (PerThread && Lanes.Bounds.Shape.SmallGrid && waitsForSums(S, Levels)) {
+      append(Result, takeTurns(std::move(S), Span, Levels, K));
+      continue;
+    }
     if (PerThread) {
       S.PerThread = true;
       localizeRegisters(std::move(S), Level::Lane, Levels, K, Result);
       continue;
     }
-    mark(S.Body, Live, Levels, Lanes, K);
-    mark(S.Else, Live, Levels, Lanes, K);
+    if (S.isBranch()) {
+      mark(S.Body, spanUnder(S, Span, Levels), Live, Levels, Lanes, K);
+      mark(S.Else, Span, Live, Levels, Lanes, K);
+    }
     Result.push_back(std::move(S));
   }
   Stmts = std::move(Result);
@@ -97,7 +158,8 @@ static void mark(Block &Stmts, const Liveness &Live, Uniformity &Levels, const A
 void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape) {
   Uniformity Levels = analyzeUniformity(Tree);
   const Ranges Bounds(Tree, Shape);
-  mark(Tree, analyzeLiveness(Tree), Levels, {Level::Lane, Levels, Bounds, K}, K);
+  mark(Tree, {K.intConstant(0), laneCount(Shape, K)}, analyzeLiveness(Tree), Levels,
+       {Level::Lane, Levels, Bounds, K}, K);
 }
 
 } // namespace unwarp

@@ -57,6 +57,13 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
   if (std::optional<Remark> Crossed = findCrossedMeeting(Tree, K))
     return *Crossed;
 
+  // Each round takes one more coordinate from a flat index.
+  constexpr unsigned MaxCoordinates = 4;
+  for (unsigned Round = 0; IsLikely && Round < MaxCoordinates &&
+                           splitRowsAtQuotients(Tree, K, Shape, InteriorOnly, Notes);
+       ++Round)
+    splitAffineValues(Tree, K, Shape, Budget);
+
   interleaveArrays(Tree, K, Notes);
   unlockSharedAtomics(Tree, K);
   Version Result{.Shape = Shape};

@@ -15,7 +15,6 @@ constexpr size_t MaxStreams = 4;
 constexpr uint64_t MaxTileRowBytes = 256;
 constexpr size_t MaxTileStreams = 10;
 constexpr unsigned MaxAddressSize = 64;
-constexpr unsigned MaxDepth = 6;
 
 /// What the loop's counters will be some iterations on, for those with a step known only at run
 /// time.
@@ -31,18 +30,6 @@ static llvm::DenseMap<const Expr *, const Expr *> countersAhead(const Stmt &Loop
       Ahead[K.read(S.Target)] = K.add(K.read(S.Target), K.binary(Op::Mul, Step, IterationsAhead));
   }
   return Ahead;
-}
-
-/// In terms of blockIdx, and of registers that are assigned more than once.
-static const Expr *resolveAddress(const Expr *Root, const Definitions &Defined, Kernel &K,
-                                  unsigned Depth = 0) {
-  return K.replace(Root, [&](const Expr *E) -> const Expr * {
-    const Expr *Value =
-        E->Kind == Op::Read && Depth < MaxDepth ? Defined.onlyValue(E->Var) : nullptr;
-    return Value && !Value->HasLoad && Value->Size < MaxAddressSize
-               ? resolveAddress(Value, Defined, K, Depth + 1)
-               : nullptr;
-  });
 }
 
 /// The rows of a tile are more streams than the hardware follows, so each block fetches a later
@@ -62,7 +49,7 @@ static void prefetchTiles(Block &Tree, const AffineAxis &Lanes, const Callee *Pr
         if (!Parts || Parts->Stride != static_cast<int64_t>(Size) ||
             Size * Shape.Lanes > MaxTileRowBytes || Lanes.Levels.of(Parts->Base) != Level::Row)
           return;
-        const Expr *Start = resolveAddress(Parts->Base, Defined, K);
+        const Expr *Start = Defined.resolve(Parts->Base, K);
         // Neighbours in the row share its cache lines.
         if (Start->Kind == Op::Element && Start->arg(1)->Kind == Op::Add &&
             Start->arg(1)->arg(1)->isConstant() &&

@@ -23,6 +23,8 @@ std::string describe(const BlockShape &Shape) {
 static std::string whyScalar(const Stmt &S, const AffineAxis &Lanes) {
   if (S.isLoop())
     return "each thread runs this loop by itself, since it mostly accesses scattered memory";
+  if (S.PerThread)
+    return "a few threads at a time run this loop, since each sums over memory of its own";
   if (S.is(StmtKind::Atomic))
     return "this atomic runs one lane at a time";
   if (S.is(StmtKind::Call))

@@ -87,10 +87,10 @@ private:
 
   /// And a vector statement leaves what it cannot do to a scalar one.
   const Expr *withoutScalarParts(const Expr *E, unsigned Origin) {
-    const bool Chooses = E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
+
     llvm::SmallVector<const Expr *, 3> Args;
     for (const Expr *Arg : E->Args) {
-      const bool Conditional = Chooses && !Args.empty() && Arg->HasLoad;
+      const bool Conditional = E->chooses() && !Args.empty() && Arg->HasLoad;
       Args.push_back(Conditional                         ? Arg
                      : hasNoVectorForm(Arg, State.Lanes) ? toArray(Arg, Origin)
                                                          : withoutScalarParts(Arg, Origin));
@@ -318,9 +318,12 @@ private:
   }
 
   bool canCombine(const Stmt &S) const {
-    return S.is(StmtKind::Atomic) && !S.Target && S.Atomic <= AtomicKind::Xor &&
-           !Levels.varies(S.address()) && S.value()->Ty->Size >= 4 &&
-           (S.value()->Ty->isInt() || S.Atomic == AtomicKind::Add);
+    if (!S.is(StmtKind::Atomic) || S.Atomic > AtomicKind::Xor || Levels.varies(S.address()) ||
+        S.value()->Ty->Size < 4 || S.PerThread)
+      return false;
+    const bool Adds = S.Atomic == AtomicKind::Add;
+    return S.Target ? Adds && S.value()->Ty->isInt() && !S.Unlocked
+                    : Adds || S.value()->Ty->isInt();
   }
 
   const Expr *identity(AtomicKind Kind, const Type *Ty) {
@@ -336,7 +339,13 @@ private:
     S.Kind = StmtKind::CombinedAtomic;
     S.Args = {S.address(), operand("share", S.value(), identity(S.Atomic, S.value()->Ty), S.Origin),
               Active.First, Active.Last};
-    Loop.finish().push_back(std::move(S));
+    // The lanes that are masked off get a result too, which must not replace their register's.
+    const Variable *Result = S.Target;
+    if (Result)
+      S.Target = State.addRegister("ticket", Result->Ty, Level::Lane);
+    const Stmt &Combined = Loop.finish().emplace_back(std::move(S));
+    if (Result)
+      addLanes(makeAssign(Combined.Origin, Result, K.read(Combined.Target)));
   }
 
   const ActiveLanes Active;

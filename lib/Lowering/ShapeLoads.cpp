@@ -24,10 +24,10 @@ public:
 
 private:
   const Expr *shape(const Expr *E, bool Masked) {
-    const bool Chooses = E->Kind == Op::And || E->Kind == Op::Or || E->Kind == Op::Select;
+
     llvm::SmallVector<const Expr *, 3> Args;
     for (const Expr *Arg : E->Args)
-      Args.push_back(shape(Arg, Masked || (Chooses && !Args.empty())));
+      Args.push_back(shape(Arg, Masked || (E->chooses() && !Args.empty())));
     if (E->Kind == Op::Load && E->Ty->Size >= 4 && Lanes.Levels.varies(E))
       Args[0] = asGather(Args[0], Masked);
     return K.rebuild(E, Args);

@@ -10,12 +10,25 @@ namespace unwarp {
 /// The largest distance from the base, in elements. unwarp/lanes.h leaves this much margin.
 constexpr int64_t MaxOffset = 1 << 20;
 
+static bool addsSmallConstant(const Expr *E) {
+  return E->Kind == Op::Add && E->arg(1)->isConstant() &&
+         std::abs(E->arg(1)->asSigned()) <= MaxOffset / 2;
+}
+
 uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
   const Uniformity Levels = analyzeUniformity(Tree);
   const Ranges Bounds(Tree, Shape);
   const AffineAxis Lanes{Level::Lane, Levels, Bounds, K};
   const Callee *Widen = K.addCallee({"::unwarp::lanes::widen", Callee::Vector});
   uint64_t SmallestElement = UINT64_MAX;
+
+  // Gathers take signed indices, and neighbours can share one.
+  const auto Scattered = [&](const Expr *E, const Expr *Index, bool IsSmall) {
+    if (IsSmall || !Index->Ty->Signed || !addsSmallConstant(Index))
+      return K.element(E->arg(0), Index);
+    SmallestElement = std::min(SmallestElement, E->Ty->Element->Size);
+    return K.element(K.element(E->arg(0), Index->arg(1)), Index->arg(0));
+  };
 
   K.rewriteAll(Tree, [&](const Expr *E) {
     if (E->Kind != Op::Element)
@@ -28,13 +41,11 @@ uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
     const std::optional<Affine> Parts = Lanes.split(Index);
     const int64_t Reach = Parts ? Parts->Stride * (Shape.maxLanes() - 1) : 0;
     if (!Parts || std::abs(Reach) > MaxOffset / 2)
-      // Gathers take signed indices.
-      return IsSmall ? K.element(E->arg(0), K.cast(Index, K.int32())) : E;
+      return Scattered(E, IsSmall ? K.cast(Index, K.int32()) : Index, IsSmall);
 
     const Expr *Base = Parts->Base;
     int64_t Offset = 0;
-    if (Base->Kind == Op::Add && Base->arg(1)->isConstant() &&
-        std::abs(Base->arg(1)->asSigned()) <= MaxOffset / 2) {
+    if (addsSmallConstant(Base)) {
       Offset = Base->arg(1)->asSigned();
       Base = Base->arg(0);
     }

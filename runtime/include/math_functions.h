@@ -84,11 +84,11 @@ UNWARP_REPLACEABLE void sincospi(float X, float *Sine, float *Cosine) {
 #undef max
 
 #define UNWARP_EXTREMES(prefix, Result, First, Second)                                             \
-  UNWARP_VECTOR Result prefix##min(First X, Second Y) {                                            \
+  UNWARP_INLINE Result prefix##min(First X, Second Y) {                                            \
     const Result A = X, B = Y;                                                                     \
     return A < B ? A : B;                                                                          \
   }                                                                                                \
-  UNWARP_VECTOR Result prefix##max(First X, Second Y) {                                            \
+  UNWARP_INLINE Result prefix##max(First X, Second Y) {                                            \
     const Result A = X, B = Y;                                                                     \
     return A > B ? A : B;                                                                          \
   }

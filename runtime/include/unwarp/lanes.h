@@ -96,6 +96,14 @@ UNWARP_INLINE long widen(unsigned Base) { return static_cast<long>(Base + Margin
 template <class T> UNWARP_INLINE T min(T A, T B) { return B < A ? B : A; }
 template <class T> UNWARP_INLINE T max(T A, T B) { return A < B ? B : A; }
 
+// How many values from Dividend on have its quotient, up to Most. One is always a right answer.
+template <class T> UNWARP_INLINE int sameQuotient(T Dividend, T Divisor, int Most) {
+  const T Last = Dividend + T(Most - 1);
+  if (Dividend < 0 || Divisor <= 0 || Last < Dividend)
+    return 1;
+  return static_cast<int>(min<T>(Divisor - Dividend % Divisor, Most));
+}
+
 // Memory.
 
 UNWARP_INLINE void prefetch(const void *Start, long Bytes) {
@@ -168,6 +176,20 @@ UNWARP_INLINE void combinedAtomic(T *Address, const T *Values, int First, int La
       Total = combine<Kind>(Total, Values[Lane]);
   }
   atomic<Kind, Among>(Address, Total);
+}
+
+// One atomic addition that tells each lane what it would have found by itself.
+template <class T>
+UNWARP_INLINE void addInTurn(T *Found, T *Address, const T *Values, int First, int Last) {
+  T Total = 0;
+  for (int Lane = First; Lane < Last; ++Lane) {
+    Found[Lane] = Total;
+    Total += Values[Lane];
+  }
+  const T Old = atomic<Op::Add, Locked>(Address, Total);
+#pragma omp simd
+  for (int Lane = First; Lane < Last; ++Lane)
+    Found[Lane] += Old;
 }
 
 // Votes, on flags that are 0 or 1.

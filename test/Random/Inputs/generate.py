@@ -30,7 +30,7 @@ struct Pair {
   Pair pair = {b, 5};                                                                   \\
   (void)x, (void)lane, (void)warp
 #define RESULT (a + 3 * b + 5 * c + 7 * pair.low + 11 * pair.high + few[0] + few[1] * few[2] + few[3])
-#define PARAMETERS const unsigned *in, unsigned *out, unsigned *shared, int n, int k, unsigned seed
+#define PARAMETERS const unsigned *in, unsigned *out, unsigned *shared, unsigned (*tile)[16], int n, int k, unsigned seed
 
 // A size that the translator cannot guess.
 static dim3 hidden(dim3 size) {
@@ -102,11 +102,26 @@ class Generator:
         if level == THREAD:
             terms += ["t", "g", "x", "lane", "(int)threadIdx.x", "(int)threadIdx.y", "t % 16", "t / 8"] * 2
         text = self.pick(*terms)
-        if self.number(0, 2) == 0:
+        if self.number(0, 5) == 0:
+            text = self.coordinate(f"({text} + {self.number(-3, 3)})")
+        elif self.number(0, 2) == 0:
             text = f"{self.pick('-1', '2', '3', '-2', '4')} * ({text})"
         while self.number(0, 2) == 0:
             text += f" {self.pick('+', '-')} {self.pick(*terms)}"
         return f"({text})"
+
+    def coordinate(self, position: str) -> str:
+        """A part of a flat index, or a position that is clamped or wrapped."""
+        width = self.pick("(n / 16)", "(n / 16)", "n", "20", "100", "k")
+        return self.pick(
+            f"{position} / {width}",
+            f"{position} % {width}",
+            f"(int)((size_t){position} % {width})",
+            f"{position} % (n / 2) / {width}",
+            f"({position} + {width}) % {width}",
+            f"({position} & 63)",
+            f"min(max({position}, 0), {width} - 1)",
+        )
 
     def condition(self, at: Context, level: int) -> str:
         kind = self.number(0, 9)
@@ -148,16 +163,25 @@ class Generator:
             f"out[16 + 1536 * 4 - 1 - g] ^= {value};",
             f"atomicAdd(&out[{self.pick('0', '1 + a % 7', '1 + blockIdx.x')}], {value});",
             f"atomicMax(&out[8], {value});",
+            "{ const unsigned ticket = atomicAdd(&out[9], 1); atomicAdd(&out[10], ticket * ticket); }",
+            self.dot_product(),
         ]
         if self.large:
             choices.append(f"many[{self.value(at, 1)} % 300] += {value}, a += many[{self.value(at, 1)} % 300];")
         return self.pick(*choices)
 
+    def dot_product(self) -> str:
+        """Each thread sums a row of its own. The terms are small, so that the sum is exact."""
+        total, step = self.name("total"), self.name("j")
+        term = f"in[t % 90 * k + {step}] % 8"
+        return f"{{ float {total} = 0; for (int {step} = 0; {step} < n / 20; ++{step}) {total} += {term}; b += {total}; }}"
+
     def barrier(self, at: Context) -> str:
         if self.number(0, 3) == 0:
             return f"c += __syncthreads_{self.pick('count', 'and', 'or')}({self.condition(at, THREAD)});"
         source = self.pick("size - 1 - t", "0", f"(unsigned){self.index(at)} % size")
-        return f"shared[t] = {self.value(at)};\n__syncthreads();\nb += shared[{source}];\n__syncthreads();"
+        own, other = self.pick("shared[t]", "tile[t / 16][t % 16]"), self.pick("shared", "tile[0]", "(tile[2] - 32)")
+        return f"{own} = {self.value(at)};\n__syncthreads();\nb += {other}[{source}];\n__syncthreads();"
 
     def warp_operation(self, at: Context) -> str:
         live, got, gap = self.name("live"), self.name("got"), self.pick("1", "2", "5", "16")
@@ -246,7 +270,7 @@ class Generator:
             f"__device__ unsigned {helper}(PARAMETERS, unsigned together, unsigned &sum) {{\n"
             f"STATE;\n{body}\nsum += a;\nreturn RESULT;\n}}\n"
         )
-        return f"a ^= {helper}(in, out, shared, n, k, seed, {at.mask or 0}, c);"
+        return f"a ^= {helper}(in, out, shared, tile, n, k, seed, {at.mask or 0}, c);"
 
     def statement(self, at: Context) -> str:
         makers = [self.simple] * 4 + [self.jump]
@@ -271,7 +295,7 @@ class Generator:
         body = self.block(Context(leave=leave))
         definition = (
             f"{''.join(self.helpers)}__global__ void kernel{number}(const unsigned *in, unsigned *out, int n, int k, "
-            "unsigned seed) {\nSTATE;\n__shared__ unsigned shared[256];\n"
+            "unsigned seed) {\nSTATE;\n__shared__ unsigned tile[16][16];\nunsigned *shared = &tile[0][0];\n"
             + ("unsigned many[300] = {};\n" if self.large else "")
             + ("shared[t] = t;\n__syncthreads();\n" if self.barriers else "")
             + f"{body}\n{leave}\n}}\n"

@@ -1,0 +1,44 @@
+#include "Analysis/Prologue.h"
+
+namespace unwarp {
+
+Prologue::Prologue(llvm::ArrayRef<Stmt> Tree, const Definitions &Defined, const Uniformity &Levels,
+                   ExprPool &Pool)
+    : Defined(Defined), Levels(Levels), Pool(Pool) {
+  for (const Stmt &S : Tree) {
+    const bool IsHarmless = S.is(StmtKind::Assign) && (!S.value()->HasLoad || isFixed(S.value()));
+    if (!IsHarmless && !S.is(StmtKind::Require))
+      break;
+    if (S.Target && Defined.onlyValue(S.Target) && Levels.of(S.Target) == Level::Block)
+      Available.set(S.Target->Id);
+    ++Length;
+  }
+}
+
+bool Prologue::isFixed(const Expr *Root) const {
+  return !contains(Root, [&](const Expr *E) {
+    if (E->Kind == Op::Load) {
+      const Variable *Object = rootObject(E->arg(0));
+      return !Object || !Object->isReadOnly() || !constantOffset(E->arg(0));
+    }
+    if (E->Kind == Op::Builtin)
+      return Levels.of(E) != Level::Block;
+    return E->Kind == Op::Read && !Available.test(E->Var->Id);
+  });
+}
+
+const Expr *Prologue::resolve(const Expr *Root) const {
+  return Defined.resolve(Root, Pool, Available);
+}
+
+void insertRequire(Block &Tree, const Prologue &Start, llvm::ArrayRef<const Expr *> Tests,
+                   ExprPool &Pool) {
+  const Expr *All = Pool.truth(true);
+  for (const Expr *Test : Tests)
+    All = Pool.both(All, Test);
+  if (!All->isTrue())
+    Tree.insert(Tree.begin() + static_cast<ptrdiff_t>(Start.Length),
+                {.Kind = StmtKind::Require, .Args = {All}});
+}
+
+} // namespace unwarp

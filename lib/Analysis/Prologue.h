@@ -1,0 +1,34 @@
+// The assignments with which a kernel starts. A Require stands after them, so it can test whatever
+// they and the launch determine.
+#pragma once
+
+#include "Analysis/Liveness.h"
+#include "Analysis/Uniformity.h"
+
+namespace unwarp {
+
+class Prologue {
+public:
+  Prologue(llvm::ArrayRef<Stmt> Tree, const Definitions &Defined, const Uniformity &Levels,
+           ExprPool &Pool);
+
+  /// Whether the value is the same for the whole block, and known at the end of the prologue.
+  bool isFixed(const Expr *Root) const;
+  /// In terms of what is fixed, the thread's position and loop counters, as far as possible.
+  const Expr *resolve(const Expr *Root) const;
+
+  /// In statements.
+  size_t Length = 0;
+
+private:
+  const Definitions &Defined;
+  const Uniformity &Levels;
+  ExprPool &Pool;
+  VariableSet Available;
+};
+
+/// Hands the block to the general version unless all of the fixed `Tests` hold.
+void insertRequire(Block &Tree, const Prologue &Start, llvm::ArrayRef<const Expr *> Tests,
+                   ExprPool &Pool);
+
+} // namespace unwarp

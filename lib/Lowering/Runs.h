@@ -1,0 +1,26 @@
+// A loop that takes the lanes of a row a run at a time. To each thread it is a loop in which the
+// body's turn comes once.
+#pragma once
+
+#include "Analysis/Uniformity.h"
+#include "Kernel/Kernel.h"
+
+namespace unwarp {
+
+/// The lanes from First up to Last. Both are uniform in the row.
+struct LaneSpan {
+  const Expr *First;
+  const Expr *Last;
+};
+
+/// Given a run's first lane, appends what the run needs and returns its length, which is positive.
+/// It may change the body.
+using StartRun = llvm::function_ref<const Expr *(const Expr *First, Block &Out)>;
+
+/// `Body` must hold no meeting, and only lanes within `Span` may reach it.
+Block forEachRun(LaneSpan Span, Block &&Body, StartRun Start, Kernel &K);
+
+/// The lanes that can enter a branch that forEachRun has made; `Outer` for any other.
+LaneSpan spanUnder(const Stmt &Branch, LaneSpan Outer, const Uniformity &Levels);
+
+} // namespace unwarp
