@@ -7,16 +7,19 @@ import shutil
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from run import HERE, Failure, execute
+from cost import measure
+from run import HERE, Failure
 
 
-def seconds(compiler: str, source: Path, folder: str) -> float:
-    start = time.perf_counter()
-    execute([*shlex.split(compiler), f"-I{HERE}", str(source), "-o", f"{folder}/program"])
-    return time.perf_counter() - start
+def compare(compilers: list[str], source: Path, rounds: int, folder: str) -> list[float]:
+    """Returns the least wall seconds of each compiler, then the least CPU seconds of each."""
+    commands = [[*shlex.split(c), f"-I{HERE}", str(source), "-o", f"{folder}/program"] for c in compilers]
+    # They take turns, so that drift affects them alike.
+    costs = list(zip(*([measure(command) for command in commands] for _ in range(rounds))))
+    wall = [min(cost.wall_seconds for cost in turns) for turns in costs]
+    return wall + [min(cost.cpu_seconds for cost in turns) for turns in costs]
 
 
 def main() -> int:
@@ -29,16 +32,18 @@ def main() -> int:
     if not shutil.which(shlex.split(args.nvcc)[0]):
         parser.error("this comparison needs NVIDIA's nvcc, though no GPU")
 
-    ratios = []
-    print(f"{'workload':<16}{'unwarp s':>10}{'nvcc s':>10}{'ratio':>10}")
+    wall_ratios, cpu_ratios = [], []
+    print(f"{'':<16}{'wall seconds':>24}{'CPU seconds':>24}")
+    print(f"{'workload':<16}" + f"{'unwarp':>8}{'nvcc':>8}{'ratio':>8}" * 2)
     with tempfile.TemporaryDirectory() as folder:
         for source in [HERE / name / "cuda.cu" for name in args.names] or sorted(HERE.glob("*/cuda.cu")):
-            # The two take turns, so that drift affects them alike.
-            turns = [[seconds(c, source, folder) for c in (args.compiler, args.nvcc)] for _ in range(args.rounds)]
-            ours, theirs = min(turn[0] for turn in turns), min(turn[1] for turn in turns)
-            ratios.append(ours / theirs)
-            print(f"{source.parent.name:<16}{ours:>10.2f}{theirs:>10.2f}{ratios[-1]:>10.2f}", flush=True)
-    print(f"{'geomean':<36}{statistics.geometric_mean(ratios):>10.2f}")
+            wall, nvcc_wall, cpu, nvcc_cpu = compare([args.compiler, args.nvcc], source, args.rounds, folder)
+            wall_ratios.append(wall / nvcc_wall)
+            cpu_ratios.append(cpu / nvcc_cpu)
+            row = (wall, nvcc_wall, wall_ratios[-1], cpu, nvcc_cpu, cpu_ratios[-1])
+            print(f"{source.parent.name:<16}" + "".join(f"{figure:>8.2f}" for figure in row), flush=True)
+    wall, cpu = map(statistics.geometric_mean, (wall_ratios, cpu_ratios))
+    print(f"{'geomean':<16}{wall:>24.2f}{cpu:>24.2f}")
     return 0
 
 

@@ -8,11 +8,11 @@ project   builds a CMake project of many files, runs it, and checks every kernel
 import argparse
 import os
 import shlex
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from cost import measure
 from run import Failure, execute
 
 KERNELS_PER_FILE = 20
@@ -106,21 +106,12 @@ def write_project(folder: Path, kernels: int, lines: int) -> int:
     return sum(text.count("\n") for text in files.values())
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """Returns the CPU seconds that a command takes, and the MiB of its largest process."""
-    process = subprocess.Popen(command, stdout=sys.stderr)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise Failure(f"failed: {shlex.join(command)}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-
-
 def growth(compiler: list[str], counts: list[int], folder: Path) -> None:
     print(f"{'kernels':>8}{'CPU s':>10}{'MiB':>8}{'ms each':>10}")
     for count in counts:
         source = folder / "growth.cu"
         source.write_text(COMMON.replace("#pragma once\n", "") + "".join(map(kernel, range(count))))
-        seconds, memory = measure([*compiler, "--translate", str(source), "-o", os.devnull])
+        _, seconds, memory = measure([*compiler, "--translate", str(source), "-o", os.devnull])
         print(f"{count:>8}{seconds:>10.1f}{memory:>8.0f}{1000 * seconds / count:>10.2f}", flush=True)
 
 
@@ -129,7 +120,7 @@ def project(compiler: list[str], kernels: int, lines: int, folder: Path) -> None
     build = str(folder / "build")
     settings = [f"-DCMAKE_CUDA_COMPILER={compiler[0]}", f"-DCMAKE_CUDA_FLAGS={shlex.join(compiler[1:])}"]
     execute(["cmake", "-S", str(folder), "-B", build, "-G", "Ninja", *settings])
-    seconds, memory = measure(["ninja", "-C", build, "-j", str(len(os.sched_getaffinity(0)))])
+    _, seconds, memory = measure(["ninja", "-C", build, "-j", str(len(os.sched_getaffinity(0)))])
     print(f"{written} lines built in {seconds:.0f} CPU seconds, with at most {memory:.0f} MiB a process")
     print(execute([f"{build}/large"]), end="")
 
