@@ -6,6 +6,7 @@ unwarp_add_stage(Driver
   Depfile.cpp
   Driver.cpp
   HostFlags.cpp
+  HostQuery.cpp
   Interrupts.cpp
   Job.cpp
   KernelTarget.cpp

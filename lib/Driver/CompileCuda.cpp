@@ -1,6 +1,7 @@
 #include "Driver/CompileCuda.h"
 
 #include "Driver/HostFlags.h"
+#include "Driver/HostQuery.h"
 #include "Driver/Words.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,19 +15,14 @@ using namespace llvm;
 namespace unwarp {
 namespace {
 
-constexpr unsigned DeviceArchitecture = 800;
-
-TranslateOptions translateOptions(const Job &J, StringRef Source) {
+Expected<TranslateOptions> translateOptions(const Job &J, StringRef Source) {
   const Options &Opts = J.Opts;
-  std::string Standard = translationStandard(Opts.Language);
   TranslateOptions Result;
+  if (Error E = askHostCompiler(J).moveInto(Result.Around))
+    return E;
   Result.Input = Source;
-  Result.PreprocessorArguments = preprocessorFlags(Opts.Language);
-  Result.PreprocessorArguments.push_back(Standard);
-  Result.HostCompiler = Opts.HostCompiler;
-  Result.HostArguments = macroDefiningFlags(Opts);
-  Result.HostArguments.push_back(Standard);
-  Result.RuntimeIncludeDir = J.Kit.includeDirectory();
+  for (const auto &[Name, Value] : nvccMacros(InputKind::Cuda, Opts))
+    Result.Identity.push_back("#define " + Name + " " + utostr(Value));
   Result.CudaArch = cudaArchitecture(Opts.Language);
   Result.Relocatable = Opts.Language.Relocatable;
   Result.DeviceEmulation = Opts.Language.DeviceEmulation;
@@ -34,9 +30,9 @@ TranslateOptions translateOptions(const Job &J, StringRef Source) {
   Result.Check = Opts.Check;
   // A list of headers needs no lowering.
   Result.ForceFibers = Opts.ForceFibers || Opts.Goal == Action::ListDependencies;
-  Result.Module = Opts.Goal == Action::Module;
   Result.FastMath = Opts.Language.FastMath;
-  Result.HostOpenMP = usesOpenMP(Opts.HostFlags);
+  Result.Pedantic =
+      any_of(Opts.HostFlags, [](StringRef Flag) { return Flag.contains("pedantic"); });
   Result.Warnings = Opts.Warnings;
   return Result;
 }
@@ -89,30 +85,69 @@ Error compileText(const Job &J, StringRef Source, StringRef Text, const std::str
 
 bool isLowered(const Verdict &Kernel) { return Kernel.How == Way::LaneLoops; }
 
-/// The verdicts for a file that now runs on fibers throughout.
-void markRejected(MutableArrayRef<Verdict> Verdicts) {
-  for (Verdict &Kernel : Verdicts) {
-    if (Kernel.How == Way::Fibers)
-      continue;
-    Verdict Corrected;
-    Corrected.Name = Kernel.Name;
-    Corrected.Position = Kernel.Position;
-    Corrected.Reasons.push_back({RemarkKind::RejectedByCompiler,
-                                 Kernel.Position,
-                                 "the host compiler rejected the loops generated for this file",
-                                 {}});
-    Kernel = std::move(Corrected);
-  }
-}
+/// Finds, by halving, the kernels whose loops the host compiler rejects, and compiles the file
+/// without those.
+class Salvager {
+public:
+  Salvager(const Job &J, TranslateOptions Request, Translation &Result, const std::string &Object)
+      : J(J), Request(std::move(Request)), Result(Result), Object(Object) {}
 
-Error compileWithoutLowering(const Job &J, StringRef Source, const std::string &Object) {
-  TranslateOptions Request = translateOptions(J, Source);
-  Request.ForceFibers = true;
-  Request.Warnings = false; // The first translation has printed them.
-  Expected<Translation> Fallback = runTranslator(Request);
-  if (!Fallback)
-    return Fallback.takeError();
-  return compileText(J, Source, Fallback->Text, Object, nullptr);
+  Error run() {
+    Request.Warnings = false; // The first translation has printed them.
+    Request.Rejected.resize(count_if(Result.Verdicts, isLowered), true);
+    // If this fails too, the fault is in the user's own code, and these messages say so best.
+    if (Error E = compile(nullptr))
+      return E;
+    if (findRejected(0, Request.Rejected.size()))
+      return Error::success();
+    std::string Repeated;
+    return compile(&Repeated);
+  }
+
+private:
+  /// Enough for one rejected kernel among a thousand. Those that are left stay rejected.
+  static constexpr unsigned MaxTrials = 20;
+
+  Error compile(std::string *Diagnostics) {
+    if (Error E = runTranslator(Request).moveInto(Result))
+      return E;
+    return compileText(J, Request.Input, Result.Text, Object, Diagnostics);
+  }
+
+  /// At least one of these kernels is rejected. Returns whether the object is up to date.
+  bool findRejected(unsigned First, unsigned End) {
+    if (End - First == 1 || Trials >= MaxTrials)
+      return Trials == 0;
+    const unsigned Middle = (First + End) / 2;
+    if (!tryLoops(First, Middle))
+      findRejected(First, Middle);
+    return tryLoops(Middle, End) || findRejected(Middle, End);
+  }
+
+  bool tryLoops(unsigned First, unsigned End) {
+    ++Trials;
+    Request.Rejected.reset(First, End);
+    std::string Unwanted;
+    const bool Failed = errorToBool(compile(&Unwanted));
+    if (Failed)
+      Request.Rejected.set(First, End);
+    return !Failed;
+  }
+
+  const Job &J;
+  TranslateOptions Request;
+  Translation &Result;
+  const std::string &Object;
+  unsigned Trials = 0;
+};
+
+void warnOfRejected(ArrayRef<Verdict> Verdicts, StringRef Source) {
+  for (const Verdict &Kernel : Verdicts)
+    if (!Kernel.Reasons.empty() && Kernel.Reasons.front().Kind == RemarkKind::RejectedByCompiler)
+      WithColor::warning(errs(), Source)
+          << "the host compiler rejected the loops generated for '" << Kernel.Name
+          << "', so it runs on fibers; this is a bug in unwarp, and UNWARP_STRICT=1 shows the "
+             "compiler's messages\n";
 }
 
 Error compileOrRetry(const Job &J, StringRef Source, Translation &Result,
@@ -128,35 +163,29 @@ Error compileOrRetry(const Job &J, StringRef Source, Translation &Result,
   }
   consumeError(std::move(Failure));
 
-  // If this fails too, the fault is in the user's own code, and these messages say so best.
-  if (Error E = compileWithoutLowering(J, Source, Object))
+  Expected<TranslateOptions> Request = translateOptions(J, Source);
+  if (!Request)
+    return Request.takeError();
+  if (Error E = Salvager(J, std::move(*Request), Result, Object).run())
     return E;
-  markRejected(Result.Verdicts);
   if (J.Opts.Warnings)
-    WithColor::warning(errs(), Source)
-        << "the host compiler rejected the generated loops, so this file's kernels run on fibers; "
-           "this is a bug in unwarp, and UNWARP_STRICT=1 shows the compiler's messages\n";
+    warnOfRejected(Result.Verdicts, Source);
   return Error::success();
 }
 
 } // namespace
 
-unsigned cudaArchitecture(const LanguageOptions &Language) {
-  if (Language.Architectures.empty())
-    return DeviceArchitecture;
-  auto Runnable = make_filter_range(Language.Architectures,
-                                    [](unsigned Arch) { return Arch <= DeviceArchitecture; });
-  return Runnable.empty() ? *min_element(Language.Architectures) : *max_element(Runnable);
-}
-
 Expected<Translation> translateFile(const Job &J, StringRef Source) {
-  TranslateOptions Request = translateOptions(J, Source);
   // CMake learns the default architecture from this line.
-  J.Work.trace(joinWords({"unwarp", "--translate", "-arch",
-                          "compute_" + utostr(Request.CudaArch / 10), Source.str()}));
+  J.Work.trace(
+      joinWords({"unwarp", "--translate", "-arch",
+                 "compute_" + utostr(cudaArchitecture(J.Opts.Language) / 10), Source.str()}));
   if (J.Opts.DryRun)
     return Translation();
-  Expected<Translation> Result = runTranslator(Request);
+  Expected<TranslateOptions> Request = translateOptions(J, Source);
+  if (!Request)
+    return Request.takeError();
+  Expected<Translation> Result = runTranslator(*Request);
   if (Result)
     Result->Text.insert(0, undoUserMacros(J.Opts.Language));
   return Result;

@@ -6,16 +6,13 @@
 
 namespace unwarp {
 
-/// `__CUDA_ARCH__` for the architecture that an 8.0 device would pick among those asked for.
-unsigned cudaArchitecture(const LanguageOptions &Language);
-
 llvm::Expected<Translation> translateFile(const Job &J, llvm::StringRef Source);
 
 /// Applies `-Werror=unoptimized`. The caller prints the errors, along with the remarks.
 llvm::Error checkVerdicts(const Options &Opts, llvm::ArrayRef<Verdict> Verdicts);
 
-/// If the host compiler rejects the generated loops, compiles the file without them, warns, and
-/// corrects `Result`'s verdicts. With UNWARP_STRICT=1 in the environment that is an error.
+/// If the host compiler rejects some kernels' loops, compiles the file without those, warns, and
+/// corrects `Result`. With UNWARP_STRICT=1 in the environment that is an error.
 llvm::Error compileTranslation(const Job &J, llvm::StringRef Source, Translation &Result,
                                llvm::StringRef Object);
 

@@ -31,6 +31,30 @@ bool isClang(StringRef Compiler) {
          sys::path::filename(Compiler).contains("clang");
 }
 
+/// The user's host flags among those that kernels need.
+Arguments codeGenerationFlags(const Options &Opts) {
+  // The user's flags may refine the target and the fusing. What follows them they cannot undo,
+  // since under nvcc they would never reach a kernel.
+  Arguments Flags = kernelTargetFlags(Opts.HostFlags);
+  append_range(Flags, Opts.HostFlags);
+  if (hasFlag(Opts.HostFlags, {"-ffast-math", "-Ofast", "-funsafe-math-optimizations",
+                               "-ffinite-math-only", "-fassociative-math"}))
+    append_values(Flags, "-fno-fast-math", "-fno-unsafe-math-optimizations");
+  if (!Opts.FuseMultiplyAdd)
+    Flags.emplace_back("-ffp-contract=off");
+  else if (!hasFlag(Opts.HostFlags, {"-ffp-contract="}))
+    // The intrinsics that never fuse say so with a pragma, which Clang ignores in the plain mode.
+    Flags.emplace_back(isClang(Opts.HostCompiler) ? "-ffp-contract=fast-honor-pragmas"
+                                                  : "-ffp-contract=fast");
+
+  Flags.push_back(Opts.DeviceDebug ? "-O0" : Opts.KernelOptimization);
+  if (Opts.DeviceDebug || Opts.Check)
+    Flags.emplace_back("-g");
+  append_values(Flags, "-fno-math-errno", "-fno-trapping-math", "-fwrapv", "-fno-strict-aliasing",
+                "-fopenmp-simd");
+  return Flags;
+}
+
 } // namespace
 
 Expected<std::string> findHostCompiler(StringRef Name) {
@@ -59,37 +83,15 @@ Arguments preprocessorFlags(const LanguageOptions &Language) {
   return Flags;
 }
 
-Arguments codeGenerationFlags(const Options &Opts) {
-  // The user's flags may refine the target and the fusing. What follows them they cannot undo,
-  // since under nvcc they would never reach a kernel.
-  Arguments Flags = kernelTargetFlags(Opts.HostFlags);
-  append_range(Flags, Opts.HostFlags);
-  if (hasFlag(Opts.HostFlags, {"-ffast-math", "-Ofast", "-funsafe-math-optimizations",
-                               "-ffinite-math-only", "-fassociative-math"}))
-    append_values(Flags, "-fno-fast-math", "-fno-unsafe-math-optimizations");
-  if (!Opts.FuseMultiplyAdd)
-    Flags.emplace_back("-ffp-contract=off");
-  else if (!hasFlag(Opts.HostFlags, {"-ffp-contract="}))
-    // The intrinsics that never fuse say so with a pragma, which Clang ignores in the plain mode.
-    Flags.emplace_back(isClang(Opts.HostCompiler) ? "-ffp-contract=fast-honor-pragmas"
-                                                  : "-ffp-contract=fast");
-
-  Flags.push_back(Opts.DeviceDebug ? "-O0" : Opts.KernelOptimization);
-  if (Opts.DeviceDebug || Opts.Check)
-    Flags.emplace_back("-g");
-  if (Opts.Check)
-    Flags.emplace_back("-DUNWARP_CHECK");
-  append_values(Flags, "-fno-math-errno", "-fno-trapping-math", "-fwrapv", "-fno-strict-aliasing",
-                "-fopenmp-simd");
-  return Flags;
-}
-
-Arguments macroDefiningFlags(const Options &Opts) {
+Arguments macroQueryFlags(const Options &Opts) {
   Arguments Flags = codeGenerationFlags(Opts);
+  // The query must write no other file, and its answer must not depend on the build machine.
   erase_if(Flags, [](const std::string &Flag) {
     return writesSideFiles({Flag}) ||
            hasFlag({Flag}, {"-DUNWARP_FEATURES=", "-mtune=native", "-mprefer-vector-width="});
   });
+  append_values(Flags, translationStandard(Opts.Language), "-x", "c++", "-E", "-dM", "-v",
+                "/dev/null");
   return Flags;
 }
 
@@ -99,6 +101,8 @@ Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
     if (Flag.isSearchPath())
       addFlag(Flags, Flag);
   append_range(Flags, codeGenerationFlags(Opts));
+  // nvcc shows g++ no device code, and respells the rest, so it lets more pass than g++ would.
+  Flags.emplace_back("-fpermissive");
   // Tuned for an Intel CPU, g++ 12.2 can turn a branch into several conditional moves and overwrite
   // the condition between them. One move is the limit that its generic tuning has.
   if (!isClang(Opts.HostCompiler))
@@ -115,10 +119,11 @@ Arguments loopFlags(const Options &Opts) {
 }
 
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {
-  Arguments Flags = driverMacros();
+  Arguments Flags;
+  for (const auto &[Name, Value] : nvccMacros(Kind, Opts))
+    Flags.push_back("-D" + Name + "=" + std::to_string(Value));
   if (Kind == InputKind::Cuda)
-    append_values(Flags, translationStandard(Opts.Language), "-D__CUDACC__", "-include",
-                  "cuda_runtime.h");
+    append_values(Flags, translationStandard(Opts.Language), "-include", "cuda_runtime.h");
   else if (Kind == InputKind::Cxx && !Opts.Language.Standard.empty())
     Flags.push_back("-std=" + Opts.Language.Standard);
   append_values(Flags, "-isystem", Kit.includeDirectory());

@@ -15,12 +15,8 @@ std::string translationStandard(const LanguageOptions &Language);
 /// The user's `-I`, `-D` and the like.
 Arguments preprocessorFlags(const LanguageOptions &Language);
 
-/// How to generate code for a translation: the user's host flags among those that kernels need.
-Arguments codeGenerationFlags(const Options &Opts);
-
-/// Those of the above that may be given to a query for the compiler's macros, which must write no
-/// file and must not depend on the build machine.
-Arguments macroDefiningFlags(const Options &Opts);
+/// All that makes the compiler list the macros and include folders of a translation.
+Arguments macroQueryFlags(const Options &Opts);
 
 /// All that compiles a translation, which has the user's macros in its text already.
 Arguments translationFlags(const Options &Opts, const Toolkit &Kit);

@@ -60,7 +60,6 @@ void cleanUpAfterSignal() {
     waitpid(State.Child, nullptr, 0);
   }
   removeLeftovers(nullptr);
-  sys::RunInterruptHandlers(); // Removes the files given to sys::RemoveFileOnSignal.
   errs() << "unwarp: interrupted\n";
   std::signal(State.Signal, SIG_DFL);
   std::raise(State.Signal);

@@ -277,6 +277,8 @@ constexpr OptionSpec GpuOnly[] = {
     {"-Xcudafe", "<options>"},
     {"-Xcicc", "<options>"},
     {"--opencc-options -Xopencc", "<options>"},
+    {"--host-compilation", "<language>"},
+    {"--abi", "{yes|no}"},
     {"--ftz", "{true|false}"},
     {"--prec-div", "{true|false}"},
     {"--prec-sqrt", "{true|false}"},

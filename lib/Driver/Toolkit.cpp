@@ -1,5 +1,7 @@
 #include "Driver/Toolkit.h"
 
+#include "Support/Sources.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -17,6 +19,7 @@ namespace {
 
 constexpr unsigned CudaMajor = UNWARP_CUDA_MAJOR;
 constexpr unsigned CudaMinor = UNWARP_CUDA_MINOR;
+constexpr unsigned DeviceArchitecture = 800;
 
 bool isForeignHeaderFolder(StringRef Path) {
   // Since CUDA 13, Thrust and CUB have a folder of their own inside the toolkit's.
@@ -44,10 +47,7 @@ StringRef plainLibraryName(StringRef Name) {
 } // namespace
 
 Expected<Toolkit> Toolkit::locate(StringRef Executable) {
-  SmallString<256> Root = sys::path::parent_path(Executable);
-  sys::path::append(Root, UNWARP_ROOT_FROM_BIN);
-  sys::path::remove_dots(Root, /*remove_dot_dot=*/true);
-  Toolkit Kit{Root.str().str()};
+  Toolkit Kit{absolutePath(sys::path::parent_path(Executable), UNWARP_ROOT_FROM_BIN)};
   if (!sys::fs::is_directory(Kit.includeDirectory()))
     return createStringError("the installation is incomplete: '" + Kit.includeDirectory() +
                              "' is missing");
@@ -67,9 +67,30 @@ std::string versionText() {
                  UNWARP_VERSION, CudaMajor, CudaMinor);
 }
 
-Arguments driverMacros() {
-  return {"-D__NVCC__", "-D__CUDACC_VER_MAJOR__=" + utostr(CudaMajor),
-          "-D__CUDACC_VER_MINOR__=" + utostr(CudaMinor), "-D__CUDACC_VER_BUILD__=0"};
+unsigned cudaArchitecture(const LanguageOptions &Language) {
+  if (Language.Architectures.empty())
+    return DeviceArchitecture;
+  auto Runnable = make_filter_range(Language.Architectures,
+                                    [](unsigned Arch) { return Arch <= DeviceArchitecture; });
+  return Runnable.empty() ? *min_element(Language.Architectures) : *max_element(Runnable);
+}
+
+std::vector<std::pair<std::string, unsigned>> nvccMacros(InputKind Kind, const Options &Opts) {
+  std::vector<std::pair<std::string, unsigned>> Macros = {{"__NVCC__", 1},
+                                                          {"__CUDACC_VER_MAJOR__", CudaMajor},
+                                                          {"__CUDACC_VER_MINOR__", CudaMinor},
+                                                          {"__CUDACC_VER_BUILD__", 0}};
+  if (Kind != InputKind::Cuda)
+    return Macros;
+  Macros.emplace_back("__CUDACC__", 1);
+  Macros.emplace_back("__CUDA_ARCH_LIST__", cudaArchitecture(Opts.Language));
+  if (Opts.Language.Relocatable)
+    Macros.emplace_back("__CUDACC_RDC__", 1);
+  if (Opts.DeviceDebug)
+    Macros.emplace_back("__CUDACC_DEBUG__", 1);
+  if (Opts.Language.DeviceEmulation)
+    Macros.emplace_back("__DEVICE_EMULATION__", 1);
+  return Macros;
 }
 
 void dropForeignHeaders(LanguageOptions &Language) {

@@ -21,8 +21,11 @@ struct Toolkit {
 /// The text of `--version`, which build systems search for nvcc's own lines.
 std::string versionText();
 
-/// The macros that nvcc defines for C and C++ files too, as `-D` flags.
-Arguments driverMacros();
+/// `__CUDA_ARCH__` for the architecture that an 8.0 device would pick among those asked for.
+unsigned cudaArchitecture(const LanguageOptions &Language);
+
+/// The macros that nvcc defines for a file of this kind, apart from `__CUDA_ARCH__`.
+std::vector<std::pair<std::string, unsigned>> nvccMacros(InputKind Kind, const Options &Opts);
 
 /// Drops a real toolkit's folders from the search for headers. Makefiles often name them.
 void dropForeignHeaders(LanguageOptions &Language);

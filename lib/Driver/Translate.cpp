@@ -8,9 +8,10 @@
 #include "Frontend/Print.h"
 #include "Frontend/PtxAsm.h"
 #include "Frontend/PtxCheck.h"
+#include "Frontend/Repairs.h"
 #include "Frontend/TextureReferences.h"
+#include "Rewrite/Bindings.h"
 #include "Rewrite/Passes.h"
-#include "Rewrite/Stubs.h"
 
 #include "clang/AST/Decl.h"
 #include "llvm/ADT/STLExtras.h"
@@ -25,26 +26,6 @@ namespace {
 
 /// Clang and the passes recurse on expressions, which generated code makes very deep.
 constexpr unsigned TranslatorStackBytes = 1U << 30;
-
-std::vector<std::string> cudaIdentity(const TranslateOptions &Options) {
-  std::vector<std::string> Lines;
-  const auto Define = [&](StringRef Name, unsigned Value = 1) {
-    Lines.push_back(("#define " + Name + " " + Twine(Value)).str());
-  };
-  Define("__CUDACC__");
-  Define("__NVCC__");
-  Define("__CUDACC_VER_MAJOR__", UNWARP_CUDA_MAJOR);
-  Define("__CUDACC_VER_MINOR__", UNWARP_CUDA_MINOR);
-  Define("__CUDACC_VER_BUILD__", 0);
-  Define("__CUDA_ARCH_LIST__", Options.CudaArch);
-  if (Options.Relocatable)
-    Define("__CUDACC_RDC__");
-  if (Options.Debug)
-    Define("__CUDACC_DEBUG__");
-  if (Options.DeviceEmulation)
-    Define("__DEVICE_EMULATION__");
-  return Lines;
-}
 
 /// The option that asks for fibers, if any does.
 StringRef requestForFibers(const TranslateOptions &Options) {
@@ -61,18 +42,15 @@ public:
       : Options(Options), Report(Options.Warnings) {}
 
   std::optional<Translation> run() {
-    const std::optional<Environment> Around = askHostCompiler(
-        {Options.PreprocessorArguments, Options.RuntimeIncludeDir, {}, {}, Options.HostOpenMP},
-        Options.HostCompiler, Options.HostArguments, Report);
-    std::optional<Tokens> DeviceView = Around ? read(*Around, Options.CudaArch) : std::nullopt;
+    std::optional<Tokens> DeviceView = read(Options.CudaArch);
     if (!DeviceView)
       return std::nullopt;
-    const std::optional<Tokens> HostView = ViewsDiffer ? read(*Around, std::nullopt) : Tokens();
+    std::optional<Tokens> HostView = ViewsDiffer ? read(std::nullopt) : Tokens();
     if (!HostView)
       return std::nullopt;
 
     const std::unique_ptr<ParsedFile> File =
-        ParsedFile::parse(std::move(*DeviceView), *Around, Report);
+        parseWithRepairs(std::move(*DeviceView), *HostView, Options.Around, Strings, Report);
     if (!File)
       return std::nullopt;
     const Inventory Declared = takeInventory(*File);
@@ -87,16 +65,16 @@ public:
 
 private:
   /// One view of the file, as C++ tokens.
-  std::optional<Tokens> read(const Environment &Around, std::optional<unsigned> Arch) {
-    const std::optional<Preprocessed> View =
-        preprocess({Options.Input, cudaIdentity(Options), Arch}, Around, Strings, Report);
+  std::optional<Tokens> read(std::optional<unsigned> Arch) {
+    std::optional<Preprocessed> View =
+        preprocess({Options.Input, Options.Identity, Arch}, Options.Around, Strings, Report);
     if (!View)
       return std::nullopt;
     ViewsDiffer |= View->TestsArch;
     const auto IsNew = [&](const std::string &Path) { return FilesRead.insert(Path).second; };
     copy_if(View->UserFiles, std::back_inserter(Result.UserFiles), IsNew);
     copy_if(View->SystemFiles, std::back_inserter(Result.SystemFiles), IsNew);
-    std::optional<Tokens> Code = desugar(View->Code, Report);
+    std::optional<Tokens> Code = desugar(std::move(View->Code), Report);
     if (!Code)
       return std::nullopt;
     qualifyTextureReferences(*Code);
@@ -117,21 +95,28 @@ private:
       localizeDeviceCode(File, Declared, Device, Out);
     if (ViewsDiffer)
       mergeHostView(File, Declared, HostView, Out, Report);
-    registerVariables(File, Declared, Out);
+    registerVariables(File, Declared, Options.Relocatable, Out);
 
-    const StringRef Request = requestForFibers(Options);
     const LikelyBlockSizes Sizes = likelyBlockSizes(File, Declared);
     const auto Decide = [&](const clang::FunctionDecl &Kernel, StringRef Namespace) {
-      if (!Request.empty())
-        return runOnFibers(Kernel, RemarkKind::Requested, (Request + " was given").str());
-      return lowerKernel(Kernel, Namespace, Sizes.lookup(Kernel.getCanonicalDecl()),
-                         Options.FastMath);
+      return decide(Kernel, Namespace, Sizes.lookup(Kernel.getCanonicalDecl()));
     };
-    Result.Verdicts =
-        writeStubs(File, Declared, Device, Decide, {Options.Check, Options.DeviceEmulation}, Out);
-    Result.Text = printForOutput(Out.apply(), any_of(Options.HostArguments, [](StringRef Flag) {
-                                   return Flag.contains("pedantic");
-                                 }));
+    const std::vector<KernelText> Kernels = kernelTexts(File, Declared, Device);
+    writeStubs(File, Kernels, Out);
+    Result.Verdicts = writeBindings(File, Declared, Kernels, Decide,
+                                    {Options.Check, Options.DeviceEmulation}, Out);
+    Result.Text = printForOutput(Out.apply(), Options.Pedantic);
+  }
+
+  Verdict decide(const clang::FunctionDecl &Kernel, StringRef Namespace,
+                 ArrayRef<BlockSize> Sizes) {
+    if (const StringRef Request = requestForFibers(Options); !Request.empty())
+      return runOnFibers(Kernel, RemarkKind::Requested, (Request + " was given").str());
+    Verdict Decided = lowerKernel(Kernel, Namespace, Sizes, Options.FastMath);
+    if (Decided.How == Way::LaneLoops && !Options.Rejected.empty() && Options.Rejected[Lowered++])
+      return runOnFibers(Kernel, RemarkKind::RejectedByCompiler,
+                         "the host compiler rejected the loops generated for it");
+    return Decided;
   }
 
   const TranslateOptions &Options;
@@ -139,6 +124,7 @@ private:
   BumpPtrAllocator Allocator;
   UniqueStringSaver Strings{Allocator};
   bool ViewsDiffer = false;
+  unsigned Lowered = 0;
   std::set<std::string> FilesRead;
   Translation Result;
 };

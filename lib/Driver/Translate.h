@@ -1,7 +1,10 @@
 // The whole translator as one call: CUDA in, OpenMP C++ and verdicts out.
 #pragma once
 
+#include "Frontend/Environment.h"
 #include "Support/Verdict.h"
+
+#include "llvm/ADT/BitVector.h"
 
 #include <optional>
 #include <string>
@@ -11,23 +14,20 @@ namespace unwarp {
 
 struct TranslateOptions {
   std::string Input;
-  /// `-I`, `-isystem`, `-D`, `-U`, `-include`, `-std=` and the like, spelled as for Clang.
-  std::vector<std::string> PreprocessorArguments;
-  /// The compiler that will build the output, and its flags. Its macros and its system include
-  /// folders are the ones that the user's code sees.
-  std::string HostCompiler = "g++";
-  std::vector<std::string> HostArguments;
-  std::string RuntimeIncludeDir;
+  Environment Around;
+  /// `#define` lines that say "this is CUDA".
+  std::vector<std::string> Identity;
   unsigned CudaArch = 800;
   bool Relocatable = false;     ///< `-rdc=true`
   bool DeviceEmulation = false; ///< `-deviceemu`
   bool Debug = false;           ///< `-G`
   bool Check = false;           ///< `--check`
   bool ForceFibers = false;     ///< `--lowering=fibers`
-  bool Module = false;          ///< `-ptx`: the driver API finds kernels and variables by name.
   bool FastMath = false;        ///< `--use_fast_math`
-  bool HostOpenMP = false;      ///< The user's own `omp` pragmas count.
+  bool Pedantic = false;        ///< The host compiler would warn of GNU line markers.
   bool Warnings = true;
+  /// Of the kernels that could have lane loops, in order, those that are not to get them.
+  llvm::BitVector Rejected;
 };
 
 struct Translation {

@@ -8,6 +8,7 @@ unwarp_add_stage(Frontend
   Inventory.cpp
   Kernels.cpp
   Parse.cpp
+  Patch.cpp
   Preprocess.cpp
   Print.cpp
   PtxArithmetic.cpp
@@ -18,9 +19,11 @@ unwarp_add_stage(Frontend
   PtxInstruction.cpp
   PtxMovement.cpp
   PtxSyntax.cpp
+  Repairs.cpp
   TextureReferences.cpp
   Token.cpp
-  TokenRecorder.cpp)
+  TokenRecorder.cpp
+  DEPENDS Support)
 
 target_compile_definitions(unwarpFrontend PRIVATE
   UNWARP_CLANG_HEADERS="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")

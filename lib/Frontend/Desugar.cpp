@@ -7,6 +7,9 @@ using namespace llvm;
 namespace unwarp {
 namespace {
 
+constexpr StringRef CudaKeywords[] = {"__host__",   "__device__",   "__global__",
+                                      "__shared__", "__constant__", "__managed__"};
+
 bool checkBrackets(ArrayRef<Token> Code, Diagnostics &Report) {
   std::vector<const Token *> Open;
   for (const Token &Next : Code) {
@@ -125,6 +128,26 @@ std::optional<unsigned> findKernelStart(ArrayRef<Token> Code) {
   return std::nullopt;
 }
 
+/// To nvcc the keywords are macros, and some code writes out `__attribute__((shared))`.
+void respellAttributes(Tokens &Code) {
+  constexpr size_t Length = 6;
+  size_t Kept = 0;
+  for (size_t At = 0; At < Code.size(); ++At) {
+    Token Next = Code[At];
+    if (Next.is("__attribute__") && At + Length <= Code.size() && Code[At + 4].is(")"))
+      for (const StringRef Keyword : CudaKeywords)
+        if (Code[At + 3].is(Keyword.trim('_')) && Code[At + 2].is("(") && Code[At + 5].is(")")) {
+          Next.Text = Keyword;
+          if (At + Length < Code.size() && Code[At + Length].Space.empty())
+            Code[At + Length].Space = " ";
+          At += Length - 1;
+          break;
+        }
+    Code[Kept++] = Next;
+  }
+  Code.resize(Kept);
+}
+
 class Desugarer {
 public:
   Desugarer(ArrayRef<Token> Code, Diagnostics &Report) : In(Code), Report(Report) {}
@@ -195,8 +218,10 @@ private:
     Out.push_back(Next);
     if (Next.isOneOf("__host__", "__device__") && marksLambda())
       annotateLambda();
-    else if (Next.is("__shared__") && !hasStorageClass())
-      addForParser("static");
+    else if (Next.is("__shared__") && !declarationHas({"static", "extern"}))
+      makeStaticForParser();
+    else if (Next.is("__noinline__") && marksLambda())
+      Out.back().Text = "";
     else if (Next.is("__noinline__") && At > 0 && !In[At - 1].isOneOf("(", ",", "::"))
       Out.back().Text = "__attribute__((noinline))";
     else if ((Next.is("register") && !declarationHas({"asm", "__asm", "__asm__"})) ||
@@ -246,13 +271,25 @@ private:
     Out.back().For = Audience::Parser;
   }
 
+  void makeStaticForParser() {
+    addForParser("static");
+    if (At == 0 || !In[At - 1].is("*"))
+      return;
+    // In `float *__shared__ p`, the specifiers have ended.
+    const auto First = Out.begin() + declarationStart(Out, Out.size() - 1);
+    std::rotate(First, Out.end() - 1, Out.end());
+  }
+
   /// Whether the keyword stands between a lambda's captures and its parameters.
   bool marksLambda() const {
-    const auto IsMark = [](const Token &Word) { return isCudaKeyword(Word.Text); };
+    constexpr unsigned MaxMarks = 3;
+    const auto IsMark = [](const Token &Word) {
+      return isCudaKeyword(Word.Text) || Word.is("__noinline__");
+    };
     unsigned Before = At;
-    while (Before > 0 && At - Before < 2 && IsMark(In[Before - 1]))
+    while (Before > 0 && At - Before < MaxMarks && IsMark(In[Before - 1]))
       --Before;
-    const ArrayRef<Token> After = In.slice(At).take_front(3).drop_while(IsMark);
+    const ArrayRef<Token> After = In.slice(At).take_front(MaxMarks + 1).drop_while(IsMark);
     return Before > 0 && In[Before - 1].isOneOf("]", ">") && !After.empty() &&
            After.front().isOneOf("(", "{", "mutable", "->");
   }
@@ -264,8 +301,6 @@ private:
     addForParser(IsHost ? "[[clang::annotate(\"unwarp.host\")]]"
                         : "[[clang::annotate(\"unwarp.device\")]]");
   }
-
-  bool hasStorageClass() const { return declarationHas({"static", "extern"}); }
 
   /// Looks for one of `Words` in the declaration around the current token.
   bool declarationHas(ArrayRef<StringRef> Words) const {
@@ -289,14 +324,13 @@ private:
 } // namespace
 
 bool isCudaKeyword(StringRef Word) {
-  return Word.starts_with("__") && is_contained({"__host__", "__device__", "__global__",
-                                                 "__shared__", "__constant__", "__managed__"},
-                                                Word);
+  return Word.starts_with("__") && is_contained(CudaKeywords, Word);
 }
 
-std::optional<Tokens> desugar(ArrayRef<Token> Code, Diagnostics &Report) {
+std::optional<Tokens> desugar(Tokens Code, Diagnostics &Report) {
   if (!checkBrackets(Code, Report))
     return std::nullopt;
+  respellAttributes(Code);
   return Desugarer(Code, Report).run();
 }
 

@@ -15,6 +15,6 @@ bool isCudaKeyword(llvm::StringRef Word);
 /// `k<<<g, b>>>(x)` becomes `(::unwarp::Launch(g, b), k(x))`, and `__shared__` variables become
 /// static for the parser. Reports brackets that do not pair up or that nest too deep, so that
 /// later stages can rely on them.
-std::optional<Tokens> desugar(llvm::ArrayRef<Token> Code, Diagnostics &Report);
+std::optional<Tokens> desugar(Tokens Code, Diagnostics &Report);
 
 } // namespace unwarp

@@ -1,8 +1,8 @@
 #include "Frontend/Diagnostics.h"
 
-#include "llvm/Support/FileSystem.h"
+#include "Support/Sources.h"
+
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -15,17 +15,11 @@ constexpr unsigned MaxErrors = 20;
 constexpr size_t MaxQuotedLine = 1000;
 
 std::string lineAt(const SourcePosition &At) {
-  // `#line` can name anything, such as a device that never ends.
-  if (!sys::fs::is_regular_file(At.File))
+  Sources Files;
+  const std::vector<std::string> &Lines = Files.lines(At.File);
+  if (At.Line == 0 || At.Line > Lines.size() || Lines[At.Line - 1].size() > MaxQuotedLine)
     return {};
-  const auto Buffer = MemoryBuffer::getFile(At.File);
-  if (!Buffer)
-    return {};
-  StringRef Rest = (*Buffer)->getBuffer();
-  for (unsigned Line = 1; Line < At.Line && !Rest.empty(); ++Line)
-    Rest = Rest.split('\n').second;
-  const StringRef Text = Rest.split('\n').first.rtrim('\r');
-  return Text.size() <= MaxQuotedLine ? Text.str() : std::string();
+  return Lines[At.Line - 1];
 }
 
 void print(SourceMgr::DiagKind Kind, const SourcePosition &At, const Twine &Message) {

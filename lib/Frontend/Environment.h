@@ -1,12 +1,12 @@
 // What a file is compiled against: options, the host compiler's macros, and include folders.
 #pragma once
 
-#include "Frontend/Diagnostics.h"
-
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <memory>
-#include <optional>
+#include <string>
+#include <vector>
 
 namespace clang {
 class CompilerInvocation;
@@ -22,16 +22,12 @@ struct Environment {
   std::string HostMacros;
   /// The host compiler's own include folders, in search order.
   std::vector<std::string> HostDirs;
+  /// The user's own `omp` pragmas count.
   bool OpenMP = false;
 
   bool isRuntimeHeader(llvm::StringRef Path) const;
   bool isHostHeader(llvm::StringRef Path) const;
 };
-
-/// Completes `Partial` by asking the host compiler.
-std::optional<Environment> askHostCompiler(Environment Partial, llvm::StringRef Compiler,
-                                           llvm::ArrayRef<std::string> HostArguments,
-                                           Diagnostics &Report);
 
 /// Clang's settings for `Around` and some `More` arguments, with no input and no warning enabled
 /// beyond those in `More`. Null after an error, which has been printed.

@@ -5,6 +5,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/Path.h"
 
@@ -38,14 +39,50 @@ bool isDeviceOnly(ExecutionSpace Space) {
   return Space == ExecutionSpace::Kernel || Space == ExecutionSpace::Device;
 }
 
-StringRef keywordFor(ExecutionSpace Space) {
-  return Space == ExecutionSpace::Kernel ? "__global__" : "__device__";
+StringRef keywordsFor(ExecutionSpace Space) {
+  switch (Space) {
+  case ExecutionSpace::Kernel:
+    return "__global__";
+  case ExecutionSpace::Device:
+    return "__device__";
+  case ExecutionSpace::HostDevice:
+    return "__host__ __device__";
+  default:
+    return "__host__";
+  }
+}
+
+using FunctionSet = llvm::SetVector<const FunctionDecl *>;
+
+/// The canonical declarations of the functions that nvcc would compile for the device. It finds no
+/// fault with the others.
+FunctionSet compiledForDevice(const ParsedFile &File, const Inventory &Declared) {
+  FunctionSet Found;
+  for (const FunctionDecl *Function : Declared.Functions) {
+    const ExecutionSpace Space = executionSpaceOf(*Function, File);
+    if (!Function->isDependentContext() &&
+        (Space == ExecutionSpace::Kernel ||
+         (Space == ExecutionSpace::Device &&
+          File.context().GetGVALinkageForFunction(Function) == GVA_StrongExternal)))
+      Found.insert(Function->getCanonicalDecl());
+  }
+  const auto AddCallee = [&](const Stmt &Statement) {
+    const auto *Use = dyn_cast<DeclRefExpr>(&Statement);
+    const FunctionDecl *Callee = Use ? dyn_cast<FunctionDecl>(Use->getDecl()) : calleeOf(Statement);
+    if (Callee && executionSpaceOf(*Callee, File) != ExecutionSpace::Host)
+      Found.insert(Callee->getCanonicalDecl());
+  };
+  // The set grows as it is read.
+  for (size_t Next = 0; Next < Found.size();)
+    if (const FunctionDecl *Definition = Found[Next++]->getDefinition())
+      forEachStatement(*Definition, AddCallee);
+  return Found;
 }
 
 class Checker {
 public:
-  Checker(const ParsedFile &File, SpaceRules Rules, Diagnostics &Report)
-      : File(File), Rules(Rules), Report(Report) {}
+  Checker(const ParsedFile &File, const Inventory &Declared, SpaceRules Rules, Diagnostics &Report)
+      : File(File), OnDevice(compiledForDevice(File, Declared)), Rules(Rules), Report(Report) {}
 
   void check(const FunctionDecl &Function) {
     const ExecutionSpace Space = executionSpaceOf(Function, File);
@@ -68,7 +105,8 @@ public:
           error(Site->Call->getBeginLoc(),
                 "cannot launch '" + kernelName(*Callee) + "', which is not a __global__ function");
       } else if (const auto *Use = dyn_cast<DeclRefExpr>(&Statement)) {
-        if (isDeviceOnly(Space) && !Rules.Emulation)
+        if (isDeviceOnly(Space) && !Rules.Emulation &&
+            OnDevice.contains(Function.getCanonicalDecl()))
           checkDeviceUse(*Use);
       } else if (const FunctionDecl *Callee = calleeOf(Statement)) {
         if (!NotCalls.contains(&Statement))
@@ -118,19 +156,27 @@ private:
       error(At, "a call to the __global__ function '" + kernelName(Callee) + "' needs <<<...>>>");
       return;
     }
-    const bool CallsHost = isDeviceOnly(From) && To == ExecutionSpace::Host;
-    const bool CallsDevice = From == ExecutionSpace::Host && To == ExecutionSpace::Device &&
-                             isa<CallExpr>(Call) && !Callee.isConstexpr() && !Rules.ViewsDiffer;
-    if (Rules.Emulation || (!CallsHost && !CallsDevice))
+    if (Rules.Emulation)
       return;
-    if (!error(At, "calling the " + Twine(CallsHost ? "__host__" : "__device__") + " function '" +
-                       kernelName(Callee) + "' from the " +
-                       (CallsHost ? keywordFor(From) : "__host__") + " function '" +
-                       kernelName(Caller) + "' is not allowed"))
+    const auto Describe = [&] {
+      return ("calling the " + keywordsFor(To) + " function '" + kernelName(Callee) +
+              "' from the " + keywordsFor(From) + " function '" + kernelName(Caller) +
+              "' is not allowed")
+          .str();
+    };
+    if (From == ExecutionSpace::Host && To == ExecutionSpace::Device && isa<CallExpr>(Call) &&
+        !Callee.isConstexpr() && !Rules.ViewsDiffer)
+      error(At, Describe());
+    if (To != ExecutionSpace::Host || From == ExecutionSpace::Caller ||
+        !OnDevice.contains(Caller.getCanonicalDecl()) ||
+        cast<Expr>(Call).isEvaluatable(File.context()) || !Reported.insert(At).second)
       return;
-    if (CallsHost)
-      Report.note(File.position(Callee.getLocation()),
-                  "mark it __host__ __device__, or build with -deviceemu");
+    if (From == ExecutionSpace::HostDevice)
+      Report.warning(File.position(At), Describe() + " on a GPU");
+    else
+      Report.error(File.position(At), Describe());
+    Report.note(File.position(Callee.getLocation()),
+                "mark it __host__ __device__, or build with -deviceemu");
   }
 
   void checkDeviceUse(const DeclRefExpr &Use) {
@@ -147,6 +193,7 @@ private:
   }
 
   const ParsedFile &File;
+  FunctionSet OnDevice;
   SpaceRules Rules;
   Diagnostics &Report;
   llvm::DenseSet<SourceLocation> Reported;
@@ -224,7 +271,7 @@ std::optional<Launch> asLaunch(const Stmt &Statement) {
 
 void checkExecutionSpaces(const ParsedFile &File, const Inventory &Declared, SpaceRules Rules,
                           Diagnostics &Report) {
-  Checker Check(File, Rules, Report);
+  Checker Check(File, Declared, Rules, Report);
   for (const VarDecl *Variable : Declared.Variables)
     Check.check(*Variable);
   for (const FunctionDecl *Function : Declared.Functions)

@@ -1,6 +1,7 @@
 // Where each function may run, and the rules that nvcc enforces about it.
 #pragma once
 
+#include "Frontend/Diagnostics.h"
 #include "Frontend/Inventory.h"
 
 namespace clang {

@@ -77,6 +77,12 @@ MemorySpace spaceOfReference(const CXXRecordDecl *Class) {
   return MemorySpace::None;
 }
 
+/// An `if constexpr` outside a template keeps the branch that it discards.
+bool isDecided(const IfStmt &If) {
+  const auto *Condition = dyn_cast_or_null<ConstantExpr>(If.getCond());
+  return If.isConstexpr() && Condition && Condition->getResultAPValueKind() == APValue::Int;
+}
+
 } // namespace
 
 Inventory takeInventory(const ParsedFile &File) {
@@ -111,6 +117,10 @@ void forEachStatement(const Stmt *Root, StatementVisitor Visit) {
     forEachStatement(Loop->getInit(), Visit);
     forEachStatement(Loop->getRangeInit(), Visit);
     forEachStatement(Loop->getBody(), Visit);
+  } else if (const auto *If = dyn_cast<IfStmt>(Root); If && isDecided(*If)) {
+    forEachStatement(If->getInit(), Visit);
+    const bool Holds = cast<ConstantExpr>(If->getCond())->getResultAsAPSInt().getBoolValue();
+    forEachStatement(Holds ? If->getThen() : If->getElse(), Visit);
   } else {
     for (const Stmt *Child : Root->children())
       forEachStatement(Child, Visit);

@@ -8,17 +8,33 @@
 
 namespace clang {
 class ASTContext;
+class NamedDecl;
 } // namespace clang
 
 namespace unwarp {
 
+/// An error, a warning or a note of Clang's.
+struct Complaint {
+  unsigned Id = 0;
+  bool IsError = false;
+  clang::SourceLocation At;
+  std::string Message;
+  /// What Clang would underline or remove.
+  std::vector<clang::SourceRange> Ranges;
+  /// The declarations and the types that the message names. The types are opaque `QualType`s.
+  std::vector<const clang::NamedDecl *> Names;
+  std::vector<void *> Types;
+  std::vector<Complaint> Notes;
+};
+
 class ParsedFile {
 public:
-  /// Parses desugared tokens as plain C++. Null after an error.
+  /// Parses desugared tokens as plain C++, with Clang's `Warnings` on. Null if Clang cannot start.
   static std::unique_ptr<ParsedFile> parse(Tokens Code, const Environment &Around,
-                                           Diagnostics &Report);
+                                           llvm::ArrayRef<llvm::StringRef> Warnings);
   ~ParsedFile();
 
+  llvm::ArrayRef<Complaint> complaints() const;
   clang::ASTContext &context() const;
   llvm::ArrayRef<Token> tokens() const;
   SourcePosition position(clang::SourceLocation Location) const;

@@ -1,6 +1,7 @@
 // From a file to its tokens, as the host compiler's preprocessor would see them.
 #pragma once
 
+#include "Frontend/Diagnostics.h"
 #include "Frontend/Environment.h"
 #include "Frontend/Token.h"
 

@@ -1,5 +1,6 @@
 #include "Frontend/Token.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -36,6 +37,27 @@ unsigned declarationStart(ArrayRef<Token> Code, unsigned Index) {
     Index = Previous.closes() ? matchingBracket(Code, Index - 1).value_or(0) : Index - 1;
   }
   return Index;
+}
+
+std::vector<unsigned> pairTokens(ArrayRef<Token> Device, ArrayRef<Token> Host) {
+  const auto KeyOf = [](const Token &Next) -> uint64_t {
+    return hash_combine(Next.Origin, Next.Text) >> 1;
+  };
+  DenseMap<uint64_t, SmallVector<unsigned, 1>> Places;
+  for (const auto [Index, Next] : enumerate(Host))
+    Places[KeyOf(Next)].push_back(Index);
+  std::vector<unsigned> Partners(Device.size(), Unpaired);
+  unsigned Earliest = 0;
+  for (const auto [Index, Next] : enumerate(Device)) {
+    // Lines that were made up have no origin, and could pair with any others.
+    if (Next.Kind == TokenKind::Lines && Next.File.empty() &&
+        (Earliest == Host.size() || KeyOf(Host[Earliest]) != KeyOf(Next)))
+      continue;
+    const ArrayRef<unsigned> Candidates = Places[KeyOf(Next)];
+    if (const unsigned *Found = lower_bound(Candidates, Earliest); Found != Candidates.end())
+      Earliest = (Partners[Index] = *Found) + 1;
+  }
+  return Partners;
 }
 
 std::string spell(ArrayRef<Token> Code) {

@@ -67,6 +67,12 @@ std::optional<unsigned> matchingBracket(llvm::ArrayRef<Token> Code, unsigned Ind
 /// The first token of the declaration whose specifiers include the token at `Index`.
 unsigned declarationStart(llvm::ArrayRef<Token> Code, unsigned Index);
 
+inline constexpr unsigned Unpaired = -1U;
+
+/// Pairs the tokens that came the same way to both views, in order. Gives, for each of the
+/// device's, the index of the host's.
+std::vector<unsigned> pairTokens(llvm::ArrayRef<Token> Device, llvm::ArrayRef<Token> Host);
+
 /// The tokens' text on one line.
 std::string spell(llvm::ArrayRef<Token> Code);
 

@@ -4,8 +4,8 @@ unwarp_add_stage(Report
   Json.cpp
   Report.cpp
   Sarif.cpp
-  Sources.cpp
-  Text.cpp)
+  Text.cpp
+  DEPENDS Support)
 
 # The page is compiled in as a raw string.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Page.html)

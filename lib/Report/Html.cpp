@@ -1,7 +1,7 @@
 // The page is Page.html with the report in it as JSON, from which its script builds the view.
 #include "Report/Formats.h"
 #include "Report/Json.h"
-#include "Report/Sources.h"
+#include "Support/Sources.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,8 +1,8 @@
 #include "Report/Report.h"
 
 #include "Report/Json.h"
-#include "Report/Sources.h"
 #include "Report/Text.h"
+#include "Support/Sources.h"
 
 #include "llvm/Support/Path.h"
 

@@ -2,8 +2,8 @@
 #include "Report/Catalog.h"
 #include "Report/Formats.h"
 #include "Report/Json.h"
-#include "Report/Sources.h"
 #include "Report/Text.h"
+#include "Support/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 

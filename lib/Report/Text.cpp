@@ -1,7 +1,7 @@
 #include "Report/Text.h"
 
 #include "Report/Catalog.h"
-#include "Report/Sources.h"
+#include "Support/Sources.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

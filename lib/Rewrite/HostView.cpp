@@ -13,31 +13,6 @@ using namespace clang;
 namespace unwarp {
 namespace {
 
-constexpr unsigned Unpaired = -1U;
-
-/// Pairs the tokens that came the same way to both views, in order. Gives, for each of the
-/// device's, the index of the host's.
-std::vector<unsigned> pairTokens(ArrayRef<Token> Device, ArrayRef<Token> Host) {
-  const auto KeyOf = [](const Token &Next) -> uint64_t {
-    return llvm::hash_combine(Next.Origin, Next.Text) >> 1;
-  };
-  llvm::DenseMap<uint64_t, SmallVector<unsigned, 1>> Places;
-  for (const auto [Index, Next] : llvm::enumerate(Host))
-    Places[KeyOf(Next)].push_back(Index);
-  std::vector<unsigned> Partners(Device.size(), Unpaired);
-  unsigned Earliest = 0;
-  for (const auto [Index, Next] : llvm::enumerate(Device)) {
-    // Lines that were made up have no origin, and could pair with any others.
-    if (Next.Kind == TokenKind::Lines && Next.File.empty() &&
-        (Earliest == Host.size() || KeyOf(Host[Earliest]) != KeyOf(Next)))
-      continue;
-    const ArrayRef<unsigned> Candidates = Places[KeyOf(Next)];
-    if (const unsigned *Found = llvm::lower_bound(Candidates, Earliest); Found != Candidates.end())
-      Earliest = (Partners[Index] = *Found) + 1;
-  }
-  return Partners;
-}
-
 bool spelledAlike(ArrayRef<Token> Left, ArrayRef<Token> Right) {
   return llvm::equal(llvm::map_range(Left, std::mem_fn(&Token::Text)),
                      llvm::map_range(Right, std::mem_fn(&Token::Text)));
@@ -54,16 +29,20 @@ struct ScopeMember {
   bool IsDeviceOnly = false;
 };
 
+/// Whether the declaration that `Code` starts with is one that host code cannot depend on.
+bool isOnlyForDevice(ArrayRef<Token> Code) {
+  const ArrayRef<Token> Head =
+      Code.take_until([](const Token &Next) { return Next.isOneOf("{", ";"); });
+  return llvm::any_of(Head, [](const Token &Next) { return isCudaKeyword(Next.Text); }) &&
+         llvm::none_of(Head, [](const Token &Next) { return Next.is("__host__"); });
+}
+
 ScopeMember describeMember(ArrayRef<Token> Code) {
   ScopeMember Member{Code, {}, {}, {}};
   if (Code.back().is("}"))
     Member.Body = matchingBracket(Code, Code.size() - 1);
   const ArrayRef<Token> Head = Code.take_front(Member.Body.value_or(Code.size()));
-  const ArrayRef<Token> Specifiers =
-      Head.take_until([](const Token &Next) { return Next.is("{"); });
-  Member.IsDeviceOnly =
-      llvm::any_of(Specifiers, [](const Token &Next) { return isCudaKeyword(Next.Text); }) &&
-      llvm::none_of(Specifiers, [](const Token &Next) { return Next.is("__host__"); });
+  Member.IsDeviceOnly = isOnlyForDevice(Head);
   bool IsNamed = false;
   for (const Token &Next : Head) {
     if (isCudaKeyword(Next.Text) || Next.For == Audience::Parser ||
@@ -219,7 +198,10 @@ private:
     const bool StartsWithin = declarationStart(Device, Start) != Start;
     const MemberList Ours = splitMembers(Own, StartsWithin);
     const MemberList Theirs = splitMembers(Instead, StartsWithin);
-    if (Ours.Pieces != Theirs.Pieces)
+    unsigned Head = Start;
+    while (Head > 0 && !Device[Head - 1].isOneOf(";", "{", "}"))
+      --Head;
+    if (Ours.Pieces != Theirs.Pieces && !isOnlyForDevice(Device.drop_front(Head)))
       warnOfDifference(Device[std::min<size_t>(Start, Device.size() - 1)]);
     llvm::StringMap<const ScopeMember *> ByHead, ByName;
     for (const ScopeMember &Member : Ours.Whole)

@@ -2,7 +2,6 @@
 #include "Rewrite/Passes.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
@@ -18,7 +17,7 @@ template <class Declaration> bool isExported(const Declaration &Declared) {
   return llvm::any_of(Declared.redecls(), [](const Declaration *Other) {
     const auto *Linkage = dyn_cast<LinkageSpecDecl>(Other->getLexicalDeclContext());
     return Other->getStorageClass() != SC_None || Other->getFriendObjectKind() != Decl::FOK_None ||
-           (Linkage && !Linkage->hasBraces());
+           Other->isLocalExternDecl() || (Linkage && !Linkage->hasBraces());
   });
 }
 
@@ -66,26 +65,6 @@ bool isLocalKernel(const FunctionDecl &Kernel) {
          });
 }
 
-void silence(SourceRange Range, const ParsedFile &File, Edits &Out) {
-  const std::optional<unsigned> First = File.tokenAt(Range.getBegin());
-  const std::optional<unsigned> Last = File.tokenAt(Range.getEnd());
-  if (!First || !Last)
-    return;
-  const ArrayRef<Token> Code = File.tokens();
-  const bool EndsNext = *Last + 1 < Code.size() && Code[*Last + 1].is(";");
-  Out.silence({declarationStart(Code, *First), *Last + EndsNext});
-}
-
-/// Whether `return {};` is valid and costs nothing.
-bool hasEmptyResult(const FunctionDecl &Function) {
-  const QualType Result = Function.getReturnType();
-  if (Function.getDeclaredReturnType()->getContainedDeducedType() ||
-      isLambdaCallOperator(&Function))
-    return false;
-  return Result->isScalarType() ||
-         (Result->isRecordType() && Result.isTrivialType(Function.getASTContext()));
-}
-
 } // namespace
 
 void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, const DeviceCode &Device,
@@ -108,37 +87,6 @@ void localizeDeviceCode(const ParsedFile &File, const Inventory &Declared, const
       for (const FunctionDecl *Other : {Function->getFirstDecl(), Function})
         addSpecifier(*Other, Tag, File, Out);
   }
-}
-
-void silenceDeviceCode(const ParsedFile &File, const Inventory &Declared, Edits &Out) {
-  for (const VarDecl *Variable : Declared.Variables)
-    if (Variable->isFileVarDecl())
-      silence(Variable->getSourceRange(), File, Out);
-  for (const FunctionDecl *Function : Declared.Functions) {
-    const ExecutionSpace Space = executionSpaceOf(*Function, File);
-    if (Space == ExecutionSpace::Host || Space == ExecutionSpace::Caller ||
-        Function->isTemplateInstantiation())
-      continue;
-    if (!isLambdaCallOperator(Function))
-      silence(Function->getSourceRange(), File, Out);
-    else if (const std::optional<TokenRange> Lambda =
-                 File.tokensOf({Function->getLocation(), Function->getEndLoc()}))
-      Out.silence(*Lambda);
-  }
-}
-
-void addMissingReturns(const ParsedFile &File, const Inventory &Declared, Edits &Out) {
-  std::map<unsigned, bool> CanReturn;
-  for (const FunctionDecl *Function : Declared.Functions) {
-    const SourceLocation End = Function->getBody()->getEndLoc();
-    if (Function->isDependentContext() || !File.lacksReturnAt(End))
-      continue;
-    if (const std::optional<unsigned> Brace = File.tokenAt(End))
-      CanReturn.try_emplace(*Brace, true).first->second &= hasEmptyResult(*Function);
-  }
-  for (const auto &[Brace, Can] : CanReturn)
-    if (Can)
-      Out.insertBefore(Brace, "return {}; ");
 }
 
 } // namespace unwarp

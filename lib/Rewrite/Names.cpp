@@ -36,6 +36,14 @@ std::string integerLiteral(const llvm::APSInt &Value) {
                                   : llvm::toString(Value, 10);
 }
 
+Speller::Spelling realLiteral(const llvm::APFloat &Value) {
+  if (!Value.isFinite())
+    return std::nullopt;
+  char Digits[64];
+  Value.convertToHexString(Digits, 0, false, llvm::RoundingMode::NearestTiesToEven);
+  return std::string(Digits) + "L";
+}
+
 } // namespace
 
 Speller::Spelling Speller::scope(const DeclContext &Scope) const {
@@ -105,12 +113,17 @@ Speller::Spelling Speller::argument(const TemplateArgument &Argument) const {
     const bool Decays = Argument.getAsDecl()->getType()->isArrayType();
     return Cast(Argument.getParamTypeForDecl(), (Decays ? "" : "&") + *Object);
   }
+  case TemplateArgument::StructuralValue:
+    if (const APValue &Value = Argument.getAsStructuralValue(); Value.isFloat())
+      return Cast(Argument.getStructuralValueType(), realLiteral(Value.getFloat()));
+    return std::nullopt;
   default:
     return std::nullopt;
   }
 }
 
-/// Arrays and functions, whose declarators would otherwise have to be turned inside out.
+/// Arrays, functions and pointers to members, whose declarators would otherwise have to be turned
+/// inside out.
 Speller::Spelling Speller::compoundType(QualType Type) const {
   if (const auto *Array = dyn_cast<ConstantArrayType>(Type)) {
     const Spelling Element = type(Array->getElementType());
@@ -118,14 +131,22 @@ Speller::Spelling Speller::compoundType(QualType Type) const {
       return std::nullopt;
     return "::unwarp::Type<" + *Element + "[" + std::to_string(Array->getZExtSize()) + "]>";
   }
+  if (const auto *Pointer = dyn_cast<MemberPointerType>(Type)) {
+    const Spelling Member = type(Pointer->getPointeeType());
+    const Spelling Class = name(*Pointer->getMostRecentCXXRecordDecl());
+    if (!Member || !Class)
+      return std::nullopt;
+    return "::unwarp::MemberPointer<" + *Member + ", " + *Class + ">";
+  }
   const auto *Function = dyn_cast<FunctionProtoType>(Type);
-  if (!Function || Function->isVariadic() || Function->getMethodQuals())
+  if (!Function || Function->isVariadic() || Function->getRefQualifier() != RQ_None)
     return std::nullopt;
   const Spelling Result = type(Function->getReturnType());
   const Spelling Parameters = arguments(SmallVector<TemplateArgument>(Function->param_types()));
   if (!Result || !Parameters)
     return std::nullopt;
   return "::unwarp::Type<" + *Result + "(" + *Parameters + ")" +
+         (Function->isConst() ? " const" : "") + (Function->isVolatile() ? " volatile" : "") +
          (Function->isNothrow() ? " noexcept>" : ">");
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Frontend/DeviceCode.h"
+#include "Frontend/Diagnostics.h"
 #include "Rewrite/Edits.h"
 
 namespace unwarp {
@@ -30,8 +31,10 @@ void silenceDeviceCode(const ParsedFile &File, const Inventory &Declared, Edits 
 /// Running off the end of a function is harmless at nvcc's `-O0`, and a crash at our `-O3`.
 void addMissingReturns(const ParsedFile &File, const Inventory &Declared, Edits &Out);
 
-/// Makes device variables known to the runtime, by address and by name.
-void registerVariables(const ParsedFile &File, const Inventory &Declared, Edits &Out);
+/// Makes device variables known to the runtime, by address and by name. Unless the file is
+/// `Relocatable`, one that is only declared `extern` gets a definition of its own, as with nvcc.
+void registerVariables(const ParsedFile &File, const Inventory &Declared, bool Relocatable,
+                       Edits &Out);
 
 /// Brings in what the host sees differently from the device because of `__CUDA_ARCH__`.
 void mergeHostView(const ParsedFile &File, const Inventory &Declared,

@@ -24,14 +24,37 @@ StringRef nameOf(MemorySpace Space) {
   }
 }
 
+/// Turns the first `extern` declaration of a variable that the file never defines into a
+/// definition.
+bool defineExtern(const VarDecl &Variable, const ParsedFile &File, Edits &Out) {
+  const std::optional<unsigned> Name = File.tokenAt(Variable.getLocation());
+  if (!Name || Variable.hasDefinition() || !Variable.isFirstDecl() ||
+      Variable.isLocalExternDecl() || Variable.getType()->isIncompleteType() ||
+      Variable.getType().isConstant(File.context()))
+    return false;
+  const ArrayRef<Token> Code = File.tokens();
+  for (unsigned At = declarationStart(Code, *Name); At < *Name; ++At)
+    if (Code[At].is("extern") && Code[At + 1].Kind != TokenKind::Literal) {
+      Out.replace(At, "static");
+      return true;
+    }
+  return false;
+}
+
 } // namespace
 
-void registerVariables(const ParsedFile &File, const Inventory &Declared, Edits &Out) {
+void registerVariables(const ParsedFile &File, const Inventory &Declared, bool Relocatable,
+                       Edits &Out) {
   unsigned Count = 0;
   for (const VarDecl *Variable : Declared.Variables) {
     const MemorySpace Space = memorySpaceOf(*Variable);
     if (Space == MemorySpace::Shared || Variable->isTemplated() ||
-        !Variable->isThisDeclarationADefinition() || Variable->getType()->isReferenceType())
+        Variable->getType()->isReferenceType())
+      continue;
+    const bool MayDefine =
+        !Relocatable && Space != MemorySpace::Texture && Space != MemorySpace::Surface;
+    if (!Variable->isThisDeclarationADefinition() &&
+        !(MayDefine && defineExtern(*Variable, File, Out)))
       continue;
     const Speller::Spelling Name = Speller().name(*Variable);
     if (!Name)

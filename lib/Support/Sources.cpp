@@ -1,4 +1,4 @@
-#include "Report/Sources.h"
+#include "Support/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -37,11 +37,16 @@ std::string toUtf8(StringRef Text) {
   return Result;
 }
 
+std::string withoutDots(StringRef Path) {
+  SmallString<256> Plain(Path);
+  sys::path::remove_dots(Plain, /*remove_dot_dot=*/true);
+  return Plain.str().str();
+}
+
 std::string absolutePath(StringRef Directory, StringRef File) {
   SmallString<256> Path(File);
   sys::path::make_absolute(Directory, Path);
-  sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
-  return Path.str().str();
+  return withoutDots(Path);
 }
 
 } // namespace unwarp

@@ -1,4 +1,4 @@
-// The user's files, for quoting.
+// The user's files: their paths, and their lines for quoting.
 #pragma once
 
 #include "llvm/ADT/StringMap.h"
@@ -21,7 +21,10 @@ private:
 /// Valid UTF-8 stays as it is. Other text is taken to be Latin-1.
 std::string toUtf8(llvm::StringRef Text);
 
-/// `File` as seen from `Directory`, without `.` components.
+/// Without `.` and `..` components.
+std::string withoutDots(llvm::StringRef Path);
+
+/// `File` as seen from `Directory`, without dots.
 std::string absolutePath(llvm::StringRef Directory, llvm::StringRef File);
 
 } // namespace unwarp

@@ -1,4 +1,4 @@
-// A standard attribute may follow one of CUDA's keywords.
+// A standard attribute may follow one of CUDA's keywords, which may be spelled as attributes.
 // RUN: %unwarp -Ofc=max %s -o %t && %t | FileCheck %s
 // RUN: %unwarp -Ofc=max --lowering=fibers %s -o %t && %t | FileCheck %s
 #include <cstdio>
@@ -6,8 +6,8 @@
 __constant__ alignas(128) char constant[3];
 __device__ [[nodiscard]] inline int offset(const void *address) { return size_t(address) % 128; }
 
-__global__ void show() {
-  __shared__ char first;
+__attribute__((global)) void show() {
+  __attribute__((shared))char first;
   __shared__ alignas(128) char fixed[3];
   extern __shared__ alignas(128) char dynamic[];
   first = 1;

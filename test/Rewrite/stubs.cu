@@ -30,6 +30,8 @@ template <class T> __global__ void byType() { RESERVE(sizeof(T)); }
 template <Mode M, unsigned long long U, char C> __global__ void byValue() { RESERVE(long(M) + U % 10 + C); }
 template <template <class> class Wrap, class... Ts> __global__ void byTemplate() { RESERVE((sizeof(Wrap<Ts>) + ...)); }
 template <int (*F)(int), int..., class = void> __global__ void byFunction() { RESERVE(9); }
+struct Pair { int first; __device__ int second() const { return 2; } };
+template <int Pair::*, int (Pair::*)() const> __global__ void byMember() { RESERVE(7); }
 template <class T, enable_if_t<is_integral_v<T>, int> = 0> __global__ void chosen(T) { RESERVE(1); }
 template <class T, enable_if_t<!is_integral_v<T>, int> = 0> __global__ void chosen(T) { RESERVE(2); }
 
@@ -82,10 +84,11 @@ int main(int argc, char **) {
   showBinding(byValue<Mode::High, 1, -2>);
   showBinding(byTemplate<Twice, char, int>);
   showBinding(byFunction<halve, 1, 2>);
+  showBinding(byMember<&Pair::first, &Pair::second>);
   showBinding(static_cast<void (*)(int)>(chosen));
   showBinding(static_cast<void (*)(float)>(chosen));
   printf("\n");
-  // CHECK: 3 5 12 16 24 4 6 10 9 1 2
+  // CHECK: 3 5 12 16 24 4 6 10 9 7 1 2
 
   owns<<<1, 2>>>(Owner());
   scale<<<1, 1>>>(0, 1.5f);
@@ -114,5 +117,5 @@ int main(int argc, char **) {
 }
 
 // REMARK: kernel 'byType<Secret::Private>' not optimized
-// REMARK: a template argument cannot be named outside its scope
-// REMARK-NOT: cannot be named
+// REMARK: generated code cannot name one of its template arguments
+// REMARK-NOT: cannot name

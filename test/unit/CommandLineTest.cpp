@@ -1,6 +1,6 @@
 #include "Driver/CommandLine.h"
-#include "Driver/CompileCuda.h"
 #include "Driver/KernelTarget.h"
+#include "Driver/Toolkit.h"
 #include "Driver/Words.h"
 
 #include <gtest/gtest.h>

@@ -5,9 +5,16 @@
 
 #include <cuda_runtime.h>
 #include <unwarp/launch.h>
+#include <unwarp/lenient.h>
 
 namespace unwarp {
 namespace {
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+inline cudaStream_t orDefault(cudaStream_t Stream) { return Stream ? Stream : cudaStreamPerThread; }
+#else
+inline cudaStream_t orDefault(cudaStream_t Stream) { return Stream; }
+#endif
 
 // `k<<<g, b>>>(x)` becomes `(Launch(g, b), k(x))`.
 struct Launch : PendingLaunch {
@@ -15,12 +22,7 @@ struct Launch : PendingLaunch {
       : PendingLaunch({{Grid.x, Grid.y, Grid.z},
                        {Block.x, Block.y, Block.z},
                        SharedSize,
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-                       Stream ? Stream : cudaStreamPerThread}){
-#else
-                       Stream}) {
-#endif
-        }
+                       orDefault(Stream)}) {}
 };
 
 } // namespace
@@ -55,6 +57,7 @@ template <class...> struct Key;
 template <auto> struct Value;
 template <template <class...> class> struct Template;
 template <class T> using Type = T;
+template <class T, class Class> using MemberPointer = T Class::*;
 
 // Something for `decltype` to look at.
 template <class T> struct Sample {

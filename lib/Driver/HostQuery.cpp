@@ -1,0 +1,68 @@
+#include "Driver/HostQuery.h"
+
+#include "Driver/HostFlags.h"
+#include "Support/Sources.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace unwarp {
+namespace {
+
+/// Whether the host compiler's flag changes how types are laid out or which code is valid.
+bool changesLanguage(StringRef Flag) {
+  return is_contained({"-funsigned-char", "-fsigned-char", "-fshort-enums", "-fshort-wchar",
+                       "-fms-extensions", "-fno-operator-names", "-fchar8_t", "-fno-char8_t",
+                       "-fno-access-control"},
+                      Flag) ||
+         Flag.starts_with("-march=") || Flag.starts_with("-mavx") || Flag.starts_with("-msse") ||
+         Flag.starts_with("-ftemplate-depth=") || Flag.starts_with("-fconstexpr-depth=");
+}
+
+/// The folders that the output of `-v` lists for `#include <...>`.
+Arguments searchList(StringRef Log) {
+  Arguments Folders;
+  for (StringRef Line : drop_begin(split(Log.split("\n#include <...>").second, '\n'))) {
+    if (!Line.starts_with(" "))
+      break;
+    Folders.push_back(withoutDots(Line.trim()));
+  }
+  return Folders;
+}
+
+Error explainFailure(const Job &J, const std::string &Output, StringRef Log) {
+  // On a full disk, the compiler's own message could not be written either.
+  if (Error E = J.Work.write(Output, "\n"))
+    return E;
+  std::string Message = "the host compiler '" + J.Opts.HostCompiler + "' failed to list its macros";
+  for (StringRef Line : split(Log, '\n'))
+    if (Line.contains("error"))
+      Message += ("\n" + Line).str();
+  return createStringError(Message);
+}
+
+} // namespace
+
+Expected<Environment> askHostCompiler(const Job &J) {
+  Environment Around;
+  Around.Arguments = preprocessorFlags(J.Opts.Language);
+  Around.Arguments.push_back(translationStandard(J.Opts.Language));
+  copy_if(J.Opts.HostFlags, std::back_inserter(Around.Arguments), changesLanguage);
+  Around.RuntimeDir = J.Kit.includeDirectory();
+  Around.OpenMP = usesOpenMP(J.Opts.HostFlags);
+
+  Expected<std::string> Output = J.Work.temporary("macros");
+  if (!Output)
+    return Output.takeError();
+  std::string Log;
+  if (errorToBool(J.runHost(macroQueryFlags(J.Opts), *Output, &Log)))
+    return explainFailure(J, *Output, Log);
+  Around.HostMacros = expectedToOptional(readFile(*Output)).value_or("");
+  if (!StringRef(Around.HostMacros).contains("#define __cplusplus"))
+    return explainFailure(J, *Output, Log);
+  Around.HostDirs = searchList(Log);
+  return Around;
+}
+
+} // namespace unwarp

@@ -1,0 +1,11 @@
+// Asks the host compiler what the user's code would see under it.
+#pragma once
+
+#include "Driver/Job.h"
+#include "Frontend/Environment.h"
+
+namespace unwarp {
+
+llvm::Expected<Environment> askHostCompiler(const Job &J);
+
+} // namespace unwarp

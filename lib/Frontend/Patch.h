@@ -1,0 +1,40 @@
+// Changes to tokens that are to be parsed again. Unlike the edits of lib/Rewrite, they keep each
+// bracket a token of its own.
+#pragma once
+
+#include "Frontend/Token.h"
+
+namespace unwarp {
+
+class Patch {
+public:
+  /// The later of two goes further from the token.
+  void insertBefore(unsigned Index, llvm::ArrayRef<llvm::StringRef> Texts);
+  void wrap(TokenRange Range, llvm::ArrayRef<llvm::StringRef> Before, llvm::StringRef After);
+  void replace(unsigned Index, llvm::StringRef Text);
+  void remove(TokenRange Range);
+  /// Leaves the tokens to the host compiler, and shows the parser `Instead`, if it has any text.
+  void hideFromParser(TokenRange Range, const Token &Instead = {});
+
+  bool empty() const { return Changes.empty(); }
+
+  /// Changes `Code`, and the `OtherView` of the file wherever that has the same tokens.
+  void apply(Tokens &Code, Tokens &OtherView) const;
+
+private:
+  struct Change {
+    TokenRange Range;
+    /// Around the range.
+    llvm::SmallVector<llvm::StringRef, 2> Before, After;
+    /// For each token in the range.
+    std::optional<llvm::StringRef> Replacement;
+    /// For the parser, in place of the range.
+    std::optional<Token> StandIn;
+  };
+
+  static Tokens applied(llvm::ArrayRef<Token> Code, llvm::ArrayRef<Change> Changes);
+
+  std::vector<Change> Changes;
+};
+
+} // namespace unwarp

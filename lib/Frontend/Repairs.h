@@ -1,0 +1,17 @@
+// nvcc's front end and g++ accept more than Clang does, and older code is parsed as C++17. Where
+// Clang objects to such code, its tokens are repaired and parsed again.
+#pragma once
+
+#include "Frontend/Diagnostics.h"
+#include "Frontend/Parse.h"
+
+#include "llvm/Support/StringSaver.h"
+
+namespace unwarp {
+
+/// Makes the same repairs to `HostView`, which may be empty. Null after an error.
+std::unique_ptr<ParsedFile> parseWithRepairs(Tokens DeviceView, Tokens &HostView,
+                                             const Environment &Around,
+                                             llvm::UniqueStringSaver &Strings, Diagnostics &Report);
+
+} // namespace unwarp
