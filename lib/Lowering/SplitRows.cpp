@@ -138,10 +138,12 @@ private:
   }
 
   void find(Block &Stmts, const VariableSet &LiveAfter, LaneSpan Span) {
+    // A block's regions precede those of all its branches, which a split of the block would move.
+    auto Place = std::ssize(Regions);
     for (size_t Index = 0; Index < Stmts.size(); ++Index) {
       Stmt &S = Stmts[Index];
       if (const std::optional<Region> Found = regionFrom(Stmts, Index, LiveAfter, Span)) {
-        Regions.push_back(*Found);
+        Regions.insert(Regions.begin() + Place++, *Found);
         Index = Found->End - 1;
       } else if (S.isBranch()) {
         const BranchLiveness &Sets = Live.find(&S)->second;
