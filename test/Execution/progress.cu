@@ -46,6 +46,26 @@ __global__ void take_turns() {
   EXPECT(turn == -1);
 }
 
+// A lock passes from lane to lane without waking the rest. That must not starve a lane that polls
+// something else, nor one whose memory never changes.
+__global__ void hand_over(int *cells) {
+  int *ticket = cells, *served = cells + 1, *lock = cells + 2, *never = cells + 3;
+  volatile int *count = cells + 4;
+  for (int tries = 0; tries < 3 && !atomicAdd(never, 0); ++tries) {
+  }
+  for (int mine = atomicAdd(ticket, 1); atomicAdd(served, 0) != mine;) {
+  }
+  atomicAdd(served, 1);
+  for (bool counted = false, all = false; !all; counted = true) {
+    while (atomicCAS(lock, 0, 1)) {
+    }
+    *count = *count + !counted;
+    all = *count == gridDim.x * blockDim.x;
+    atomicExch(lock, 0);
+  }
+  EXPECT(atomicAdd(served, 0) == gridDim.x * blockDim.x);
+}
+
 // Lanes that skip a branch or leave a loop early wait for the rest.
 __global__ void lock_step() {
   __shared__ volatile int cells[32];
@@ -89,6 +109,9 @@ int main() {
   // CHECK-NEXT: turns: ok
   take_turns<<<3, 64>>>();
   verdict("turns");
+  // CHECK-NEXT: locks: ok
+  hand_over<<<3, 80>>>(zeros<int>(5));
+  verdict("locks");
   // CHECK-NEXT: lock-step: ok
   lock_step<<<3, 32>>>();
   verdict("lock-step");

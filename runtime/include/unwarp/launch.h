@@ -140,9 +140,12 @@ private:
 long deviceClock() noexcept;
 
 // Belongs in each iteration of a loop that may wait for another thread, and lets the others run
-// every so often. lockStep() and atomics that change nothing imply it. Does nothing outside a
-// kernel.
+// every so often. lockStep() and polled() imply it. Does nothing outside a kernel.
 void spin() noexcept;
+
+// Follows an atomic that left the Size bytes at Address as it had Seen them. A thread that keeps
+// finding them so gives way until they change, or nothing else can run.
+void polled(const void *Address, unsigned Size, uint64_t Seen) noexcept;
 
 } // namespace unwarp
 

@@ -33,7 +33,6 @@ void Block::layOutThreads(Extent Size) {
 void Block::assign(GridRun &Grid, HostThreadTeam *OnTeam) {
   Run = &Grid;
   Team = OnTeam;
-  LanesSpin = false;
   Extent Size = Grid.Shape.BlockDim;
   if (Size.x != LaidOut.x || Size.y != LaidOut.y || Size.z != LaidOut.z)
     layOutThreads(Size);
@@ -87,7 +86,7 @@ Block::State Block::settleRarely() {
     Released |= releaseNamed(Barrier);
   for (Warp &Each : Warps) {
     Spinning |= Each.Parked != 0;
-    Each.Ready |= std::exchange(Each.Parked, 0) & ~Each.AtStep;
+    Each.unpark();
   }
   if (Spinning)
     return State::Stalled;

@@ -60,6 +60,16 @@ struct WarpRequest {
   uint8_t Source;
 };
 
+/// The memory that a lane polled last, and what it found there.
+struct Watch {
+  const void *Address;
+  uint64_t Seen;
+  unsigned Size;
+
+  bool operator==(const Watch &) const = default;
+  bool hasChanged() const;
+};
+
 struct alignas(64) Warp {
   /// A live lane is ready, parked, or at one of the waits below. The running fiber is in none.
   LaneMask Live = 0, Ready = 0;
@@ -81,7 +91,14 @@ struct alignas(64) Warp {
   }
 
   /// Returns whether some lane became ready.
-  bool settle() { return (AtOperation | AtStep) && (completeOperations() || step()); }
+  bool settle() {
+    return (AtOperation | AtStep | Parked) &&
+           (completeOperations() || resumeWatcher() || step() || resumeOvertaken());
+  }
+  /// Gives the parked lanes their next turn.
+  void unpark();
+  /// Returns whether the lane's last poll found the same.
+  bool watch(unsigned Lane, const Watch &Polled);
   /// Completes an operation whose mask names lanes that will never come.
   void forceOperation();
   void restart(LaneMask Members);
@@ -91,9 +108,17 @@ private:
   bool completeOperations();
   void complete(LaneMask Group);
   bool step();
+  bool turnEndsAt(uint64_t Position);
+  bool resumeWatcher();
+  bool resumeOvertaken();
+  bool resumeEarly(LaneMask Resumed);
 
-  uint64_t LastPosition = 0;
-  unsigned Iterations = 0, Starved = 0;
+  uint64_t LastPosition = 0, Furthest = 0;
+  unsigned Iterations = 0, Starved = 0, EarlyResumptions = 0;
+  /// Parked in a loop, so that the lanes ahead of them could run.
+  LaneMask Overtaken = 0;
+  LaneMask Watching = 0;
+  std::array<Watch, LanesPerWarp> Watches{};
 };
 
 class Block {
@@ -131,8 +156,6 @@ public:
   SharedArena Shared;
   /// The threads that passed true to the next barrier, and to the last one.
   unsigned Votes = 0, BarrierResult = 0;
-  /// Lanes of this grid's warps have been seen to wait for one another in volatile loops.
-  bool LanesSpin = false;
   std::unique_ptr<BlockObserver> Observer;
 
 private:

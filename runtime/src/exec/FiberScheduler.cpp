@@ -88,6 +88,7 @@ void FiberScheduler::fiberMain(transfer_t From) {
   Thread *Self = CurrentThread;
   do {
     Self->Resume.Runs = &Own;
+    Self->Spins = 0;
     RunThread(Arguments);
     Self->Resume.Context = nullptr;
     Warp &Left = *Self->Owner;

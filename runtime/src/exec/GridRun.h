@@ -53,6 +53,8 @@ struct GridRun {
   unsigned ThreadsPerBlock;
   RunBlocks Lowered = nullptr;
   std::atomic<DeviceFault> Fault = DeviceFault::None;
+  /// The lanes of a warp have been seen to wait for one another in a volatile loop.
+  std::atomic<bool> LanesSpin = false;
   GridBarrier Barrier;
 };
 

@@ -70,6 +70,7 @@ unsigned waitAtStep(unsigned Site) {
 }
 
 void giveWay() {
+  self().Spins = 0;
   wait([](Warp &Own, Thread &Self) { Own.Parked |= Self.Bit; });
 }
 
@@ -207,8 +208,17 @@ void lockStep(unsigned Site) noexcept {
 }
 
 void spin() noexcept {
-  if (CurrentThread && ++CurrentThread->Spins % SpinsPerTurn == 0)
+  if (CurrentThread && ++CurrentThread->Spins == SpinsPerTurn)
     giveWay();
+}
+
+void polled(const void *Address, unsigned Size, uint64_t Seen) noexcept {
+  Thread *Self = CurrentThread;
+  if (Self && !Self->OnHostThread && ownBlock().Run->Launched.MayWait &&
+      Self->Owner->watch(Self->lane(), {Address, Seen, Size}))
+    giveWay();
+  else
+    spin();
 }
 
 CallSite::CallSite(unsigned Site) noexcept : Caller(CurrentThread ? CurrentThread->CallPath : 0) {

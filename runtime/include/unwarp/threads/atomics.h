@@ -10,22 +10,27 @@ namespace unwarp {
 
 // An atomic that changes nothing may be polling, so a fiber lets the others run. Lane loops never
 // wait, and the translator is not shown this.
-UNWARP_INLINE void afterAtomic([[maybe_unused]] bool Changed) {
+template <class T>
+UNWARP_INLINE void afterAtomic([[maybe_unused]] const T *Address, [[maybe_unused]] T Old,
+                               [[maybe_unused]] bool Changed) {
 #ifndef __UNWARP_PARSE__
-  if (!Changed)
-    spin();
+  if (!Changed) {
+    uint64_t Seen = 0;
+    __builtin_memcpy(&Seen, &Old, sizeof Old);
+    polled(Address, sizeof Old, Seen);
+  }
 #endif
 }
 
 template <AtomicOp Op, class T> UNWARP_INLINE T update(T *Address, T Value) {
   T Old = primitive::atomic<Op>(Address, Value);
-  afterAtomic(combine<Op>(Old, Value) != Old);
+  afterAtomic(Address, Old, combine<Op>(Old, Value) != Old);
   return Old;
 }
 
 template <class T> UNWARP_INLINE T updateIfEqual(T *Address, T Expected, T Value) {
   T Old = primitive::compareAndSwap(Address, Expected, Value);
-  afterAtomic(Old == Expected && Old != Value);
+  afterAtomic(Address, Old, Old == Expected && Old != Value);
   return Old;
 }
 
