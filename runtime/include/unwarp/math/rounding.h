@@ -106,7 +106,7 @@ UNWARP_VECTOR float squareRoot(float X, int Mode) {
   return Mode == ToNearest ? detail::root(X) : convert<float>(detail::root(double(X)), Mode);
 }
 
-// Doubles have no wider type to lean on, so these do switch the CPU's mode.
+// Doubles have no wider type to lean on, so these may switch the CPU's mode.
 UNWARP_PURE double directedMultiplyAdd(double A, double B, double C, int Mode);
 UNWARP_PURE double directedDivide(double A, double B, int Mode);
 UNWARP_PURE double directedSquareRoot(double X, int Mode);
