@@ -18,7 +18,6 @@ using namespace unwarp;
 
 namespace {
 
-constexpr size_t HugePage = 2 << 20;
 /// Mapped but unused, on each side of a mapping's blocks.
 constexpr size_t Margin = 256 << 10;
 /// The least that follows a small block.
@@ -88,7 +87,7 @@ private:
     auto Address = reinterpret_cast<uintptr_t>(Start);
     char *Aligned = Start + (roundUp(Address + Margin, HugePage) - Address);
     // A last huge page that would be mostly empty is not worth clearing.
-    madvise(Aligned, (Size + HugePage / 2) / HugePage * HugePage, MADV_HUGEPAGE);
+    preferHugePages(Aligned, Size + HugePage / 2);
     return Mapping{Start, Aligned, Capacity};
   }
 

@@ -1,6 +1,7 @@
 #include "host/MoveBytes.h"
 
 #include "exec/Profile.h"
+#include "host/SystemMemory.h"
 
 #include <algorithm>
 #include <cstring>
@@ -87,6 +88,9 @@ void unwarp::copyBytes(const CopyWork &Copy, uint64_t StreamId) {
   ProfiledTransfer Profiled(nameOf(Copy.Direction), Copy.Size.bytes(), StreamId);
   bool Dense = isDense(Copy.To, Copy.Size) && isDense(Copy.From, Copy.Size);
   Box Size = Dense ? Box{Copy.Size.bytes()} : Copy.Size;
+  // Results often go to memory fresh from malloc, whose page faults would outlast the copy.
+  if (Dense && Copy.Direction == cudaMemcpyDeviceToHost)
+    preferHugePages(Copy.To.Base, Size.bytes());
   forEachRun(Size, !overlaps(Copy), [&](size_t Row, size_t Offset, size_t Bytes) {
     std::memmove(rowOf(Copy.To, Size, Row) + Offset, rowOf(Copy.From, Size, Row) + Offset, Bytes);
   });

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdint>
 #include <fcntl.h>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace unwarp;
@@ -70,6 +72,13 @@ void applyGroupLimits(const GroupFiles &Files, const std::string &Groups, Memory
 }
 
 } // namespace
+
+void unwarp::preferHugePages(void *Start, size_t Size) {
+  size_t Skipped = -reinterpret_cast<uintptr_t>(Start) % HugePage;
+  if (Size >= Skipped + HugePage)
+    madvise(static_cast<char *>(Start) + Skipped, (Size - Skipped) / HugePage * HugePage,
+            MADV_HUGEPAGE);
+}
 
 MemoryInfo unwarp::systemMemory() {
   size_t Total = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
