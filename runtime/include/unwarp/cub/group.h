@@ -3,7 +3,7 @@
 #define UNWARP_CUB_GROUP_H
 
 #include <cub/util_type.cuh>
-#include <unwarp/launch.h>
+#include <unwarp/shared.h>
 #include <unwarp/threads/collectives.h>
 
 namespace unwarp::collective {
@@ -53,10 +53,7 @@ template <int Count, class... Types> struct Slots {
 struct NoStorage {};
 
 // What a collective uses when it is constructed without storage.
-template <class Storage> Storage &privateStorage() {
-  static constexpr SharedVariable Variable{sizeof(Storage), alignof(Storage), "CUB's storage"};
-  return *static_cast<Storage *>(staticShared(Variable));
-}
+template <class Storage> Storage &privateStorage() { return *sharedStorage<Storage>(); }
 
 // Where a thread's I-th item sits in a tile, in each arrangement.
 template <int Items> struct Blocked {

@@ -2,7 +2,7 @@
 #ifndef UNWARP_THREADS_TILES_H
 #define UNWARP_THREADS_TILES_H
 
-#include <unwarp/launch.h>
+#include <unwarp/shared.h>
 #include <unwarp/threads/groups.h>
 
 namespace cooperative_groups {
@@ -44,9 +44,6 @@ public:
   }
   template <class T> UNWARP_INLINE T fromRankBelow(T Value) const { return shfl_up(Value, 1); }
 };
-
-// Where each warp of a block leaves a value for the others.
-template <class T> inline constexpr unwarp::SharedVariable WarpSlots{32 * sizeof(T), alignof(T)};
 
 template <unsigned Threads> class Tile<Threads, true> : public thread_group {
 public:
@@ -105,8 +102,7 @@ private:
   // Shows `Read` the Value of the given lane of each of the tile's warps.
   template <class T, class Reader>
   static UNWARP_INLINE T exchange(T Value, unsigned Lane, Reader Read) {
-    T *Slots = static_cast<T *>(unwarp::staticShared(WarpSlots<T>)) +
-               primitive::threadRank() / Threads * (Threads / 32);
+    T *Slots = unwarp::sharedStorage<T, 32>() + primitive::threadRank() / Threads * (Threads / 32);
     if (warp::lane() == Lane)
       Slots[ownWarp()] = Value;
     sync();
