@@ -61,8 +61,27 @@ typedef enum {
   UNWARP_CUBLAS_ALGORITHM(1),
   UNWARP_CUBLAS_ALGORITHM(2),
   UNWARP_CUBLAS_ALGORITHM(3),
+  UNWARP_CUBLAS_ALGORITHM(4),
+  UNWARP_CUBLAS_ALGORITHM(5),
+  UNWARP_CUBLAS_ALGORITHM(6),
+  UNWARP_CUBLAS_ALGORITHM(7),
+  UNWARP_CUBLAS_ALGORITHM(8),
+  UNWARP_CUBLAS_ALGORITHM(9),
+  UNWARP_CUBLAS_ALGORITHM(10),
+  UNWARP_CUBLAS_ALGORITHM(11),
+  UNWARP_CUBLAS_ALGORITHM(12),
+  UNWARP_CUBLAS_ALGORITHM(13),
+  UNWARP_CUBLAS_ALGORITHM(14),
   UNWARP_CUBLAS_ALGORITHM(15),
-  CUBLAS_GEMM_ALGO23 = 23
+  CUBLAS_GEMM_ALGO16 = 16,
+  CUBLAS_GEMM_ALGO17,
+  CUBLAS_GEMM_ALGO18,
+  CUBLAS_GEMM_ALGO19,
+  CUBLAS_GEMM_ALGO20,
+  CUBLAS_GEMM_ALGO21,
+  CUBLAS_GEMM_ALGO22,
+  CUBLAS_GEMM_ALGO23,
+  CUBLAS_GEMM_AUTOTUNE = 999
 } cublasGemmAlgo_t;
 #undef UNWARP_CUBLAS_ALGORITHM
 
@@ -127,6 +146,22 @@ UNWARP_CUBLAS_COPIES(Get)
   cublasStatus_t cublas##name(cublasHandle_t Handle, UNWARP_CUBLAS_LIST parameters);
 #define UNWARP_CUBLAS_V2(name, ...) UNWARP_CUBLAS_ROUTINE(name##_v2, __VA_ARGS__)
 #include <unwarp/cublas/routines.def>
+
+/* Vectors have one type. Half and bfloat16 are computed in single precision. */
+cublasStatus_t cublasDotEx(cublasHandle_t Handle, int N, const void *X, cudaDataType TypeX,
+                           int IncX, const void *Y, cudaDataType TypeY, int IncY, void *Result,
+                           cudaDataType ResultType, cudaDataType ComputeType);
+cublasStatus_t cublasDotcEx(cublasHandle_t Handle, int N, const void *X, cudaDataType TypeX,
+                            int IncX, const void *Y, cudaDataType TypeY, int IncY, void *Result,
+                            cudaDataType ResultType, cudaDataType ComputeType);
+cublasStatus_t cublasNrm2Ex(cublasHandle_t Handle, int N, const void *X, cudaDataType TypeX,
+                            int IncX, void *Result, cudaDataType ResultType,
+                            cudaDataType ComputeType);
+cublasStatus_t cublasAxpyEx(cublasHandle_t Handle, int N, const void *Alpha, cudaDataType AlphaType,
+                            const void *X, cudaDataType TypeX, int IncX, void *Y,
+                            cudaDataType TypeY, int IncY, cudaDataType ComputeType);
+cublasStatus_t cublasScalEx(cublasHandle_t Handle, int N, const void *Alpha, cudaDataType AlphaType,
+                            void *X, cudaDataType TypeX, int IncX, cudaDataType ComputeType);
 
 /* The compute type is a cublasComputeType_t, or in older programs a cudaDataType. */
 cublasStatus_t cublasGemmEx(cublasHandle_t Handle, cublasOperation_t OpA, cublasOperation_t OpB,

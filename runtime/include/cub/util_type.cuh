@@ -5,8 +5,9 @@
 #include <cub/version.cuh>
 #include <cuda_runtime.h>
 #include <iterator>
-#include <limits>
 #include <type_traits>
+#include <unwarp/libcu/std.h>
+#include <unwarp/word.h>
 
 #define CUB_RUNTIME_FUNCTION
 #define CUB_PTX_WARP_THREADS 32
@@ -71,8 +72,24 @@ template <class T> struct Uninitialized {
 };
 
 template <class T> struct Traits {
-  static T Max() { return (std::numeric_limits<T>::max)(); }
-  static T Lowest() { return std::numeric_limits<T>::lowest(); }
+  using UnsignedBits = unwarp::WordFor<T>;
+
+  static T Max() { return (::cuda::std::numeric_limits<T>::max)(); }
+  static T Lowest() { return ::cuda::std::numeric_limits<T>::lowest(); }
+
+  // From a number's bits to an integer that sorts as it does, and back.
+  static UnsignedBits TwiddleIn(UnsignedBits Bits) { return Bits ^ flipped(Bits & Sign); }
+  static UnsignedBits TwiddleOut(UnsignedBits Bits) { return Bits ^ flipped(~Bits & Sign); }
+
+private:
+  static constexpr UnsignedBits Sign = UnsignedBits(1) << (8 * sizeof(UnsignedBits) - 1);
+
+  static UnsignedBits flipped(bool Negative) {
+    if constexpr (std::is_integral_v<T>)
+      return std::is_signed_v<T> ? Sign : 0;
+    else
+      return Negative ? UnsignedBits(~UnsignedBits(0)) : Sign;
+  }
 };
 template <class T> using NumericTraits = Traits<T>;
 template <class T> using FpLimits = Traits<T>;

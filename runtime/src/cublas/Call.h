@@ -48,6 +48,28 @@ template <class T> auto *numbers(T *Values) {
   return reinterpret_cast<std::conditional_t<std::is_const_v<T>, const Plain, Plain> *>(Values);
 }
 
+/// Calls `Visit` with a null pointer to the C++ type of `Type`.
+template <class Function> auto withType(cudaDataType Type, Function Visit) {
+  switch (Type) {
+  case CUDA_R_8I:
+    return Visit(static_cast<int8_t *>(nullptr));
+  case CUDA_R_32I:
+    return Visit(static_cast<int32_t *>(nullptr));
+  case CUDA_R_16F:
+    return Visit(static_cast<__half *>(nullptr));
+  case CUDA_R_16BF:
+    return Visit(static_cast<__nv_bfloat16 *>(nullptr));
+  case CUDA_R_64F:
+    return Visit(static_cast<double *>(nullptr));
+  case CUDA_C_32F:
+    return Visit(static_cast<float2 *>(nullptr));
+  case CUDA_C_64F:
+    return Visit(static_cast<double2 *>(nullptr));
+  default:
+    return Visit(static_cast<float *>(nullptr));
+  }
+}
+
 /// The one of four things that goes with `T`, in BLAS's order: S, D, C and Z.
 template <class T, class... Choices> auto pick(Choices... All) {
   return std::get<2 * IsComplex<T> + std::is_same_v<RealOf<T>, double>>(std::tuple(All...));

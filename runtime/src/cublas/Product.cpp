@@ -7,28 +7,6 @@
 namespace unwarp::blas {
 namespace {
 
-/// Calls `Visit` with a null pointer to the C++ type of `Type`.
-template <class Function> auto withType(cudaDataType Type, Function Visit) {
-  switch (Type) {
-  case CUDA_R_8I:
-    return Visit(static_cast<int8_t *>(nullptr));
-  case CUDA_R_32I:
-    return Visit(static_cast<int32_t *>(nullptr));
-  case CUDA_R_16F:
-    return Visit(static_cast<__half *>(nullptr));
-  case CUDA_R_16BF:
-    return Visit(static_cast<__nv_bfloat16 *>(nullptr));
-  case CUDA_R_64F:
-    return Visit(static_cast<double *>(nullptr));
-  case CUDA_C_32F:
-    return Visit(static_cast<float2 *>(nullptr));
-  case CUDA_C_64F:
-    return Visit(static_cast<double2 *>(nullptr));
-  default:
-    return Visit(static_cast<float *>(nullptr));
-  }
-}
-
 size_t sizeOf(cudaDataType Type) {
   return withType(Type, []<class T>(T *) { return sizeof(T); });
 }

@@ -2,7 +2,20 @@
 #include "Factors.h"
 #include "Vectors.h"
 
-using unwarp::blas::Action, unwarp::blas::Conjugate;
+using unwarp::blas::Action, unwarp::blas::Conjugate, unwarp::blas::Format, unwarp::blas::Members;
+
+namespace {
+
+cublasStatus_t multiplyTyped(cublasHandle_t Handle, int M, int N, int K, Format A, Format B,
+                             Format C, int ComputeType, const void *Alpha, const void *Beta,
+                             int Count, const unwarp::blas::Operands &Data) {
+  return Handle
+             ? multiply(*Handle, {M, N, K, A, B, C, unwarp::blas::scaleTypeOf(ComputeType, C.Type)},
+                        Alpha, Beta, Count, Data)
+             : CUBLAS_STATUS_NOT_INITIALIZED;
+}
+
+} // namespace
 
 #define UNWARP_CUBLAS_ROUTINE(Name, Function, Parameters, Arguments)                               \
   cublasStatus_t cublas##Name(cublasHandle_t Handle, UNWARP_CUBLAS_LIST Parameters) {              \
@@ -17,18 +30,8 @@ cublasStatus_t cublasGemmStridedBatchedEx(
     const void *Alpha, const void *A, cudaDataType TypeA, int Lda, long long StrideA, const void *B,
     cudaDataType TypeB, int Ldb, long long StrideB, const void *Beta, void *C, cudaDataType TypeC,
     int Ldc, long long StrideC, int Count, int ComputeType, cublasGemmAlgo_t /*Algorithm*/) {
-  using namespace unwarp::blas;
-  if (!Handle)
-    return CUBLAS_STATUS_NOT_INITIALIZED;
-  return multiply(*Handle,
-                  {M,
-                   N,
-                   K,
-                   {TypeA, Lda, OpA},
-                   {TypeB, Ldb, OpB},
-                   {TypeC, Ldc},
-                   scaleTypeOf(ComputeType, TypeC)},
-                  Alpha, Beta, Count, {{A, StrideA}, {B, StrideB}, {C, StrideC}});
+  return multiplyTyped(Handle, M, N, K, {TypeA, Lda, OpA}, {TypeB, Ldb, OpB}, {TypeC, Ldc},
+                       ComputeType, Alpha, Beta, Count, {{A, StrideA}, {B, StrideB}, {C, StrideC}});
 }
 
 cublasStatus_t cublasGemmBatchedEx(cublasHandle_t Handle, cublasOperation_t OpA,
@@ -37,18 +40,9 @@ cublasStatus_t cublasGemmBatchedEx(cublasHandle_t Handle, cublasOperation_t OpA,
                                    const void *const B[], cudaDataType TypeB, int Ldb,
                                    const void *Beta, void *const C[], cudaDataType TypeC, int Ldc,
                                    int Count, int ComputeType, cublasGemmAlgo_t /*Algorithm*/) {
-  using namespace unwarp::blas;
-  if (!Handle)
-    return CUBLAS_STATUS_NOT_INITIALIZED;
-  return multiply(*Handle,
-                  {M,
-                   N,
-                   K,
-                   {TypeA, Lda, OpA},
-                   {TypeB, Ldb, OpB},
-                   {TypeC, Ldc},
-                   scaleTypeOf(ComputeType, TypeC)},
-                  Alpha, Beta, Count, {Members::listed(A), Members::listed(B), Members::listed(C)});
+  return multiplyTyped(Handle, M, N, K, {TypeA, Lda, OpA}, {TypeB, Ldb, OpB}, {TypeC, Ldc},
+                       ComputeType, Alpha, Beta, Count,
+                       {Members::listed(A), Members::listed(B), Members::listed(C)});
 }
 
 cublasStatus_t cublasGemmEx(cublasHandle_t Handle, cublasOperation_t OpA, cublasOperation_t OpB,

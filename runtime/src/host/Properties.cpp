@@ -106,6 +106,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *Properties, int Ordinal) {
                 static_cast<unsigned char>(Ordinal));
   P.pciBusID = Ordinal + 1;
   P.multiGpuBoardGroupID = Ordinal;
+  P.deviceNumaId = P.hostNumaId = -1;
   describeExecution(P);
   describeMemory(P);
   describeTextures(P);

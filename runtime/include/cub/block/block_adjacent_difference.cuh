@@ -31,6 +31,32 @@ public:
         Input, [&](int I, const T &Next) { Output[I] = Subtract(Input[I], Next); },
         T(Successor)...);
   }
+
+  // In a partial tile, the items that are not valid have no neighbour and are none.
+  template <int Items, class Out, class Op, class... Edge>
+  void SubtractLeftPartialTile(const T (&Input)[Items], Out (&Output)[Items], Op Subtract,
+                               int ValidItems, Edge... Predecessor) {
+    this->publish(Input);
+    Output[0] = Input[0];
+    this->eachPrevious(
+        Input,
+        [&](int I, const T &Previous) {
+          const bool Valid = this->rank() * Items + I < ValidItems;
+          Output[I] = Valid ? Out(Subtract(Input[I], Previous)) : Out(Input[I]);
+        },
+        T(Predecessor)...);
+  }
+
+  template <int Items, class Out, class Op>
+  void SubtractRightPartialTile(const T (&Input)[Items], Out (&Output)[Items], Op Subtract,
+                                int ValidItems) {
+    this->publish(Input);
+    Output[Items - 1] = Input[Items - 1];
+    this->eachNext(Input, [&](int I, const T &Next) {
+      const bool Valid = this->rank() * Items + I + 1 < ValidItems;
+      Output[I] = Valid ? Out(Subtract(Input[I], Next)) : Out(Input[I]);
+    });
+  }
 };
 
 } // namespace cub

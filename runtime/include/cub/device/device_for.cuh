@@ -23,6 +23,9 @@ struct DeviceFor {
   static cudaError_t ForEach(Iterator First, Iterator Last, Op Visit, StreamArgument Stream = {}) {
     return ForEachN(First, Last - First, Visit, Stream);
   }
+
+  UNWARP_CUB_ALIAS(ForEachCopyN, ForEachN)
+  UNWARP_CUB_ALIAS(ForEachCopy, ForEach)
 };
 
 } // namespace unwarp::collective

@@ -89,7 +89,10 @@ struct cudaDeviceProp {
   unsigned int memoryPoolSupportedHandleTypes;
   int sparseCudaArraySupported, deferredMappingCudaArraySupported;
   int timelineSemaphoreInteropSupported, ipcEventSupported, gpuDirectRDMASupported;
-  int reserved[64];
+  unsigned int gpuDirectRDMAFlushWritesOptions, gpuPciDeviceID, gpuPciSubsystemID;
+  int gpuDirectRDMAWritesOrdering, mpsEnabled;
+  int deviceNumaConfig, deviceNumaId, hostNumaId, hostNumaMultinodeIpcSupported;
+  int reserved[55];
 };
 typedef struct cudaDeviceProp cudaDeviceProp;
 
@@ -121,7 +124,9 @@ struct cudaFuncAttributes {
   size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
   int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA;
   int maxDynamicSharedSizeBytes, preferredShmemCarveout;
-  int reserved[22];
+  int clusterDimMustBeSet, requiredClusterWidth, requiredClusterHeight, requiredClusterDepth;
+  int clusterSchedulingPolicyPreference, nonPortableClusterSizeAllowed;
+  int reserved[16];
 };
 
 #endif

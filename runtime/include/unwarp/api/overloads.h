@@ -218,6 +218,13 @@ cudaOccupancyMaxPotentialBlockSizeWithFlags(int *Blocks, int *Threads, T Kernel,
   return cudaOccupancyMaxPotentialBlockSize(Blocks, Threads, Kernel, SharedBytes, Limit);
 }
 
+template <class Function, class T>
+static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
+    int *Blocks, int *Threads, T Kernel, Function SharedBytes, int Limit = 0, unsigned = 0) {
+  return cudaOccupancyMaxPotentialBlockSizeVariableSMem(Blocks, Threads, Kernel, SharedBytes,
+                                                        Limit);
+}
+
 // The signatures of CUDA 12 and earlier.
 
 template <class T> static inline cudaError_t cudaSetupArgument(T Argument, size_t Offset) {

@@ -2,8 +2,7 @@
 #ifndef UNWARP_CUB_RADIX_KEY_H
 #define UNWARP_CUB_RADIX_KEY_H
 
-#include <stdint.h>
-#include <type_traits>
+#include <unwarp/word.h>
 
 namespace unwarp::collective {
 
@@ -11,9 +10,7 @@ template <class Key> struct RadixKey {
   static_assert(sizeof(Key) <= 8 && (std::is_arithmetic_v<Key> ||
                                      (sizeof(Key) == 2 && std::is_convertible_v<Key, float>)),
                 "a radix sort needs integer or floating-point keys");
-  using Word =
-      std::conditional_t<sizeof(Key) <= 2, std::conditional_t<sizeof(Key) == 1, uint8_t, uint16_t>,
-                         std::conditional_t<sizeof(Key) == 4, uint32_t, uint64_t>>;
+  using Word = WordFor<Key>;
   static constexpr int Bits = 8 * sizeof(Key);
 
   int BeginBit, EndBit;

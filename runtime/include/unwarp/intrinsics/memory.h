@@ -3,6 +3,7 @@
 #define UNWARP_INTRINSICS_MEMORY_H
 
 #include <unwarp/attributes.h>
+#include <vector_types.h>
 
 namespace unwarp {
 template <class T> struct NotDeduced {
@@ -19,7 +20,6 @@ template <class T> struct NotDeduced {
   }
 
 // clang-format off
-UNWARP_LOAD(__ldg)
 UNWARP_LOAD(__ldca)
 UNWARP_LOAD(__ldcg)
 UNWARP_LOAD(__ldcs)
@@ -32,8 +32,25 @@ UNWARP_STORE(__stwt)
 #undef UNWARP_STORE
 #undef UNWARP_LOAD
 
-// This one asks for memory to be read anew, so programs poll flags with it.
-template <class T> UNWARP_INLINE T __ldcv(const T *Address) {
+// Plain overloads, since programs add a template of their own that calls them.
+#define UNWARP_LDG(T)                                                                              \
+  UNWARP_INLINE T __ldg(const T *Address) { return *Address; }
+#define UNWARP_LDG_INTEGER(T) UNWARP_LDG(signed T) UNWARP_LDG(unsigned T)
+#define UNWARP_LDG_VECTOR(T) UNWARP_LDG(T) UNWARP_LDG(u##T)
+// clang-format off
+UNWARP_LDG(char) UNWARP_LDG_INTEGER(char) UNWARP_LDG_VECTOR(char2) UNWARP_LDG_VECTOR(char4)
+UNWARP_LDG_INTEGER(short) UNWARP_LDG_VECTOR(short2) UNWARP_LDG_VECTOR(short4)
+UNWARP_LDG_INTEGER(int) UNWARP_LDG_VECTOR(int2) UNWARP_LDG_VECTOR(int4)
+UNWARP_LDG_INTEGER(long) UNWARP_LDG_INTEGER(long long) UNWARP_LDG_VECTOR(longlong2)
+UNWARP_LDG(float) UNWARP_LDG(float2) UNWARP_LDG(float4) UNWARP_LDG(double) UNWARP_LDG(double2)
+// clang-format on
+#undef UNWARP_LDG_VECTOR
+#undef UNWARP_LDG_INTEGER
+#undef UNWARP_LDG
+
+    // This one asks for memory to be read anew, so programs poll flags with it.
+    template <class T>
+    UNWARP_INLINE T __ldcv(const T *Address) {
   if constexpr (__is_class(T))
     return *Address;
   else

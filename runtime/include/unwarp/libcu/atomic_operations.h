@@ -3,10 +3,9 @@
 #define UNWARP_LIBCU_ATOMIC_OPERATIONS_H
 
 #include <atomic>
-#include <stdint.h>
-#include <type_traits>
 #include <unwarp/primitives.h>
 #include <unwarp/threads/atomics.h>
+#include <unwarp/word.h>
 
 namespace unwarp {
 
@@ -14,9 +13,7 @@ template <class Derived, class T> class AtomicOperations {
   static_assert(sizeof(T) == 1 || sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8,
                 "an atomic object has 1, 2, 4 or 8 bytes");
   using Order = std::memory_order;
-  using Word =
-      std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, uint8_t, uint16_t>,
-                         std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
+  using Word = WordFor<T>;
   using Step = std::conditional_t<std::is_pointer_v<T>, ptrdiff_t, T>;
 
 public:

@@ -3,8 +3,9 @@
 #ifndef UNWARP_LIBCU_STD_H
 #define UNWARP_LIBCU_STD_H
 
-#include <cstddef>
 #include <cuda_runtime.h>
+#include <unwarp/libcu/implied.h>
+#include <unwarp/libcu/limits.h>
 
 namespace cuda {
 

@@ -86,6 +86,9 @@ UNWARP_SHUFFLE(__shfl_up, unsigned)
 UNWARP_SHUFFLE(__shfl_down, unsigned)
 UNWARP_SHUFFLE(__shfl_xor, int)
 #undef UNWARP_SHUFFLE
+
+UNWARP_INLINE UNWARP_TYPE __ldg(const UNWARP_TYPE *Address) { return *Address; }
+UNWARP_INLINE UNWARP_PAIR __ldg(const UNWARP_PAIR *Address) { return *Address; }
 #endif
 
 #undef UNWARP_PAIR_OPERATORS

@@ -20,6 +20,10 @@ UNWARP_INLINE void __threadfence_block() { unwarp::primitive::blockFence(); }
 UNWARP_INLINE void __threadfence() { unwarp::primitive::fence(); }
 UNWARP_INLINE void __threadfence_system() { unwarp::primitive::fence(); }
 
+// A kernel starts only when the one before it in its stream has ended, which is all that these ask.
+UNWARP_INLINE void cudaGridDependencySynchronize() {}
+UNWARP_INLINE void cudaTriggerProgrammaticLaunchCompletion() {}
+
 UNWARP_INLINE unsigned __isShared(const void *P) { return unwarp::primitive::isShared(P); }
 UNWARP_INLINE unsigned __isLocal(const void *P) { return unwarp::primitive::isLocal(P); }
 UNWARP_INLINE unsigned __isConstant(const void *P) { return unwarp::primitive::isConstant(P); }

@@ -8,6 +8,7 @@
 #include <thrust/detail/execution_policy.h>
 #include <thrust/iterator/detail/any_system_tag.h>
 #include <thrust/system/cpp/detail/execution_policy.h>
+#include <unwarp/thrust/tuples.h>
 
 static_assert(THRUST_MAJOR_VERSION == 1 && THRUST_MINOR_VERSION >= 17,
               "unwarp needs Thrust 1.17, which Debian 12 packages as libthrust-dev");

@@ -1,0 +1,56 @@
+// Merges two sorted ranges. Of equal keys, those of the first range come first.
+#ifndef UNWARP_CUB_DEVICE_DEVICE_MERGE_CUH
+#define UNWARP_CUB_DEVICE_DEVICE_MERGE_CUH
+
+#include <cub/thread/thread_search.cuh>
+#include <unwarp/cub/device.h>
+
+namespace unwarp::collective {
+
+struct DeviceMerge {
+  template <class KeysA, class KeysB, class Keys, class Compare = std::less<>>
+  static cudaError_t MergeKeys(void *Storage, size_t &Bytes, KeysA KeyA, Index CountA, KeysB KeyB,
+                               Index CountB, Keys Key, Compare Less = {},
+                               StreamArgument Stream = {}) {
+    return submit(Storage, Bytes, Stream,
+                  [=] { merge(KeyA, CountA, KeyB, CountB, Key, Less, [](Index, bool, Index) {}); });
+  }
+
+  template <class KeysA, class ValuesA, class KeysB, class ValuesB, class Keys, class Values,
+            class Compare = std::less<>>
+  static cudaError_t MergePairs(void *Storage, size_t &Bytes, KeysA KeyA, ValuesA ValueA,
+                                Index CountA, KeysB KeyB, ValuesB ValueB, Index CountB, Keys Key,
+                                Values Value, Compare Less = {}, StreamArgument Stream = {}) {
+    return submit(Storage, Bytes, Stream, [=] {
+      merge(KeyA, CountA, KeyB, CountB, Key, Less, [&](Index To, bool FromB, Index From) {
+        Value[To] = FromB ? readerOf(ValueB)(From) : readerOf(ValueA)(From);
+      });
+    });
+  }
+
+private:
+  template <class KeysA, class KeysB, class Keys, class Compare, class Function>
+  static void merge(KeysA KeyA, Index CountA, KeysB KeyB, Index CountB, Keys Key, Compare Less,
+                    Function Moved) {
+    const auto A = readerOf(KeyA);
+    const auto B = readerOf(KeyB);
+    parallel::Tiles{CountA + CountB}.each([&](Index, Index First, Index Last) {
+      Index I = partitionPoint(First < CountA ? First : CountA, [&](Index FromA) {
+        return First - FromA > CountB || !Less(B(First - FromA - 1), A(FromA));
+      });
+      for (Index To = First, J = First - I; To < Last; ++To) {
+        const bool FromB = I == CountA || (J < CountB && Less(B(J), A(I)));
+        Key[To] = FromB ? B(J) : A(I);
+        Moved(To, FromB, FromB ? J++ : I++);
+      }
+    });
+  }
+};
+
+} // namespace unwarp::collective
+
+namespace cub {
+using unwarp::collective::DeviceMerge;
+} // namespace cub
+
+#endif
