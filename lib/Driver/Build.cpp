@@ -55,13 +55,13 @@ std::string defaultOutput(const Options &Opts, StringRef Source) {
 }
 
 std::string inOutputDirectory(const Options &Opts, const std::string &Name) {
-  if (Name == "-" || Opts.OutputDirectory.empty() || sys::path::is_absolute(Name))
+  if (Name == "-" || Opts.OutputDirectory.empty())
     return Name;
   return Opts.OutputDirectory + "/" + Name;
 }
 
 std::string outputFor(const Options &Opts, StringRef Source) {
-  return inOutputDirectory(Opts, Opts.Output.empty() ? defaultOutput(Opts, Source) : Opts.Output);
+  return Opts.Output.empty() ? inOutputDirectory(Opts, defaultOutput(Opts, Source)) : Opts.Output;
 }
 
 Error checkInputs(const Options &Opts) {

@@ -128,9 +128,11 @@ Error applyOption(Match Found, ArrayRef<std::string> &Rest, Options &Result) {
   return Error::success();
 }
 
-/// nvcc preprocesses with the host's flags, so these count as if they were given to it directly.
+/// nvcc preprocesses with the host's flags, so these count as if they were given to it directly,
+/// ahead of the others.
 void hoistLanguageFlags(Options &Result) {
   Arguments Kept;
+  const std::vector<PreprocessorFlag> Direct = std::exchange(Result.Language.Preprocessor, {});
   for (ArrayRef<std::string> Rest = Result.HostFlags; !Rest.empty();) {
     StringRef Flag = Rest.consume_front();
     static constexpr StringRef Names[] = {"-I",      "-D",         "-U",      "-isystem",
@@ -144,6 +146,7 @@ void hoistLanguageFlags(Options &Result) {
     else
       Kept.emplace_back(Flag);
   }
+  append_range(Result.Language.Preprocessor, Direct);
   Result.HostFlags = std::move(Kept);
 }
 

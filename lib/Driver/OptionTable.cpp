@@ -34,6 +34,12 @@ template <Literal Name> void preprocess(Options &O, StringRef Value) {
 
 template <Literal Macro> void define(Options &O, StringRef) { preprocess<"-D">(O, Macro.Text); }
 
+/// nvcc passes macros through a shell, so builds may escape a string's quotes once more.
+void defineMacro(Options &O, StringRef Macro) {
+  const bool IsEscaped = Macro.split('=').second.starts_with("\\\"");
+  preprocess<"-D">(O, IsEscaped ? join(split(Macro, "\\\""), "\"") : Macro.str());
+}
+
 template <Literal Extension> void makeModule(Options &O, StringRef) {
   O.Goal = Action::Module;
   O.ModuleExtension = Extension.Text;
@@ -169,7 +175,7 @@ constexpr OptionSpec Language[] = {
      }},
     {"--std -std", "<standard>", "Choose the C++ standard. CUDA files get at least C++17.",
      [](Options &O, StringRef Name) { O.Language.Standard = Name; }},
-    {"--define-macro -D*", "<macro>,...", "Define a macro.", preprocess<"-D">},
+    {"--define-macro -D*", "<macro>,...", "Define a macro.", defineMacro},
     {"--define", "<macro>", "Define one macro, whose value may hold commas.", preprocess<"-D">},
     {"--undefine-macro -U*", "<macro>,...", "Undefine a macro.", preprocess<"-U">},
     {"--include-path -I*", "<dir>,...", "Search a folder for headers.", preprocess<"-I">},
@@ -191,7 +197,7 @@ constexpr OptionSpec Language[] = {
 
 constexpr OptionSpec Files[] = {
     {"--output-file -o", "<file>", "Name the output.", assign<&Options::Output>},
-    {"--output-directory -odir", "<dir>", "Put outputs in this folder.",
+    {"--output-directory -odir", "<dir>", "Put outputs that -o does not name in this folder.",
      assign<&Options::OutputDirectory>},
     {"--generate-dependencies -M", "", "Only list the headers, for make.",
      listDependencies<false, true>},

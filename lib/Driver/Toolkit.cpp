@@ -76,14 +76,17 @@ unsigned cudaArchitecture(const LanguageOptions &Language) {
 }
 
 std::vector<std::pair<std::string, unsigned>> nvccMacros(InputKind Kind, const Options &Opts) {
-  std::vector<std::pair<std::string, unsigned>> Macros = {{"__NVCC__", 1},
-                                                          {"__CUDACC_VER_MAJOR__", CudaMajor},
-                                                          {"__CUDACC_VER_MINOR__", CudaMinor},
-                                                          {"__CUDACC_VER_BUILD__", 0}};
+  std::vector<std::pair<std::string, unsigned>> Macros = {
+      {"__NVCC__", 1},
+      {"__CUDACC_VER_MAJOR__", CudaMajor},
+      {"__CUDACC_VER_MINOR__", CudaMinor},
+      {"__CUDACC_VER_BUILD__", 0},
+      {"__CUDA_API_VER_MAJOR__", CudaMajor},
+      {"__CUDA_API_VER_MINOR__", CudaMinor},
+      {"__CUDA_ARCH_LIST__", cudaArchitecture(Opts.Language)}};
   if (Kind != InputKind::Cuda)
     return Macros;
   Macros.emplace_back("__CUDACC__", 1);
-  Macros.emplace_back("__CUDA_ARCH_LIST__", cudaArchitecture(Opts.Language));
   if (Opts.Language.Relocatable)
     Macros.emplace_back("__CUDACC_RDC__", 1);
   if (Opts.DeviceDebug)
