@@ -36,6 +36,12 @@ Level Uniformity::of(const Stmt &S) const {
   return Widest;
 }
 
+bool Uniformity::callsByRow(const Stmt &S) const {
+  return S.is(StmtKind::Call) && S.Target && !S.PerThread && S.Function->SharedByRow != 0 &&
+         llvm::none_of(llvm::ArrayRef(S.Args).take_front(S.Function->SharedByRow),
+                       [&](const Expr *Arg) { return varies(Arg); });
+}
+
 static Level resultLevel(const Stmt &S, const Uniformity &Known) {
   switch (S.Kind) {
   case StmtKind::BarrierCount:

@@ -25,6 +25,8 @@ struct Uniformity {
   /// How often the statement itself must run; for a branch, the level of its condition.
   Level of(const Stmt &S) const;
   bool varies(const Expr *E) const { return of(E) == Level::Lane; }
+  /// Whether one call can serve all the lanes of a row.
+  bool callsByRow(const Stmt &S) const;
 };
 
 Uniformity analyzeUniformity(const Block &Tree);

@@ -79,6 +79,9 @@ private:
     case StmtKind::Call:
       Result(Print.call(*S.Function, S.Args, S.Target ? S.Target->Ty : nullptr));
       break;
+    case StmtKind::RowCall:
+      rowCall(S);
+      break;
     case StmtKind::Atomic:
       Result(formatv("lanes::{0}({1})", atomicName(S, "atomic"), list(S.Args)));
       break;
@@ -151,6 +154,15 @@ private:
     else
       line(formatv("lanes::shuffle({0}, {1}, {2});", Vars.array(S.Target), Values,
                    Made.Levels.varies(Args[1]) ? Vars.array(Args[1]->Var) : Rest));
+  }
+
+  void rowCall(const Stmt &S) {
+    const llvm::ArrayRef Args = S.Args;
+    const unsigned Shared = S.Function->SharedByRow;
+    const auto Arrays = llvm::map_range(Args.drop_front(Shared).drop_back(2),
+                                        [&](const Expr *Arg) { return Vars.array(Arg->Var); });
+    line(formatv("{0}Row({1}, {2}, {3}, {4});", S.Function->Name, Vars.array(S.Target),
+                 list(Args.take_back(2)), list(Args.take_front(Shared)), llvm::join(Arrays, ", ")));
   }
 
   void store(const Stmt &S) {

@@ -54,6 +54,8 @@ struct Callee {
   /// As declared, so that the call cannot bind to another overload. Empty for a generic builtin.
   std::vector<std::string> ParameterTypes{};
   std::string ResultType{};
+  /// If not 0, it has a twin for a row of lanes that agree on this many leading arguments.
+  unsigned SharedByRow = 0;
 };
 
 enum class Builtin {

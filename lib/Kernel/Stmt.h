@@ -40,6 +40,8 @@ enum class StmtKind {
   RowLoop,
   LaneLoop, ///< From lane Args[0] up to Args[1].
   Any,      ///< Target = whether a lane from Args[1] up to Args[2] has Args[0].
+  /// Target = Function(Args...), by its twin for the lanes between the last two Args.
+  RowCall,
   /// One atomic on Args[0] for the Args[1] of the lanes from Args[2] to Args[3]. Target = what each
   /// would have found, had they taken turns.
   CombinedAtomic,

@@ -55,6 +55,7 @@ static bool bisects(const Stmt &Loop, const Uniformity &Levels) {
 static int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
   constexpr int64_t GatherCost = 2;
   constexpr int64_t CallGain = 8;
+  constexpr int64_t RowCallGain = 40;
   constexpr int64_t DivergenceCost = 4;
   const bool Diverges = Lanes.Levels.varies(Loop.condition()) && !Loop.Remainder;
   int64_t Gain = 0;
@@ -86,6 +87,8 @@ static int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
   walk(Loop, [&](const Stmt &S) {
     if (S.is(StmtKind::Store))
       Access(S.address());
+    else if (Lanes.Levels.callsByRow(S))
+      Gain += RowCallGain;
     else if (S.is(StmtKind::Call) || S.is(StmtKind::Atomic))
       Costs += GatherCost;
   });

@@ -47,6 +47,8 @@ private:
       branch(std::move(S));
     } else if (canCombine(S)) {
       combine(std::move(S));
+    } else if (Levels.callsByRow(S)) {
+      callByRow(std::move(S));
     } else {
       simple(std::move(S));
     }
@@ -339,13 +341,25 @@ private:
     S.Kind = StmtKind::CombinedAtomic;
     S.Args = {S.address(), operand("share", S.value(), identity(S.Atomic, S.value()->Ty), S.Origin),
               Active.First, Active.Last};
-    // The lanes that are masked off get a result too, which must not replace their register's.
-    const Variable *Result = S.Target;
+    addForAllLanes(std::move(S));
+  }
+
+  void callByRow(Stmt S) {
+    S.Kind = StmtKind::RowCall;
+    for (const Expr *&Arg : llvm::drop_begin(S.Args, S.Function->SharedByRow))
+      Arg = operand("argument", Arg, K.constant(Arg->Ty, 0), S.Origin);
+    S.Args.append({Active.First, Active.Last});
+    addForAllLanes(std::move(S));
+  }
+
+  /// The lanes that are masked off get a result too, which must not replace their register's.
+  void addForAllLanes(Stmt S) {
+    const Variable *Result = isMasked() ? S.Target : nullptr;
     if (Result)
-      S.Target = State.addRegister("ticket", Result->Ty, Level::Lane);
-    const Stmt &Combined = Loop.finish().emplace_back(std::move(S));
+      S.Target = State.addRegister("result", Result->Ty, Level::Lane);
+    const Stmt &Added = Loop.finish().emplace_back(std::move(S));
     if (Result)
-      addLanes(makeAssign(Combined.Origin, Result, K.read(Combined.Target)));
+      addLanes(makeAssign(Added.Origin, Result, K.read(Added.Target)));
   }
 
   const ActiveLanes Active;

@@ -94,6 +94,9 @@ const Expr *Builder::callByName(const clang::FunctionDecl &Function, Callee::Cla
     for (const clang::ParmVarDecl *Parameter : Function.parameters())
       Made.ParameterTypes.push_back(Spell(Parameter->getType()));
     Made.ResultType = Spell(Function.getReturnType());
+    for (const auto *Mark : Function.specific_attrs<clang::AnnotateAttr>())
+      if (llvm::StringRef Text = Mark->getAnnotation(); Text.consume_front("unwarp.row."))
+        llvm::to_integer(Text, Made.SharedByRow);
     Known = K.addCallee(std::move(Made));
   }
   const Callee *Named = Known;

@@ -25,5 +25,9 @@
 #define UNWARP_PURE UNWARP_ANNOTATE("unwarp.pure")
 // Any effect; called one lane at a time, for active lanes only.
 #define UNWARP_OPAQUE UNWARP_ANNOTATE("unwarp.opaque")
+// Only reads memory, and has a twin with "Row" after its name. The twin takes an array for the
+// results, the first and the last lane, `shared` arguments that all lanes agree on, and an array
+// for each of the others, which may hold any values.
+#define UNWARP_BY_ROW(shared) UNWARP_OPAQUE UNWARP_ANNOTATE("unwarp.row." #shared)
 
 #endif

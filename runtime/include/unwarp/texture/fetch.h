@@ -17,8 +17,12 @@ namespace unwarp::texel {
 enum Lookup { ByIndex, InPlane, InVolume, InCube, Gather };
 
 // Two channels of the result, from First on, as 32-bit words. With ByIndex, Layer is the index.
-UNWARP_OPAQUE unsigned long long sample(const void *Texture, int How, int First, float X, float Y,
-                                        float Z, int Layer, float Level);
+UNWARP_BY_ROW(3)
+unsigned long long sample(const void *Texture, int How, int First, float X, float Y, float Z,
+                          int Layer, float Level);
+void sampleRow(unsigned long *Results, int FirstLane, int LastLane, const void *Texture, int How,
+               int First, const float *X, const float *Y, const float *Z, const int *Layer,
+               const float *Level);
 // The mipmap level at which a step of one pixel, which spans these coordinates, is one texel.
 UNWARP_OPAQUE float levelOfStep(const void *Texture, float X, float Y, float Z);
 

@@ -1,0 +1,189 @@
+// The sampler for a row of lanes. It does the common formats a vector at a time, with the results
+// of Sampler.cpp, and leaves the others to that.
+#include "texture/Texture.h"
+
+#include <unwarp/texture/fetch.h>
+
+#include <algorithm>
+#include <climits>
+
+// The runtime is built for the oldest CPUs.
+#ifdef __x86_64__
+#define FOR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx512f", "avx2", "default"), flatten))
+#else
+#define FOR_EACH_VECTOR_WIDTH
+#endif
+
+namespace unwarp::texel {
+namespace {
+
+constexpr int BatchLanes = 16;
+template <class T> using Batch = std::array<T, BatchLanes>;
+
+template <class Function> UNWARP_INLINE auto perLane(const Function &ValueOf) {
+  Batch<decltype(ValueOf(0))> Values;
+#pragma omp simd
+  for (int Lane = 0; Lane < BatchLanes; ++Lane)
+    Values[Lane] = ValueOf(Lane);
+  return Values;
+}
+
+/// Along one axis, the texels around each lane's coordinate, and the second one's share.
+struct Spans {
+  Batch<int> First, Second{}, Fraction{};
+  /// Many programs leave filtering on while they read the centres of texels.
+  bool Blends = false;
+};
+
+Spans spans(const Texture &Read, int Dimension, const float *Coordinates) {
+  const Axis Along = Read.Levels.front().Axes[Dimension];
+  const Batch<int> Position =
+      Read.Normalized
+          ? perLane([&](int Lane) { return normalizedPosition(Coordinates[Lane], Along); })
+          : perLane([&](int Lane) { return position(Coordinates[Lane]); });
+  if (!Read.Linear)
+    return {perLane([&](int Lane) { return resolve(Position[Lane] >> 9, Along); })};
+  const int WhereSame = Read.Modes[Dimension] == cudaAddressModeClamp ? 0 : 255;
+  Spans Made{
+      perLane([&](int Lane) { return resolve(blendPoint(Position[Lane]) >> 8, Along); }),
+      perLane([&](int Lane) { return resolve((blendPoint(Position[Lane]) >> 8) + 1, Along); })};
+  int Any = 0;
+#pragma omp simd reduction(| : Any)
+  for (int Lane = 0; Lane < BatchLanes; ++Lane) {
+    const int Kept = Made.First[Lane] != Made.Second[Lane] ? 255 : WhereSame;
+    Made.Fraction[Lane] = blendPoint(Position[Lane]) & Kept;
+    Any |= Made.Fraction[Lane];
+  }
+  Made.Blends = Any != 0;
+  return Made;
+}
+
+/// For each lane, a texel's offset in bytes and its share. The border, and a texel with no share,
+/// have a negative offset.
+struct Taps {
+  Batch<int> Offset, Weight;
+};
+
+struct Footprints {
+  std::array<Taps, 8> Corners;
+  int Size = 0;
+};
+
+void addSlice(Footprints &To, const Texture &Read, const Spans &X, const Spans &Y,
+              const Batch<int> &Slice, const Batch<int> &Total) {
+  const Image &Level = Read.Levels.front();
+  const int Height = Level.Axes[1].Size, Pitch = int(Level.Pitch),
+            Bytes = int(Read.Texels.texelBytes());
+  const auto Add = [&](const Batch<int> &Column, const Batch<int> &Row, const auto &ShareOf) {
+    Taps &Corner = To.Corners[To.Size++];
+#pragma omp simd
+    for (int Lane = 0; Lane < BatchLanes; ++Lane) {
+      const int Weight = ShareOf(weigh(X.Fraction[Lane], Y.Fraction[Lane], Total[Lane]));
+      const int Offset = (Slice[Lane] * Height + Row[Lane]) * Pitch + Column[Lane] * Bytes;
+      Corner.Offset[Lane] =
+          (Column[Lane] | Row[Lane] | Slice[Lane] | (Weight - 1)) < 0 ? -1 : Offset;
+      Corner.Weight[Lane] = Weight;
+    }
+  };
+  Add(X.First, Y.First, [](Weights Shares) { return Shares.TopLeft; });
+  if (X.Blends)
+    Add(X.Second, Y.First, [](Weights Shares) { return Shares.TopRight; });
+  if (Y.Blends)
+    Add(X.First, Y.Second, [](Weights Shares) { return Shares.BottomLeft; });
+  if (X.Blends && Y.Blends)
+    Add(X.Second, Y.Second, [](Weights Shares) { return Shares.BottomRight; });
+}
+
+/// A channel widened to 32 bits. It is cut from a whole word, as vector units gather nothing less.
+Batch<int> loadChannel(const Texture &Read, const Taps &Corner, int Index) {
+  const int *Words = static_cast<const int *>(Read.Base);
+  const int Start = Index * Read.Texels.ChannelBytes, Spare = 32 - 8 * Read.Texels.ChannelBytes;
+  const int Mask = Read.Texels.Kind == cudaChannelFormatKindSigned ? -1 : int(~0U >> Spare);
+  return perLane([&](int Lane) {
+    const int At = insideOrFirst(Corner.Offset[Lane]) + Start;
+    const int Channel = int(unsigned(Words[At >> 2]) << (Spare - (At & 3) * 8)) >> Spare & Mask;
+    return unlessOutside(Corner.Offset[Lane], Channel);
+  });
+}
+
+template <class Stored, class Sum, class Function>
+Batch<int> blendChannel(const Texture &Read, const Footprints &All, int Index,
+                        const Function &Finish) {
+  Batch<Sum> Total{};
+  for (int Corner = 0; Corner < All.Size; ++Corner) {
+    const Batch<int> Bits = loadChannel(Read, All.Corners[Corner], Index);
+#pragma omp simd
+    for (int Lane = 0; Lane < BatchLanes; ++Lane)
+      Total[Lane] += All.Corners[Corner].Weight[Lane] * Sum(__builtin_bit_cast(Stored, Bits[Lane]));
+  }
+  return perLane([&](int Lane) { return __builtin_bit_cast(int, Finish(Total[Lane])); });
+}
+
+Batch<int> channels(const Texture &Read, const Footprints &All, int Index) {
+  if (Index >= Read.Texels.Channels)
+    return {};
+  if (Read.Scaled)
+    return blendChannel<int, int>(Read, All, Index,
+                                  [](int Sum) { return finishUnsigned(Sum * 257); });
+  if (Read.Linear && Read.Texels.Kind == cudaChannelFormatKindFloat)
+    return blendChannel<float, double>(Read, All, Index,
+                                       [](double Sum) { return finishFloat(Sum); });
+  return loadChannel(Read, All.Corners.front(), Index);
+}
+
+FOR_EACH_VECTOR_WIDTH void sampleBatch(unsigned long *Results, const Texture &Read, int How,
+                                       int First, const float *X, const float *Y, const float *Z,
+                                       const int *Layer) {
+  const Spans Across = spans(Read, 0, X), Down = spans(Read, 1, Y);
+  const unsigned LastLayer = std::max(Read.Levels.front().Axes[2].Size - 1, 0);
+  const Spans Through = How == InVolume ? spans(Read, 2, Z) : Spans{perLane([&](int Lane) {
+    return int(unsigned(Layer[Lane]) < LastLayer ? Layer[Lane] : LastLayer);
+  })};
+  const Batch<int> &Far = Through.Fraction;
+  Footprints All;
+  addSlice(All, Read, Across, Down, Through.First,
+           perLane([&](int Lane) { return 256 - Far[Lane]; }));
+  if (Through.Blends)
+    addSlice(All, Read, Across, Down, Through.Second, Far);
+  const Batch<int> Low = channels(Read, All, First), High = channels(Read, All, First + 1);
+#pragma omp simd
+  for (int Lane = 0; Lane < BatchLanes; ++Lane)
+    Results[Lane] = static_cast<unsigned long>(High[Lane]) << 32 | unsigned(Low[Lane]);
+}
+
+bool samplesInBatches(const Sampler &Inline, int How) {
+  if (Inline.Key == 0 || (How != InPlane && How != InVolume))
+    return false;
+  const auto &Read = static_cast<const Texture &>(Inline);
+  const Image &Level = Read.Levels.front();
+  return Level.Pitch * Level.Axes[1].Size * std::max(Level.Axes[2].Size, 1) <= INT_MAX;
+}
+
+} // namespace
+
+void sampleRow(unsigned long *Results, int Lane, int LastLane, const void *Handle, int How,
+               int First, const float *X, const float *Y, const float *Z, const int *Layer,
+               const float *Level) {
+  if (const auto &Inline = *static_cast<const Sampler *>(Handle);
+      LastLane - Lane >= BatchLanes / 2 && samplesInBatches(Inline, How)) {
+    const auto &Read = static_cast<const Texture &>(Inline);
+    for (; LastLane - Lane >= BatchLanes; Lane += BatchLanes)
+      sampleBatch(Results + Lane, Read, How, First, X + Lane, Y + Lane, Z + Lane, Layer + Lane);
+    if (const int Left = LastLane - Lane; Left != 0) {
+      const auto Padded = [&]<class T>(const T *Values) {
+        Batch<T> Copy{};
+        std::copy_n(Values + Lane, Left, Copy.begin());
+        return Copy;
+      };
+      Batch<unsigned long> Rest;
+      sampleBatch(Rest.data(), Read, How, First, Padded(X).data(), Padded(Y).data(),
+                  Padded(Z).data(), Padded(Layer).data());
+      std::copy_n(Rest.begin(), Left, Results + Lane);
+    }
+    return;
+  }
+  for (; Lane < LastLane; ++Lane)
+    Results[Lane] = sample(Handle, How, First, X[Lane], Y[Lane], Z[Lane], Layer[Lane], Level[Lane]);
+}
+
+} // namespace unwarp::texel
