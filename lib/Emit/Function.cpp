@@ -253,6 +253,10 @@ private:
                    S.Args[1]->Args.empty() ? Print.value(S.Args[1])
                                            : "(" + Print.value(S.Args[1]) + ")"));
 
+    if (llvm::any_of(S.Body,
+                     [](const Stmt &Inner) { return Inner.PerThread && !Inner.isBranch(); }))
+      line("lanes::stayScalar();");
+
     // Assigned in a local, a register needs a select where it would need a masked store.
     llvm::SetVector<const Variable *> Conditional;
     for (const Stmt &Branch : S.Body)

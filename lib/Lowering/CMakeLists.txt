@@ -13,6 +13,7 @@ unwarp_add_stage(Lowering
   Peel.cpp
   PerThreadLoops.cpp
   Plan.cpp
+  PointerIndices.cpp
   Promote.cpp
   Prefetch.cpp
   Propagate.cpp

@@ -68,6 +68,8 @@ void foldByRanges(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// remainder affine. `MayRequire` allows a Require for long runs. Returns whether it found any.
 bool splitRowsAtQuotients(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
                           Remarks &Notes);
+/// Keeps a varying pointer into one array as an index.
+void separatePointerIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Makes indices a 64-bit base plus a small offset. Returns the size of the smallest element for
 /// which that relies on there being no allocation of 2^31 of them, or UINT64_MAX.
 uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape);

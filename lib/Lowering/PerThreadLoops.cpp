@@ -51,9 +51,17 @@ static bool bisects(const Stmt &Loop, const Uniformity &Levels) {
          });
 }
 
+/// An addition that comes free with its product.
+static bool fuses(const Expr *E) {
+  return (E->Kind == Op::Add || E->Kind == Op::Sub) &&
+         llvm::any_of(E->Args, [](const Expr *Arg) { return Arg->Kind == Op::Mul; });
+}
+
 /// In scalar operations per lane: what lock-step saves, less what it costs.
 static int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
-  constexpr int64_t GatherCost = 2;
+  constexpr int64_t CallCost = 2;
+  // Much of a gather's time does not depend on its width.
+  const int64_t GatherCost = Lanes.Bounds.Shape.maxLanes() < WarpSize / 2 ? 5 : 3;
   constexpr int64_t CallGain = 8;
   constexpr int64_t RowCallGain = 40;
   constexpr int64_t DivergenceCost = 4;
@@ -63,24 +71,24 @@ static int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
   const auto Access = [&](const Expr *Address) {
     const enum Access Kind = classifyAccess(Address, Lanes);
     const Variable *Object = rootObject(Address);
+    const std::optional<Affine> Parts = Lanes.split(Address);
+    if (Kind == Access::Uniform)
+      return;
     if (Kind == Access::Contiguous)
       Gain += 2;
-    else if (Kind != Access::Uniform && Object && Object->Where != Space::Global)
-      Costs += 1; // It is in the cache.
-    else if (Kind == Access::Scattered)
+    else if (Kind == Access::Scattered || (Parts && std::abs(Parts->Stride) > 64))
       Costs += GatherCost;
-    else if (const std::optional<Affine> Parts = Lanes.split(Address);
-             Parts && std::abs(Parts->Stride) > 64)
-      Costs += GatherCost;
+    else if (Object && Object->Where != Space::Global)
+      Costs += 1;
   };
   walkExprs(Loop, [&](const Expr *E) {
     if (E->Kind == Op::Load)
       Access(E->arg(0));
     else if (E->Kind == Op::Call && E->Function->Kind == Callee::Pure)
-      Costs += GatherCost;
-    else if (E->Kind == Op::Call && E->Ty->isFloat())
+      Costs += CallCost;
+    else if ((E->Kind == Op::Call || E->Kind == Op::Div) && E->Ty->isFloat())
       Gain += CallGain;
-    else if (E->Kind >= Op::Add && Lanes.Levels.varies(E) &&
+    else if (E->Kind >= Op::Add && Lanes.Levels.varies(E) && !fuses(E) &&
              (E->Ty->isFloat() || E->Kind >= Op::Shl))
       ++Gain;
   });
@@ -90,7 +98,7 @@ static int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
     else if (Lanes.Levels.callsByRow(S))
       Gain += RowCallGain;
     else if (S.is(StmtKind::Call) || S.is(StmtKind::Atomic))
-      Costs += GatherCost;
+      Costs += CallCost;
   });
   return Gain - Costs * (Diverges ? DivergenceCost : 1) - (Costs != 0 ? 1 : 0);
 }
@@ -134,8 +142,12 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
     const auto NeedsLockstep = [](const Stmt &Inner) {
       return Inner.isMeeting() || Inner.OverLanes;
     };
-    bool PerThread = S.isLoop() && !contains(S, NeedsLockstep) && !bisects(S, Levels) &&
-                     gainFromLockstep(S, Lanes) < 0;
+    const auto Sums = [&](const Stmt &Inner) {
+      return Inner.isLoop() && waitsForSums(Inner, Levels);
+    };
+    const bool HoldsSums = S.isLoop() && !Levels.varies(S.condition()) && contains(S.Body, Sums);
+    bool PerThread = S.isLoop() && !HoldsSums && !contains(S, NeedsLockstep) &&
+                     !bisects(S, Levels) && gainFromLockstep(S, Lanes) < 0;
     // A uniform result would become a varying one.
     if (PerThread)
       for (const unsigned Id : assignedIn(S) & Live.find(&S)->second.After)

@@ -73,6 +73,8 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
   };
   Widen();
   splitAffineValues(Tree, K, Shape, {});
+  separatePointerIndices(Tree, K, Shape);
+  simplify(Tree, K);
   if (IsLikely) {
     peelFullIterations(Tree, K, Shape, Notes);
     simplify(Tree, K, Budget);

@@ -129,6 +129,9 @@ inline constexpr Numbers LaneNumbers;
 // The lane itself, from a table, so that the compiler gathers where it would give up on a stride.
 UNWARP_INLINE int hidden(int Lane) { return LaneNumbers.Of[Lane]; }
 
+// Keeps the compiler from vectorizing a loop with gathers that are slower than its loads.
+UNWARP_INLINE void stayScalar() { __asm__ volatile(""); }
+
 template <class T> using Same = decltype(T());
 
 template <class T> UNWARP_INLINE T loadVolatile(T *Address) {
