@@ -23,13 +23,15 @@ struct BlockShape {
   bool Transposed = false;
   /// gridDim.x is at most maxGridX, so that the usual index arithmetic cannot wrap.
   bool SmallGrid = false;
+  /// How many of the block's rows each row of the tree does the work of.
+  unsigned JammedRows = 1;
 
   /// These two are 0 if not known.
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
   unsigned rows() const {
     if (Lanes == 0)
       return Size[1] * Size[2];
-    return (threads() + Lanes - 1) / Lanes;
+    return (threads() + Lanes - 1) / Lanes / JammedRows;
   }
 
   unsigned maxSize(unsigned Axis) const { return Size[Axis] ? Size[Axis] : MaxThreads; }

@@ -57,7 +57,8 @@ uint64_t Frame::copies(const Variable *Var) const {
   case Copies::PerRow:
     return Made.Shape.maxRows();
   case Copies::PerThread:
-    return Made.Shape.maxSlots();
+    // Arrays of a power of two would crowd into a few cache sets.
+    return Made.Shape.maxSlots() + (Made.Shape.maxSlots() % 128 == 0 ? CacheLine / sizeof(int) : 0);
   default:
     return 1;
   }

@@ -9,6 +9,7 @@ unwarp_add_stage(Lowering
   Interior.cpp
   Interleave.cpp
   Jam.cpp
+  JamRows.cpp
   LaneBounds.cpp
   Peel.cpp
   PerThreadLoops.cpp

@@ -82,6 +82,8 @@ void peelFullIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks
 void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Puts several iterations of a uniform loop in each lane loop, so that sums stay in registers.
 void jamIterations(Block &Tree, Kernel &K, Remarks &Notes);
+/// Lets each row do the work of several, if they share loads, and says so in `Shape`.
+void jamRows(Block &Tree, Kernel &K, BlockShape &Shape, Remarks &Notes);
 /// Moves uniform loads and other costly uniform work out of the statements that vary.
 void hoistUniformWork(Block &Tree, Kernel &K, const BlockShape &Shape);
 

@@ -85,16 +85,19 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
     simplify(Tree, K);
   }
   Widen();
+
   hoistUniformWork(Tree, K, Shape);
-  if (IsLikely)
+  if (IsLikely) {
     prefetchSweeps(Tree, K, Shape, Notes);
+    jamRows(Tree, K, Result.Shape, Notes);
+  }
 
   // Flags are combined without branches, so even one that is never looked at must be 0 or 1.
   const VariableSet MaybeUnset = liveAtEntry(Tree);
   for (const unsigned Id : MaybeUnset)
     if (K.variable(Id)->Ty->isBool())
       Tree.insert(Tree.begin(), makeAssign(0, K.variable(Id), K.truth(false)));
-  Result.Levels = schedule(Tree, K, Shape);
+  Result.Levels = schedule(Tree, K, Result.Shape);
   Result.Tree = std::move(Tree);
   Result.Homes = assignStorage(Result.Tree, Result.Levels, MaybeUnset);
   return Result;

@@ -46,9 +46,21 @@ private:
     return !S.is(StmtKind::Fence) && Levels.of(S) == Level::Block;
   }
 
+  /// Whether the rows together carry more from one iteration to the next than the cache holds.
+  bool outgrowsCache(const Stmt &Loop) const {
+    constexpr uint64_t MaxBytes = 16 << 10;
+    uint64_t Bytes = 0;
+    for (const unsigned Id : assignedIn(Loop) & liveAtEntry(Loop))
+      if (const Variable *Register = K.variable(Id); Levels.of(Register) == Level::Lane)
+        Bytes += Register->Ty->Size;
+    return Bytes * State.Shape.threads() > MaxBytes;
+  }
+
   bool staysOutside(const Stmt &S) const {
     if (containsBarrier(S))
       return true;
+    if (S.isLoop() && outgrowsCache(S))
+      return false;
     if (isUniform(S))
       return contains(
           S, [&](const Stmt &Inner) { return isUniform(Inner) && !Inner.is(StmtKind::If); });

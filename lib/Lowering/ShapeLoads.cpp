@@ -24,6 +24,9 @@ public:
 
 private:
   const Expr *shape(const Expr *E, bool Masked) {
+    if (namesLane(E))
+      return K.replace(
+          E, [&](const Expr *Part) { return Part == Lanes.index() ? hiddenLane() : nullptr; });
 
     llvm::SmallVector<const Expr *, 3> Args;
     for (const Expr *Arg : E->Args)
@@ -42,9 +45,20 @@ private:
     const bool Short = Parts->Stride >= -Size && Parts->Stride <= MaxInterleavedStride;
     if (Parts->Stride == Size || Parts->Stride == 0 || (Short && !Masked))
       return flattened(Address);
+    return K.element(Parts->Base, K.binary(Op::Mul, hiddenLane(), Parts->Stride / Size));
+  }
+
+  const Expr *hiddenLane() {
     if (!Hidden)
       Hidden = K.call(K.addCallee({"lanes::hidden", Callee::Vector}), K.int32(), Lanes.index());
-    return K.element(Parts->Base, K.binary(Op::Mul, Hidden, Parts->Stride / Size));
+    return Hidden;
+  }
+
+  /// From `lane == 15`, g++ would jump straight out of the loop, and then find it has two exits.
+  static bool namesLane(const Expr *E) {
+    return isComparison(E->Kind) && E->arg(1)->isConstant() && !contains(E, [](const Expr *Part) {
+             return Part->Kind == Op::Read || Part->Kind == Op::Load;
+           });
   }
 
   /// `tile[y][x]` with one index, where both vary.
