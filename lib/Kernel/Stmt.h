@@ -76,6 +76,8 @@ struct Stmt {
   bool Remainder = false;
   /// A While that takes the lanes of a row a run at a time.
   bool OverLanes = false;
+  /// A While that each row runs from start to end by itself, unless it holds a barrier.
+  bool PerRow = false;
   /// Each thread runs it from start to end by itself, inside a scalar lane loop.
   bool PerThread = false;
 

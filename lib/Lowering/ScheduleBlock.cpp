@@ -46,20 +46,10 @@ private:
     return !S.is(StmtKind::Fence) && Levels.of(S) == Level::Block;
   }
 
-  /// Whether the rows together carry more from one iteration to the next than the cache holds.
-  bool outgrowsCache(const Stmt &Loop) const {
-    constexpr uint64_t MaxBytes = 16 << 10;
-    uint64_t Bytes = 0;
-    for (const unsigned Id : assignedIn(Loop) & liveAtEntry(Loop))
-      if (const Variable *Register = K.variable(Id); Levels.of(Register) == Level::Lane)
-        Bytes += Register->Ty->Size;
-    return Bytes * State.Shape.threads() > MaxBytes;
-  }
-
   bool staysOutside(const Stmt &S) const {
     if (containsBarrier(S))
       return true;
-    if (S.isLoop() && outgrowsCache(S))
+    if (S.PerRow)
       return false;
     if (isUniform(S))
       return contains(
@@ -149,10 +139,31 @@ private:
   LoopGatherer Rows;
 };
 
+/// Rows run a loop one after another if together they carry more through it than the cache holds.
+void markPerRowLoops(Block &Tree, const Scheduling &State) {
+  constexpr uint64_t MaxBytes = 16 << 10;
+  const Liveness Live = analyzeLiveness(Tree);
+  walkMutable(Tree, [&](Stmt &S) {
+    if (!S.isLoop())
+      return;
+    const VariableSet Carried = liveAtEntry(S);
+    uint64_t Bytes = 0;
+    for (const unsigned Id : assignedIn(S)) {
+      const Variable *Register = State.K.variable(Id);
+      const Level At = State.Levels.of(Register);
+      if (At == Level::Block && Live.find(&S)->second.After.test(Id))
+        return;
+      Bytes += At == Level::Lane && Carried.test(Id) ? Register->Ty->Size : 0;
+    }
+    S.PerRow = Bytes * State.Shape.maxSlots() > MaxBytes && State.Shape.threads() != 0;
+  });
+}
+
 } // namespace
 
 Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape) {
   Scheduling State(Tree, K, Shape);
+  markPerRowLoops(Tree, State);
   Tree = BlockScheduler(K.truth(true), State).run(std::move(Tree));
   return std::move(State.Levels);
 }

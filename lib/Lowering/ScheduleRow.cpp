@@ -167,7 +167,8 @@ private:
   bool fitsInLane(const Block &Arm) const {
     return llvm::all_of(Arm, [&](const Stmt &S) {
       if (S.is(StmtKind::If) && !S.PerThread)
-        return fitsInLane(S.Body) && fitsInLane(S.Else);
+        return (S.Else.empty() || Levels.varies(S.condition())) && fitsInLane(S.Body) &&
+               fitsInLane(S.Else);
       return Levels.of(S) == Level::Lane && !S.isWarpOperation() && !S.is(StmtKind::Call) &&
              (!S.isLoop() || S.PerThread) && !canCombine(S);
     });

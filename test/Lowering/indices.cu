@@ -53,6 +53,31 @@ __global__ void acrossRows(int *out, int step) {
   out[threadIdx.x] = tile[1][16 + threadIdx.x * step] + (tile[2] - 16)[0];
 }
 
+// CHECK-LABEL: kernel 'smooth' optimized
+// CHECK: each lane loop does 4 rows, which share their loads
+__global__ void smooth(int *out, const int *in, int width) {
+  int x = blockIdx.x * 16 + threadIdx.x, y = threadIdx.y, sum = 0;
+  for (int j = 0; j < 4; ++j)
+    for (int i = 0; i < 4; ++i)
+      sum += in[(y + j) * width + x + i] * (j + 1);
+  out[y * 32 + x] = sum;
+}
+
+// Each row runs the first loop by itself, but not the second, whose counter is needed after it.
+// CHECK-LABEL: kernel 'manySums' optimized
+__global__ void manySums(int *out, const int *in, int count) {
+  int t = threadIdx.y * 16 + threadIdx.x, sums[20] = {}, total = 0, later = 0;
+  for (int k = 0; k < count; ++k)
+    for (int i = 0; i < 20; ++i)
+      sums[i] += in[k + t] * i;
+  for (; later < count; ++later)
+    for (int i = 0; i < 20; ++i)
+      sums[i] += in[later + t];
+  for (int i = 0; i < 20; ++i)
+    total += sums[i];
+  out[t] = total + later;
+}
+
 int main() {
   int *in = array(2000, 1), *out = array(512);
   for (int first : {0, -300, 2147483400})
@@ -76,6 +101,10 @@ int main() {
   float *sums = array<float>(20);
   rowSums<<<1, 20>>>(sums, array<float>(2000, 1), 43);
   expect("rowSums", sums, 20, [](int i) { return i * 43 * 43 + 43 * 21; });
+  smooth<<<2, dim3(16, 8)>>>(out, in, 50);
+  expect("smooth", out, 256, [](int i) { return 40 * (i / 32 * 50 + i % 32) + 4060; });
+  manySums<<<1, dim3(16, 16)>>>(out, in, 3);
+  expect("manySums", out, 256, [](int t) { return 210 * (3 * t + 3) + 3; });
   acrossRows<<<1, 8>>>(out, 1);
   expect("acrossRows", out, 8, [](int i) { return i + 5; });
 }
