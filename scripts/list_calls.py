@@ -18,6 +18,7 @@ HEADERS = {
     "unwarp/api/graph_calls.h": "",
     "unwarp/texture/calls.h": "Arrays, textures and surfaces",
     "cuda_profiler_api.h": "Profiler marks",
+    "cudaProfiler.h": "Profiler marks",
     "cuda.h": "",
     "unwarp/texture/driver_calls.h": "Arrays, textures and surfaces",
     "nvrtc.h": "",

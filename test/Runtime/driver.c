@@ -5,6 +5,7 @@
 #include "Inputs/expect.h"
 
 #include <cuda.h>
+#include <cudaProfiler.h>
 #include <string.h>
 
 static char Image[1 << 20];
@@ -13,7 +14,9 @@ static void launchAdvance(CUmodule Module, CUdeviceptr Values) {
   CUfunction Kernel;
   void *Arguments[] = {&Values};
   OK(cuModuleGetFunction(&Kernel, Module, "advance"));
+  OK(cuProfilerStart());
   OK(cuLaunchKernel(Kernel, 1, 1, 1, 1, 1, 1, 0, NULL, Arguments, NULL));
+  OK(cuProfilerStop());
 }
 
 static int readInt(CUdeviceptr Address) {

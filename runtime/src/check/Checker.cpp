@@ -4,6 +4,8 @@
 #include "check/GlobalMemory.h"
 #include "exec/Fault.h"
 #include "exec/HostThreads.h"
+#include "support/Clock.h"
+#include "support/Format.h"
 
 #include <algorithm>
 #include <cstdlib>

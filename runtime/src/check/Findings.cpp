@@ -1,10 +1,12 @@
 #include "check/Findings.h"
 
 #include "exec/Checker.h"
-#include "host/Process.h"
+#include "support/Format.h"
+#include "support/ProcessWide.h"
 
 #include <unistd.h>
 
+#include <mutex>
 #include <set>
 
 namespace unwarp {

@@ -1,7 +1,8 @@
 #include "check/GlobalMemory.h"
 
-#include "check/Heap.h"
+#include "check/TrackedMemory.h"
 #include "host/Allocations.h"
+#include "support/Format.h"
 
 #include <link.h>
 #include <unistd.h>

@@ -1,5 +1,7 @@
 #include "check/SharedChecker.h"
 
+#include "support/Format.h"
+
 #include <algorithm>
 #include <cstring>
 

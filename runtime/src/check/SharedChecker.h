@@ -3,6 +3,7 @@
 
 #include "check/Findings.h"
 #include "check/Ordering.h"
+#include "support/Mapping.h"
 
 namespace unwarp::check {
 

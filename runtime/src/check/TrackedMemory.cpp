@@ -1,13 +1,14 @@
-#include "check/Heap.h"
+#include "check/TrackedMemory.h"
 
 #include "check/Findings.h"
 #include "exec/Block.h"
-#include "host/Process.h"
+#include "support/ProcessWide.h"
 
 #include <algorithm>
 #include <cstdlib>
 #include <deque>
 #include <map>
+#include <mutex>
 
 namespace unwarp::check {
 namespace {
@@ -19,7 +20,7 @@ constexpr size_t QuarantineSize = size_t{64} << 20;
 // Keeps a small overrun from landing in the next block.
 constexpr size_t Redzone = 64;
 
-struct Heap {
+struct TrackedMemory {
   void add(HeapBlock Added) {
     // What was freed at these addresses is gone for good now.
     auto First = Blocks.lower_bound(Added.Start);
@@ -69,7 +70,7 @@ struct Heap {
 
 void *track(Site At, void *Address, size_t Size, Source From) {
   if (CurrentThread && Address) {
-    Heap &All = processWide<Heap>();
+    TrackedMemory &All = processWide<TrackedMemory>();
     std::scoped_lock Guard(All.Lock);
     All.add({static_cast<char *>(Address), Size, From, false, At});
   }
@@ -87,7 +88,7 @@ bool reportIfFreed(Site At, const HeapBlock *Block) {
 } // namespace
 
 std::optional<HeapBlock> findHeapBlock(const void *Address, size_t Reach) {
-  Heap &All = processWide<Heap>();
+  TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
   if (const HeapBlock *Holder = All.find(Address))
     return *Holder;
@@ -105,7 +106,7 @@ std::optional<HeapBlock> findHeapBlock(const void *Address, size_t Reach) {
 }
 
 void noteAllocation(const char *Start, size_t Size) {
-  Heap &All = processWide<Heap>();
+  TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
   // A pool hands a block out again while earlier kernels on the stream still use all of it.
   const HeapBlock *Earlier = All.find(Start);
@@ -115,7 +116,7 @@ void noteAllocation(const char *Start, size_t Size) {
 }
 
 void releaseLater(char *Start, size_t Size, void (*Release)(char *, size_t)) {
-  Heap &All = processWide<Heap>();
+  TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
   if (HeapBlock *Block = All.find(Start))
     Block->IsFreed = true;
@@ -138,7 +139,7 @@ void *noteNew(Site At, void *Address, size_t Size) noexcept {
 void free(Site At, void *Address) noexcept {
   if (!CurrentThread || !Address)
     return std::free(Address);
-  Heap &All = processWide<Heap>();
+  TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
   HeapBlock *Block = All.find(Address);
   if (reportIfFreed(At, Block))
@@ -159,7 +160,7 @@ void free(Site At, void *Address) noexcept {
 unsigned long long beginDelete(Site At, const volatile void *Address) noexcept {
   if (!CurrentThread || !Address)
     return 0;
-  Heap &All = processWide<Heap>();
+  TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
   const HeapBlock *Block = All.find(Address);
   return reportIfFreed(At, Block) ? BadDelete : Block ? Block->Serial : 0;
@@ -168,7 +169,7 @@ unsigned long long beginDelete(Site At, const volatile void *Address) noexcept {
 void endDelete(Site At, const volatile void *Address, unsigned long long Serial) noexcept {
   if (Serial == 0 || Serial == BadDelete)
     return;
-  Heap &All = processWide<Heap>();
+  TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
   if (HeapBlock *Block = All.find(Address); Block && Block->Serial == Serial) {
     Block->IsFreed = true;

@@ -1,8 +1,8 @@
 // cuFFT's handles, and the checks on what they are asked to plan and run.
 #include "Transform.h"
 
-#include "host/Process.h"
 #include "library/Library.h"
+#include "support/HandleTable.h"
 
 #include <cufftXt.h>
 

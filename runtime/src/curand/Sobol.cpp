@@ -1,8 +1,7 @@
 // Sobol sequences, on the direction numbers of Joe and Kuo ("Constructing Sobol sequences with
 // better two-dimensional projections", 2008) as Boost.Random packages them.
 #include "Variates.h"
-
-#include "host/Process.h"
+#include "support/ProcessWide.h"
 
 #include <unwarp/parallel/loop.h>
 

@@ -1,1 +1,1 @@
-unwarp_runtime_united_sources(Files.cpp Helpers.cpp)
+unwarp_runtime_united_sources(Checks.cpp CommandLines.cpp Comparisons.cpp Files.cpp Timers.cpp)

@@ -1,7 +1,7 @@
 // cutil's files: lists of numbers, and binary PGM and PPM images. A reader fills the caller's
 // buffer if given one, and otherwise allocates.
 
-#include <cutil.h>
+#include "cutil/Truth.h"
 
 #include <algorithm>
 #include <cstring>
@@ -15,7 +15,7 @@ namespace {
 CUTBoolean reportFile(bool Succeeded, const char *Action, const char *Path) {
   if (!Succeeded)
     std::fprintf(stderr, "cutil: cannot %s '%s'\n", Action, Path);
-  return Succeeded ? CUTTrue : CUTFalse;
+  return unwarp::truth(Succeeded);
 }
 
 template <class T> bool deliver(const std::vector<T> &Values, T **To) {

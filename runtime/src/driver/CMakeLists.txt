@@ -1,8 +1,11 @@
 unwarp_runtime_united_sources(
   Contexts.cpp
-  DriverLaunch.cpp
-  DriverMemory.cpp
-  DriverStreams.cpp
+  Devices.cpp
+  Errors.cpp
+  Launch.cpp
+  Links.cpp
+  Memory.cpp
   ModuleImage.cpp
   Modules.cpp
+  Streams.cpp
   VirtualMemory.cpp)

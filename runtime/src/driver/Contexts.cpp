@@ -1,12 +1,12 @@
-// The driver API's errors, devices and contexts.
+// The driver API's contexts.
 
 #include "driver/Call.h"
 #include "driver/Modules.h"
 #include "host/Devices.h"
 #include "host/Streams.h"
 
-#include <algorithm>
-#include <cstdio>
+#include <cudaProfiler.h>
+#include <cuda_profiler_api.h>
 
 using namespace unwarp;
 
@@ -63,131 +63,13 @@ template <class User> CUresult withPrimary(CUdevice Device, User Use) {
   });
 }
 
-template <class User> CUresult withProperties(CUdevice Device, User Use) {
-  return afterInit([&] {
-    cudaDeviceProp Properties;
-    UNWARP_TRY(cudaGetDeviceProperties(&Properties, Device));
-    return Use(Properties);
-  });
-}
-
-struct ErrorWords {
-  const char *Name = nullptr, *Text = nullptr;
-};
-
-ErrorWords wordsFor(CUresult Error) {
-  switch (Error) {
-#define UNWARP_DRIVER_ERROR(code, name, text)                                                      \
-  case name:                                                                                       \
-    return {#name, text};
-#include <unwarp/api/errors.def>
-  }
-  return {};
-}
-
-CUresult answerWords(const char **Result, const char *Words) {
-  if (Result)
-    *Result = Words;
-  return Result && Words ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-}
-
 } // namespace
-
-CUresult unwarp::toResult(cudaError_t Error) {
-  if (Error == cudaErrorInvalidDeviceFunction)
-    return CUDA_ERROR_INVALID_HANDLE;
-  if (Error == cudaErrorInvalidSymbol)
-    return CUDA_ERROR_NOT_FOUND;
-  auto Same = static_cast<CUresult>(Error);
-  return wordsFor(Same).Name ? Same : CUDA_ERROR_INVALID_VALUE;
-}
 
 cudaError_t unwarp::fromHandle(CUcontext Handle, Context *&Found) {
   UNWARP_TRY(require(Handle));
   Found = findContext(Handle);
   return require(Found && Found->Fault != cudaErrorContextIsDestroyed,
                  cudaErrorDeviceUninitialized);
-}
-
-CUresult cuGetErrorName(CUresult Error, const char **Name) {
-  return answerWords(Name, wordsFor(Error).Name);
-}
-
-CUresult cuGetErrorString(CUresult Error, const char **Text) {
-  return answerWords(Text, wordsFor(Error).Text);
-}
-
-CUresult cuInit(unsigned Flags) {
-  if (Flags)
-    return CUDA_ERROR_INVALID_VALUE;
-  return deviceCount() ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
-}
-
-CUresult cuDriverGetVersion(int *Version) {
-  KeepLastError Quietly;
-  return toResult(cudaDriverGetVersion(Version));
-}
-
-CUresult cuDeviceGetCount(int *Count) {
-  return afterInit([&] { return cudaGetDeviceCount(Count); });
-}
-
-CUresult cuDeviceGet(CUdevice *Device, int Ordinal) {
-  return withPrimary(Ordinal, [&](Context &) { return answer(Device, Ordinal); });
-}
-
-CUresult cuDeviceGetName(char *Name, int Length, CUdevice Device) {
-  return withProperties(Device, [&](const cudaDeviceProp &P) {
-    return require(Name && Length > 0 && std::snprintf(Name, Length, "%s", P.name) > 0);
-  });
-}
-
-CUresult cuDeviceGetUuid(CUuuid *Uuid, CUdevice Device) {
-  return withProperties(Device, [&](const cudaDeviceProp &P) { return answer(Uuid, P.uuid); });
-}
-
-CUresult cuDeviceGetUuid_v2(CUuuid *Uuid, CUdevice Device) { return cuDeviceGetUuid(Uuid, Device); }
-
-CUresult cuDeviceTotalMem(size_t *Bytes, CUdevice Device) {
-  return withProperties(Device,
-                        [&](const cudaDeviceProp &P) { return answer(Bytes, P.totalGlobalMem); });
-}
-
-CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Attribute, CUdevice Device) {
-  return afterInit([&] {
-    return cudaDeviceGetAttribute(Value, static_cast<cudaDeviceAttr>(Attribute), Device);
-  });
-}
-
-CUresult cuDeviceGetPCIBusId(char *Text, int Length, CUdevice Device) {
-  return afterInit([&] { return cudaDeviceGetPCIBusId(Text, Length, Device); });
-}
-
-CUresult cuDeviceCanAccessPeer(int *CanAccess, CUdevice Device, CUdevice Peer) {
-  return afterInit([&] { return cudaDeviceCanAccessPeer(CanAccess, Device, Peer); });
-}
-
-CUresult cuDeviceComputeCapability(int *Major, int *Minor, CUdevice Device) {
-  return withProperties(Device, [&](const cudaDeviceProp &P) {
-    UNWARP_TRY(answer(Major, P.major));
-    return answer(Minor, P.minor);
-  });
-}
-
-CUresult cuDeviceGetProperties(CUdevprop *Properties, CUdevice Device) {
-  return withProperties(Device, [&](const cudaDeviceProp &P) {
-    return answer(Properties,
-                  CUdevprop{P.maxThreadsPerBlock,
-                            {P.maxThreadsDim[0], P.maxThreadsDim[1], P.maxThreadsDim[2]},
-                            {P.maxGridSize[0], P.maxGridSize[1], P.maxGridSize[2]},
-                            static_cast<int>(P.sharedMemPerBlock),
-                            static_cast<int>(P.totalConstMem),
-                            P.warpSize,
-                            static_cast<int>(P.memPitch),
-                            P.regsPerBlock,
-                            P.clockRate,
-                            static_cast<int>(P.textureAlignment)});
-  });
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *Context, CUdevice Device) {
@@ -299,6 +181,9 @@ CUresult cuCtxGetApiVersion(CUcontext Context, unsigned *Version) {
 }
 
 CUresult cuCtxSynchronize() { return inContext(cudaDeviceSynchronize); }
+
+CUresult cuProfilerStart() { return inContext(cudaProfilerStart); }
+CUresult cuProfilerStop() { return inContext(cudaProfilerStop); }
 
 CUresult cuCtxGetLimit(size_t *Value, CUlimit Limit) {
   return inContext([&] { return cudaDeviceGetLimit(Value, static_cast<cudaLimit>(Limit)); });

@@ -1,8 +1,8 @@
 // The driver API's launches, old and new, and its questions about kernels.
 
+#include "host/Launch.h"
 #include "driver/Call.h"
 #include "host/Kernels.h"
-#include "host/Launch.h"
 
 #include <cuda_runtime.h>
 

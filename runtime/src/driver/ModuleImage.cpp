@@ -1,13 +1,13 @@
 #include "driver/ModuleImage.h"
 
+#include "support/Base64.h"
+#include "support/Files.h"
+
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <cstring>
 #include <dlfcn.h>
 #include <elf.h>
-#include <fstream>
-#include <sstream>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -17,8 +17,6 @@ namespace {
 
 constexpr std::string_view ImageHeader = "// unwarp module ", ImageVersion = "1";
 constexpr std::string_view ImageTrailer = "// end";
-constexpr std::string_view Base64Digits =
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /// Reads no further than the first difference.
 bool startsWith(const char *Text, std::string_view Prefix) {
@@ -41,24 +39,6 @@ ImageError describeForeignImage(const char *Image) {
   return {cudaErrorInvalidKernelImage, "this is not a module; 'unwarp -ptx' writes one"};
 }
 
-std::string decodeBase64(std::string_view Text) {
-  std::array<signed char, 256> Values;
-  Values.fill(-1);
-  for (size_t I = 0; I < Base64Digits.size(); ++I)
-    Values[Base64Digits[I]] = static_cast<signed char>(I);
-  std::string Bytes;
-  unsigned Pending = 0, Bits = 0;
-  for (unsigned char Digit : Text) {
-    if (Values[Digit] < 0)
-      continue;
-    Pending = Pending << 6 | Values[Digit];
-    Bits += 6;
-    if (Bits >= 8)
-      Bytes.push_back(static_cast<char>(Pending >> (Bits -= 8)));
-  }
-  return Bytes;
-}
-
 /// The section headers come last, so this catches lines that went missing, on which the dynamic
 /// loader would crash.
 bool isWholeObject(std::string_view Object) {
@@ -67,16 +47,6 @@ bool isWholeObject(std::string_view Object) {
     return false;
   std::memcpy(&Header, Object.data(), sizeof Header);
   return Header.e_shoff + size_t(Header.e_shnum) * Header.e_shentsize <= Object.size();
-}
-
-bool writeAll(int File, std::string_view Bytes) {
-  while (!Bytes.empty()) {
-    ssize_t Written = write(File, Bytes.data(), Bytes.size());
-    if (Written < 0 && errno != EINTR)
-      return false;
-    Bytes.remove_prefix(std::max<ssize_t>(Written, 0));
-  }
-  return true;
 }
 
 } // namespace
@@ -97,25 +67,8 @@ ImageError unwarp::measureImage(const char *Image, std::string_view &Text) {
 }
 
 std::string unwarp::imageOf(std::string_view SharedObject) {
-  std::string Text = std::string(ImageHeader).append(ImageVersion) + '\n';
-  unsigned Pending = 0, Bits = 0;
-  for (unsigned char Byte : SharedObject) {
-    Pending = Pending << 8 | Byte;
-    for (Bits += 8; Bits >= 6;)
-      Text += Base64Digits[Pending >> (Bits -= 6) & 63];
-  }
-  if (Bits)
-    (Text += Base64Digits[Pending << (6 - Bits) & 63]).append((6 - Bits) / 2, '=');
-  return Text.append("\n").append(ImageTrailer) + '\n';
-}
-
-std::optional<std::string> unwarp::readWholeFile(const char *Path) {
-  std::ifstream File(Path, std::ios::binary);
-  if (!File)
-    return std::nullopt;
-  std::ostringstream Contents;
-  Contents << File.rdbuf();
-  return std::move(Contents).str();
+  return std::string(ImageHeader).append(ImageVersion) + '\n' + encodeBase64(SharedObject) + '\n' +
+         std::string(ImageTrailer) + '\n';
 }
 
 ImageError LoadedImage::load(const char *Image, std::unique_ptr<LoadedImage> &Loaded) {

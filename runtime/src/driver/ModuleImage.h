@@ -7,7 +7,6 @@
 #include <driver_types.h>
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -25,9 +24,6 @@ ImageError measureImage(const char *Image, std::string_view &Text);
 
 /// The module that holds a shared object.
 std::string imageOf(std::string_view SharedObject);
-
-/// Nothing if the file cannot be opened.
-std::optional<std::string> readWholeFile(const char *Path);
 
 /// One loaded copy of a module's code and variables.
 class LoadedImage {

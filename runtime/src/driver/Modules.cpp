@@ -1,15 +1,13 @@
 #include "driver/Modules.h"
 
 #include "driver/Call.h"
-#include "driver/ModuleImage.h"
+#include "driver/JitOptions.h"
 #include "exec/Registry.h"
 #include "host/Kernels.h"
-#include "host/Process.h"
 #include "host/Streams.h"
+#include "support/Files.h"
+#include "support/HandleTable.h"
 
-#include <algorithm>
-#include <chrono>
-#include <cstdio>
 #include <cstring>
 #include <set>
 
@@ -33,85 +31,15 @@ struct Module {
   std::set<const Kernel *> HandedOut;
 };
 
-/// The options of a load or a link. Those that are not about its logs steer a GPU's compiler.
-class JitOptions {
-public:
-  JitOptions(unsigned Count, const CUjit_option *Options, void **Values)
-      : Options(Options, Options && Values ? Options + Count : Options), Values(Values) {}
-
-  /// Tells the caller's logs how it went, and the user too, since programs seldom print those.
-  cudaError_t report(const ImageError &Error) const {
-    if (Error)
-      std::fprintf(stderr, "unwarp: %s\n", Error.Message.c_str());
-    log(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, Error.Message);
-    log(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
-    return Error.Status;
-  }
-
-  /// The last report of an operation, which also turns the sizes of the logs into their lengths.
-  cudaError_t finish(const ImageError &Error) const {
-    report(Error);
-    for (auto [Buffer, Size] :
-         {std::pair(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES),
-          std::pair(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES)})
-      if (const char *Text = logBuffer(Buffer, Size))
-        *find(Size) = toPointer(std::strlen(Text));
-    if (void **Place = find(CU_JIT_WALL_TIME)) {
-      float Milliseconds = std::chrono::duration<float, std::milli>(Clock::now() - Start).count();
-      std::memcpy(static_cast<void *>(Place), &Milliseconds, sizeof Milliseconds);
-    }
-    return Error.Status;
-  }
-
-private:
-  using Clock = std::chrono::steady_clock;
-
-  void **find(CUjit_option Wanted) const {
-    auto Found = std::ranges::find(Options, Wanted);
-    return Found == Options.end() ? nullptr : Values + (Found - Options.begin());
-  }
-
-  unsigned logSize(CUjit_option Size) const {
-    return find(Size) ? static_cast<unsigned>(toAddress(*find(Size))) : 0;
-  }
-
-  char *logBuffer(CUjit_option Buffer, CUjit_option Size) const {
-    return find(Buffer) && logSize(Size) ? static_cast<char *>(*find(Buffer)) : nullptr;
-  }
-
-  void log(CUjit_option Buffer, CUjit_option Size, const std::string &Text) const {
-    if (char *Place = logBuffer(Buffer, Size))
-      std::snprintf(Place, logSize(Size), "%s", Text.c_str());
-  }
-
-  std::vector<CUjit_option> Options;
-  void **Values;
-  Clock::time_point Start = Clock::now();
-};
-
-/// Modules are complete programs already, so a link takes just one.
-struct Link {
-  JitOptions Options;
-  std::string Image = {};
-};
-
 } // namespace unwarp
 
 namespace {
 
 using ModuleTable = HandleTable<CUmodule, Module>;
-using LinkTable = HandleTable<CUlinkState, Link>;
 
 cudaError_t findModule(CUmodule Handle, std::shared_ptr<Module> &Found) {
   Found = ModuleTable::find(Handle);
   return require(Found != nullptr, cudaErrorInvalidResourceHandle);
-}
-
-cudaError_t readImage(const char *Path, std::string &Image) {
-  UNWARP_TRY(require(Path));
-  std::optional<std::string> Contents = readWholeFile(Path);
-  Image = Contents.value_or("");
-  return require(Contents.has_value(), cudaErrorFileNotFound);
 }
 
 cudaError_t loadModule(CUmodule *Handle, const void *Image, const JitOptions &Options) {
@@ -123,33 +51,19 @@ cudaError_t loadModule(CUmodule *Handle, const void *Image, const JitOptions &Op
                 ModuleTable::add(std::make_shared<Module>(currentContext(), std::move(Loaded))));
 }
 
-template <class User> CUresult withLink(CUlinkState Handle, User Use) {
-  return inContext([&] {
-    std::shared_ptr<Link> Found = LinkTable::find(Handle);
-    UNWARP_TRY(require(Found != nullptr, cudaErrorInvalidResourceHandle));
-    return Use(*Found);
-  });
-}
-
-cudaError_t addToLink(Link &Linked, CUjitInputType Type, const std::string &Image) {
-  // The device runtime's library is part of ours, and its archive is empty.
-  if (Type == CU_JIT_INPUT_LIBRARY && Image == "!<arch>\n")
-    return cudaSuccess;
-  std::string_view Text;
-  UNWARP_TRY(Linked.Options.report(measureImage(Image.c_str(), Text)));
-  if (!Linked.Image.empty())
-    return Linked.Options.report(
-        {cudaErrorNotSupported, "a link takes one module; build its sources into one instead"});
-  Linked.Image = Text;
-  return cudaSuccess;
-}
-
 } // namespace
 
 cudaError_t unwarp::findModuleLibrary(CUmodule Handle, void *&Library) {
   std::shared_ptr<Module> Found;
   UNWARP_TRY(findModule(Handle, Found));
   return answer(&Library, Found->Image->library());
+}
+
+cudaError_t unwarp::readImage(const char *Path, std::string &Image) {
+  UNWARP_TRY(require(Path));
+  std::optional<std::string> Contents = readWholeFile(Path);
+  Image = Contents.value_or("");
+  return require(Contents.has_value(), cudaErrorFileNotFound);
 }
 
 void unwarp::unloadModulesOf(const Context &Owner) {
@@ -213,45 +127,4 @@ CUresult cuModuleGetGlobal(CUdeviceptr *Pointer, size_t *Bytes, CUmodule Module,
       *Pointer = toAddress(Found->Address);
     return Bytes ? answer(Bytes, Found->Size) : cudaSuccess;
   });
-}
-
-CUresult cuLinkCreate(unsigned Count, CUjit_option *Options, void **Values, CUlinkState *Link) {
-  return inContext([&] {
-    UNWARP_TRY(require(Link));
-    return answer(Link, LinkTable::add(std::make_shared<unwarp::Link>(
-                            unwarp::Link{{Count, Options, Values}})));
-  });
-}
-
-CUresult cuLinkAddData(CUlinkState Link, CUjitInputType Type, void *Image, size_t Bytes,
-                       const char * /*Name*/, unsigned /*Count*/, CUjit_option * /*Options*/,
-                       void ** /*Values*/) {
-  return withLink(Link, [&](unwarp::Link &Linked) {
-    UNWARP_TRY(require(Image));
-    return addToLink(Linked, Type, {static_cast<const char *>(Image), Bytes});
-  });
-}
-
-CUresult cuLinkAddFile(CUlinkState Link, CUjitInputType Type, const char *Path, unsigned /*Count*/,
-                       CUjit_option * /*Options*/, void ** /*Values*/) {
-  return withLink(Link, [&](unwarp::Link &Linked) {
-    std::string Image;
-    UNWARP_TRY(readImage(Path, Image));
-    return addToLink(Linked, Type, Image);
-  });
-}
-
-CUresult cuLinkComplete(CUlinkState Link, void **Image, size_t *Bytes) {
-  return withLink(Link, [&](unwarp::Link &Linked) {
-    UNWARP_TRY(require(!Linked.Image.empty()));
-    Linked.Options.finish({});
-    if (Bytes)
-      *Bytes = Linked.Image.size() + 1;
-    return answer(Image, Linked.Image.data());
-  });
-}
-
-CUresult cuLinkDestroy(CUlinkState Link) {
-  return afterInit(
-      [&] { return require(LinkTable::remove(Link) != nullptr, cudaErrorInvalidResourceHandle); });
 }

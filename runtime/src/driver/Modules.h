@@ -5,6 +5,8 @@
 
 #include <cuda.h>
 
+#include <string>
+
 namespace unwarp {
 
 /// The library that a module was loaded as, for lookups in the registry.
@@ -12,5 +14,8 @@ cudaError_t findModuleLibrary(CUmodule Handle, void *&Library);
 
 /// The context must be idle.
 void unloadModulesOf(const Context &Owner);
+
+/// Reads the file that cuModuleLoad or cuLinkAddFile names.
+cudaError_t readImage(const char *Path, std::string &Image);
 
 } // namespace unwarp

@@ -1,7 +1,7 @@
 // The driver API's streams, events and graphs, which are the runtime's under other names.
 
-#include "driver/Call.h"
 #include "host/Streams.h"
+#include "driver/Call.h"
 
 using namespace unwarp;
 

@@ -4,8 +4,10 @@
 #include "driver/Call.h"
 #include "host/Allocations.h"
 #include "host/Heap.h"
-#include "host/Process.h"
 #include "host/Streams.h"
+#include "support/Arithmetic.h"
+#include "support/HandleTable.h"
+#include "support/ProcessWide.h"
 
 #include <bit>
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 #include "Block.h"
 
 #include "Checker.h"
+#include "support/Arithmetic.h"
 
 #include <algorithm>
 

@@ -9,6 +9,7 @@ target_sources(
           Grid.cpp
           GridRun.cpp
           HostThreads.cpp
+          LaunchRecord.cpp
           Primitives.cpp
           Profile.cpp
           ProfileOutput.cpp

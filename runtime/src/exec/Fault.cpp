@@ -3,8 +3,8 @@
 #include "FiberScheduler.h"
 #include "GridRun.h"
 #include "PerThread.h"
-#include "Sanitizers.h"
-#include "Support.h"
+#include "support/Mapping.h"
+#include "support/Sanitizers.h"
 
 #include <unwarp/primitives.h>
 

@@ -1,5 +1,8 @@
 #include "Fiber.h"
 
+#include "support/Arithmetic.h"
+#include "support/Mapping.h"
+
 #include <pthread.h>
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 // Stacks for threads that have to wait, and the switch between them.
 #pragma once
 
-#include "Sanitizers.h"
-#include "Support.h"
+#include "support/Mapping.h"
+#include "support/Sanitizers.h"
 
 #include <unwarp/primitives.h>
 

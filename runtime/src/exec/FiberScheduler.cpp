@@ -3,6 +3,8 @@
 #include "Checker.h"
 #include "Fault.h"
 #include "PerThread.h"
+#include "support/Arithmetic.h"
+#include "support/Clock.h"
 
 #include <sched.h>
 

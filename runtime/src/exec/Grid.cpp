@@ -7,9 +7,10 @@
 #include "PerThread.h"
 #include "Profile.h"
 #include "Workers.h"
+#include "support/Clock.h"
+#include "support/Mapping.h"
 
 #include <algorithm>
-#include <cstring>
 
 namespace unwarp {
 namespace {
@@ -62,36 +63,6 @@ void runOnWorkers(GridRun &Run, unsigned Workers) {
     Cost.store(Measured, std::memory_order_relaxed);
 }
 
-/// The arguments' addresses, followed by their values.
-std::shared_ptr<void *> copyArguments(const Kernel &Launched, const void *const *Arguments) {
-  std::span Parameters(Launched.Parameters, Launched.ParameterCount);
-  size_t Size = Parameters.size() * sizeof(void *);
-  for (const Parameter &Each : Parameters)
-    Size += Each.Size + Each.Alignment;
-  auto **Addresses = static_cast<void **>(::operator new(Size));
-
-  auto *Free = reinterpret_cast<char *>(Addresses + Parameters.size());
-  for (size_t I = 0; I < Parameters.size(); ++I) {
-    const Parameter &Each = Parameters[I];
-    Free += -uintptr_t(Free) & (Each.Alignment - 1);
-    if (Each.Copy)
-      Each.Copy(Free, Arguments[I]);
-    else
-      std::memcpy(Free, Arguments[I], Each.Size);
-    Addresses[I] = std::exchange(Free, Free + Each.Size);
-  }
-
-  // Without anything to destroy, the record does not mind if the kernel's module is gone by then.
-  if (std::ranges::none_of(Parameters, &Parameter::Destroy))
-    Parameters = {};
-  return {Addresses, [Parameters](void **Copies) {
-            for (size_t I = 0; I < Parameters.size(); ++I)
-              if (Parameters[I].Destroy)
-                Parameters[I].Destroy(Copies[I]);
-            ::operator delete(static_cast<void *>(Copies));
-          }};
-}
-
 struct WorkerMemory {
   Mapping Memory;
 };
@@ -116,11 +87,6 @@ DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configura
     noteFailure();
   return Run.Fault;
 }
-
-LaunchRecord::LaunchRecord(const Kernel &Launched, const LaunchConfiguration &Configuration,
-                           const void *const *Arguments)
-    : Launched(&Launched), Configuration(Configuration),
-      Arguments(copyArguments(Launched, Arguments)) {}
 
 void *workerMemory(size_t Size) {
   // Kernels read a little beyond their shared arrays, on either side.

@@ -4,8 +4,6 @@
 #include <unwarp/launch.h>
 #include <unwarp/workers.h>
 
-#include <memory>
-
 namespace unwarp {
 
 /// Why a grid stopped early. The cause has been printed by then.
@@ -38,27 +36,6 @@ struct RunOptions {
 /// of threads at once, and from inside a kernel.
 DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configuration,
                     const void *const *Arguments, const RunOptions &Options);
-
-/// A launch with its own copy of the arguments, for a stream or a graph to run later, any number of
-/// times. Copies share the arguments, which never change.
-class LaunchRecord {
-public:
-  LaunchRecord(const Kernel &Launched, const LaunchConfiguration &Configuration,
-               const void *const *Arguments);
-
-  const Kernel &kernel() const { return *Launched; }
-  const LaunchConfiguration &configuration() const { return Configuration; }
-  const void *const *arguments() const { return Arguments.get(); }
-
-  DeviceFault run(const RunOptions &Options) const {
-    return runGrid(*Launched, Configuration, arguments(), Options);
-  }
-
-private:
-  const Kernel *Launched;
-  LaunchConfiguration Configuration;
-  std::shared_ptr<void *> Arguments;
-};
 
 /// The `RunOptions::Context` of the grid that the caller belongs to, or null.
 void *runningGridContext();

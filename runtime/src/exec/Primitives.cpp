@@ -4,6 +4,7 @@
 #include "FiberScheduler.h"
 #include "HostThreads.h"
 #include "Registry.h"
+#include "support/Clock.h"
 
 #include <unwarp/primitives.h>
 

@@ -4,7 +4,7 @@
 
 #include "GridRun.h"
 #include "ProfileOutput.h"
-#include "Support.h"
+#include "support/Clock.h"
 
 #include <unwarp/profile.h>
 

@@ -1,6 +1,6 @@
 #include "ProfileOutput.h"
 
-#include "Support.h"
+#include "support/Format.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 #include "Registry.h"
 
-#include "host/Variables.h"
+#include "support/ProcessWide.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -27,11 +27,7 @@ struct Registry {
   std::map<const void *, Counted<Variable>> Variables;
 };
 
-// Never destroyed, since static destructors use it.
-Registry &registry() {
-  static Registry &Instance = *new Registry;
-  return Instance;
-}
+Registry &registry() { return processWide<Registry>(); }
 
 constinit std::atomic<size_t> LargestVariable = 0;
 constinit std::atomic<bool> AnyChecked = false;

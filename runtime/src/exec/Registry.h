@@ -18,6 +18,10 @@ std::optional<Variable> findVariable(const void *Address);
 const Kernel *findKernelByName(std::string_view Name, void *Library = nullptr);
 std::optional<Variable> findVariableByName(std::string_view Name, void *Library = nullptr);
 
+/// The registry calls these as libraries come and go. Whoever keeps the values defines them.
+void variableAdded(const Variable &Added);
+void variableRemoved(const void *Address);
+
 /// Whether some registered kernel was built with --check.
 bool anyKernelIsChecked();
 

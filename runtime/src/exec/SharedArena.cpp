@@ -1,6 +1,8 @@
 #include "SharedArena.h"
 
-#include "Sanitizers.h"
+#include "support/Arithmetic.h"
+#include "support/Mapping.h"
+#include "support/Sanitizers.h"
 
 #include <algorithm>
 
@@ -27,7 +29,7 @@ void SharedArena::reset(size_t DynamicSize, bool Spaced) {
 
 void *SharedArena::place(const SharedVariable *Variable, size_t Size, size_t Alignment) {
   // Kernels cast their arrays to vector types without asking for the alignment.
-  size_t Offset = alignUp(Used, std::max<size_t>(Alignment, 16));
+  size_t Offset = roundUp(Used, std::max<size_t>(Alignment, 16));
   if (Offset + Size + Margin > Memory.size())
     return nullptr;
   Used = Offset + Size + Gap;

@@ -1,7 +1,7 @@
 // The shared memory of one resident block.
 #pragma once
 
-#include "Support.h"
+#include "support/Mapping.h"
 
 #include <unwarp/launch.h>
 

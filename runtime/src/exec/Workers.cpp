@@ -1,8 +1,9 @@
 #include "Workers.h"
 
 #include "Grid.h"
-#include "Sanitizers.h"
-#include "Support.h"
+#include "support/Arithmetic.h"
+#include "support/Clock.h"
+#include "support/Sanitizers.h"
 #include "target/Ranks.h"
 
 #include <omp.h>

@@ -1,8 +1,8 @@
 #include "graph/Capture.h"
 
 #include "graph/Nodes.h"
-#include "host/Process.h"
 #include "host/Streams.h"
+#include "support/ProcessWide.h"
 
 #include <cuda_runtime_api.h>
 

@@ -3,8 +3,8 @@
 
 #include "graph/Capture.h"
 #include "graph/Nodes.h"
-#include "host/Process.h"
 #include "host/Streams.h"
+#include "support/HandleTable.h"
 
 #include <cuda_runtime_api.h>
 

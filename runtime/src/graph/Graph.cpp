@@ -1,6 +1,7 @@
 #include "graph/Graph.h"
 
-#include "host/Process.h"
+#include "support/HandleTable.h"
+#include "support/ProcessWide.h"
 
 #include <cuda_runtime_api.h>
 

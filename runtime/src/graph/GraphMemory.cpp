@@ -2,11 +2,13 @@
 
 #include "host/Allocations.h"
 #include "host/Heap.h"
-#include "host/Process.h"
+#include "support/ProcessWide.h"
 
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <mutex>
+#include <unordered_map>
 
 namespace unwarp {
 

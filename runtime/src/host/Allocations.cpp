@@ -1,10 +1,11 @@
 #include "host/Allocations.h"
 
-#include "check/Heap.h"
+#include "check/TrackedMemory.h"
 #include "exec/Registry.h"
-#include "host/Process.h"
+#include "support/ProcessWide.h"
 
 #include <map>
+#include <mutex>
 
 namespace unwarp {
 

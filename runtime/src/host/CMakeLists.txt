@@ -11,11 +11,11 @@ unwarp_runtime_united_sources(
   PerThreadCalls.cpp
   Pools.cpp
   Properties.cpp
+  PtxRegisters.cpp
   Scheduler.cpp
   Status.cpp
   Streams.cpp
   Symbols.cpp
-  SystemMemory.cpp
   Transfers.cpp
   Variables.cpp
   Work.cpp)

@@ -1,12 +1,13 @@
 #include "host/Context.h"
 
-#include "host/Process.h"
 #include "host/Scheduler.h"
+#include "support/ProcessWide.h"
 
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
+#include <mutex>
 #include <ranges>
 #include <string_view>
 

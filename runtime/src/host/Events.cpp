@@ -1,8 +1,8 @@
 #include "host/Events.h"
 
 #include "graph/Capture.h"
-#include "host/Process.h"
 #include "host/Streams.h"
+#include "support/HandleTable.h"
 
 #include <cuda_runtime_api.h>
 

@@ -1,9 +1,10 @@
 #include "host/Heap.h"
 
-#include "check/Heap.h"
+#include "check/TrackedMemory.h"
 #include "exec/Registry.h"
-#include "exec/Sanitizers.h"
-#include "host/Process.h"
+#include "support/Arithmetic.h"
+#include "support/ProcessWide.h"
+#include "support/Sanitizers.h"
 
 #include <algorithm>
 #include <atomic>
@@ -11,8 +12,10 @@
 #include <cstring>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <set>
 #include <sys/mman.h>
+#include <unordered_map>
 
 using namespace unwarp;
 

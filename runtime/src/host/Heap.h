@@ -5,13 +5,11 @@
 // from malloc at their exact size, so that it sees those overruns.
 #pragma once
 
-#include "host/SystemMemory.h"
+#include "support/SystemMemory.h"
 
 namespace unwarp {
 
 inline constexpr size_t BlockAlignment = 512;
-
-constexpr size_t roundUp(size_t Value, size_t Step) { return (Value + Step - 1) / Step * Step; }
 
 /// Null if the machine could not back it along with the other live blocks.
 char *allocateBlock(size_t Size);

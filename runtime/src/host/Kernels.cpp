@@ -3,7 +3,9 @@
 #include "exec/Registry.h"
 #include "host/Devices.h"
 #include "host/Heap.h"
-#include "host/Process.h"
+#include "support/Arithmetic.h"
+#include "support/HandleTable.h"
+#include "support/ProcessWide.h"
 
 #include <cuda_runtime.h>
 

@@ -5,6 +5,7 @@
 #include "host/Heap.h"
 #include "host/Kernels.h"
 #include "host/Streams.h"
+#include "support/Arithmetic.h"
 #include "texture/References.h"
 
 #include <cuda.h>

@@ -6,6 +6,7 @@
 #include "host/Heap.h"
 #include "host/Pools.h"
 #include "host/Streams.h"
+#include "support/Arithmetic.h"
 
 #include <cuda_runtime_api.h>
 

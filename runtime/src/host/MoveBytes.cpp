@@ -1,7 +1,7 @@
 #include "host/MoveBytes.h"
 
 #include "exec/Profile.h"
-#include "host/SystemMemory.h"
+#include "support/SystemMemory.h"
 
 #include <algorithm>
 #include <cstring>

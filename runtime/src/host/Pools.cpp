@@ -4,8 +4,9 @@
 #include "graph/GraphMemory.h"
 #include "host/Allocations.h"
 #include "host/Heap.h"
-#include "host/Process.h"
 #include "host/Streams.h"
+#include "support/HandleTable.h"
+#include "support/ProcessWide.h"
 
 #include <cuda_runtime_api.h>
 

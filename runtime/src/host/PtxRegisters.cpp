@@ -1,3 +1,5 @@
+// The registers of inline PTX that need the runtime.
+
 #include "host/Devices.h"
 
 #include <unwarp/ptx/registers.h>

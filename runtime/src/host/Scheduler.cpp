@@ -1,10 +1,11 @@
 #include "host/Scheduler.h"
 
-#include "host/Process.h"
+#include "support/ProcessWide.h"
 
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <mutex>
 #include <thread>
 #include <utility>
 
@@ -291,11 +292,6 @@ Mark unwarp::schedule(Stream &Target, Work Described, bool CallerWaits, const Ma
   scheduler().endInline(Target);
   Held.unlock();
   return {};
-}
-
-Mark unwarp::endOf(Stream &Target) {
-  auto Held = scheduler().lock();
-  return Scheduler::end(Target);
 }
 
 bool unwarp::isReached(const Mark &Point) {

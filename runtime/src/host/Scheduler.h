@@ -89,8 +89,6 @@ private:
 /// promises that the caller has nothing to do until then.
 Mark schedule(Stream &Target, Work Described, bool CallerWaits = false, const Mark &After = {});
 
-/// The point just past all the work that a stream has been given.
-Mark endOf(Stream &Target);
 bool isReached(const Mark &Point);
 /// Whether new work would start at once.
 bool isIdle(Stream &Target);

@@ -1,7 +1,8 @@
 #include "host/Streams.h"
 
 #include "graph/Capture.h"
-#include "host/Process.h"
+#include "support/HandleTable.h"
+#include "support/ProcessWide.h"
 
 #include <unwarp/enqueue.h>
 

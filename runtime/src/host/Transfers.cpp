@@ -3,8 +3,8 @@
 #include "host/Allocations.h"
 #include "host/Arrays.h"
 #include "host/MoveBytes.h"
-#include "host/Process.h"
 #include "host/Streams.h"
+#include "support/ProcessWide.h"
 
 #include <cuda_runtime_api.h>
 

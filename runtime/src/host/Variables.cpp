@@ -2,13 +2,15 @@
 
 #include "exec/Registry.h"
 #include "host/Context.h"
-#include "host/Process.h"
+#include "support/ProcessWide.h"
 
 #include <algorithm>
 #include <condition_variable>
 #include <cstring>
 #include <link.h>
 #include <map>
+#include <mutex>
+#include <unordered_map>
 
 using namespace unwarp;
 

@@ -6,10 +6,6 @@
 
 namespace unwarp {
 
-/// The registry calls these as libraries come and go.
-void variableAdded(const Variable &Added);
-void variableRemoved(const void *Address);
-
 /// The device must be idle.
 void resetVariables(int Device);
 

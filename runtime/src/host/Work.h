@@ -2,6 +2,7 @@
 #pragma once
 
 #include "exec/Grid.h"
+#include "exec/LaunchRecord.h"
 #include "host/Context.h"
 
 #include <functional>

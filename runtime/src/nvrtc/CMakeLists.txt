@@ -1,1 +1,1 @@
-unwarp_runtime_united_sources(Compiler.cpp JitLink.cpp Programs.cpp)
+unwarp_runtime_united_sources(Compiler.cpp JitLink.cpp Options.cpp Programs.cpp Workspace.cpp)

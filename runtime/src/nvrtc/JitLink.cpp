@@ -1,12 +1,11 @@
 // nvJitLink's calls. What NVRTC gives as LTO IR is an object file for the host.
 
-#include "driver/ModuleImage.h"
-#include "host/Process.h"
-#include "nvrtc/Compiler.h"
+#include "nvrtc/Outputs.h"
+#include "support/Files.h"
+#include "support/HandleTable.h"
 
 #include <nvJitLink.h>
 
-#include <algorithm>
 #include <cstring>
 #include <elf.h>
 
@@ -16,7 +15,7 @@ namespace unwarp {
 
 struct JitLink {
   std::vector<std::string> Objects;
-  std::string Log, Image;
+  RuntimeBuild Build;
 };
 
 } // namespace unwarp
@@ -38,17 +37,14 @@ bool isHostObject(std::string_view Bytes) {
   return Header.e_type == ET_REL && Header.e_machine != EM_CUDA;
 }
 
-nvJitLinkResult measureLinked(nvJitLinkHandle Handle, std::string JitLink::*Text, size_t *Bytes) {
-  return withJitLink(Handle, Bytes, [&](const JitLink &Found) {
-    *Bytes = (Found.*Text).empty() ? 0 : (Found.*Text).size() + 1;
-    return NVJITLINK_SUCCESS;
-  });
-}
-
-nvJitLinkResult copyLinked(nvJitLinkHandle Handle, std::string JitLink::*Text, void *To) {
+template <class Target>
+nvJitLinkResult getLinked(nvJitLinkHandle Handle, BuildOutput Output, Target *To) {
   return withJitLink(Handle, To, [&](const JitLink &Found) {
-    if (!(Found.*Text).empty())
-      std::memcpy(To, (Found.*Text).c_str(), (Found.*Text).size() + 1);
+    // Unlike NVRTC's, an empty text has no null either.
+    if (!(Found.Build.*Output).empty())
+      deliver(Found.Build.*Output, To);
+    else if constexpr (std::is_same_v<Target, size_t>)
+      *To = 0;
     return NVJITLINK_SUCCESS;
   });
 }
@@ -81,9 +77,9 @@ nvJitLinkResult nvJitLinkAddData(nvJitLinkHandle Link, nvJitLinkInputType /*Type
   return withJitLink(Link, Data, [&](JitLink &Found) {
     std::string_view Object(static_cast<const char *>(Data), Bytes);
     if (!isHostObject(Object)) {
-      Found.Log += "error: '" + std::string(Name ? Name : "") +
-                   "' cannot be linked; build it with NVRTC's -dlto or with "
-                   "'unwarp -dc -Xcompiler -fPIC'\n";
+      Found.Build.Log += "error: '" + std::string(Name ? Name : "") +
+                         "' cannot be linked; build it with NVRTC's -dlto or with "
+                         "'unwarp -dc -Xcompiler -fPIC'\n";
       return NVJITLINK_ERROR_UNRECOGNIZED_INPUT;
     }
     Found.Objects.emplace_back(Object);
@@ -100,24 +96,24 @@ nvJitLinkResult nvJitLinkAddFile(nvJitLinkHandle Link, nvJitLinkInputType Type, 
 nvJitLinkResult nvJitLinkComplete(nvJitLinkHandle Link) {
   return withJitLink(Link, true, [](JitLink &Found) {
     RuntimeBuild Build = linkAtRuntime(Found.Objects);
-    Found.Log += Build.Log;
-    Found.Image = std::move(Build.Image);
+    Found.Build.Log += Build.Log;
+    Found.Build.Image = std::move(Build.Image);
     return Build.Status ? NVJITLINK_ERROR_INTERNAL : NVJITLINK_SUCCESS;
   });
 }
 
 nvJitLinkResult nvJitLinkGetLinkedCubinSize(nvJitLinkHandle Link, size_t *Bytes) {
-  return measureLinked(Link, &JitLink::Image, Bytes);
+  return getLinked(Link, &RuntimeBuild::Image, Bytes);
 }
 
 nvJitLinkResult nvJitLinkGetLinkedCubin(nvJitLinkHandle Link, void *Image) {
-  return copyLinked(Link, &JitLink::Image, Image);
+  return getLinked(Link, &RuntimeBuild::Image, static_cast<char *>(Image));
 }
 
 nvJitLinkResult nvJitLinkGetErrorLogSize(nvJitLinkHandle Link, size_t *Bytes) {
-  return measureLinked(Link, &JitLink::Log, Bytes);
+  return getLinked(Link, &RuntimeBuild::Log, Bytes);
 }
 
 nvJitLinkResult nvJitLinkGetErrorLog(nvJitLinkHandle Link, char *Log) {
-  return copyLinked(Link, &JitLink::Log, Log);
+  return getLinked(Link, &RuntimeBuild::Log, Log);
 }

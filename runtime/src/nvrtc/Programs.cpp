@@ -1,11 +1,10 @@
 // NVRTC's calls.
 
-#include "host/Process.h"
-#include "nvrtc/Compiler.h"
+#include "nvrtc/Outputs.h"
+#include "support/HandleTable.h"
 
 #include <algorithm>
 #include <array>
-#include <optional>
 
 using namespace unwarp;
 
@@ -13,7 +12,8 @@ namespace unwarp {
 
 struct RuntimeProgram {
   RuntimeSource Source;
-  std::optional<RuntimeBuild> Build = std::nullopt;
+  bool Compiled = false;
+  RuntimeBuild Build = {};
 };
 
 } // namespace unwarp
@@ -32,22 +32,9 @@ template <class User> nvrtcResult withProgram(nvrtcProgram Handle, bool InputIsV
   return InputIsValid ? Use(*Found) : NVRTC_ERROR_INVALID_INPUT;
 }
 
-using BuildOutput = std::string RuntimeBuild::*;
-
-std::string_view outputOf(const RuntimeProgram &Program, BuildOutput Output) {
-  return Program.Build ? std::string_view(*Program.Build.*Output) : "";
-}
-
-nvrtcResult measureOutput(nvrtcProgram Handle, BuildOutput Output, size_t *Bytes) {
-  return withProgram(Handle, Bytes, [&](const RuntimeProgram &Found) {
-    *Bytes = outputOf(Found, Output).size() + 1;
-    return NVRTC_SUCCESS;
-  });
-}
-
-nvrtcResult copyOutput(nvrtcProgram Handle, BuildOutput Output, char *To) {
+template <class Target> nvrtcResult getOutput(nvrtcProgram Handle, BuildOutput Output, Target *To) {
   return withProgram(Handle, To, [&](const RuntimeProgram &Found) {
-    *std::ranges::copy(outputOf(Found, Output), To).out = 0;
+    deliver(Found.Build.*Output, To);
     return NVRTC_SUCCESS;
   });
 }
@@ -110,7 +97,7 @@ nvrtcResult nvrtcDestroyProgram(nvrtcProgram *Program) {
 
 nvrtcResult nvrtcAddNameExpression(nvrtcProgram Program, const char *Expression) {
   return withProgram(Program, Expression, [&](RuntimeProgram &Found) {
-    if (Found.Build)
+    if (Found.Compiled)
       return NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION;
     Found.Source.NameExpressions.emplace_back(Expression);
     return NVRTC_SUCCESS;
@@ -119,17 +106,18 @@ nvrtcResult nvrtcAddNameExpression(nvrtcProgram Program, const char *Expression)
 
 nvrtcResult nvrtcCompileProgram(nvrtcProgram Program, int Count, const char *const *Options) {
   return withProgram(Program, allGiven(Options, Count), [&](RuntimeProgram &Found) {
+    Found.Compiled = true;
     Found.Build = compileAtRuntime(Found.Source, {Options, static_cast<size_t>(Count)});
-    return Found.Build->Status;
+    return Found.Build.Status;
   });
 }
 
 nvrtcResult nvrtcGetLoweredName(nvrtcProgram Program, const char *Expression, const char **Name) {
   return withProgram(Program, Expression && Name, [&](const RuntimeProgram &Found) {
-    if (!Found.Build)
+    if (!Found.Compiled)
       return NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION;
-    auto Lowered = Found.Build->LoweredNames.find(Expression);
-    if (Lowered == Found.Build->LoweredNames.end())
+    auto Lowered = Found.Build.LoweredNames.find(Expression);
+    if (Lowered == Found.Build.LoweredNames.end())
       return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
     *Name = Lowered->second.c_str();
     return NVRTC_SUCCESS;
@@ -137,19 +125,19 @@ nvrtcResult nvrtcGetLoweredName(nvrtcProgram Program, const char *Expression, co
 }
 
 nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram Program, size_t *Bytes) {
-  return measureOutput(Program, &RuntimeBuild::Log, Bytes);
+  return getOutput(Program, &RuntimeBuild::Log, Bytes);
 }
 
 nvrtcResult nvrtcGetProgramLog(nvrtcProgram Program, char *Log) {
-  return copyOutput(Program, &RuntimeBuild::Log, Log);
+  return getOutput(Program, &RuntimeBuild::Log, Log);
 }
 
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram Program, size_t *Bytes) {
-  return measureOutput(Program, &RuntimeBuild::Image, Bytes);
+  return getOutput(Program, &RuntimeBuild::Image, Bytes);
 }
 
 nvrtcResult nvrtcGetPTX(nvrtcProgram Program, char *Image) {
-  return copyOutput(Program, &RuntimeBuild::Image, Image);
+  return getOutput(Program, &RuntimeBuild::Image, Image);
 }
 
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram Program, size_t *Bytes) {
@@ -159,9 +147,9 @@ nvrtcResult nvrtcGetCUBINSize(nvrtcProgram Program, size_t *Bytes) {
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram Program, char *Image) { return nvrtcGetPTX(Program, Image); }
 
 nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram Program, size_t *Bytes) {
-  return measureOutput(Program, &RuntimeBuild::Object, Bytes);
+  return getOutput(Program, &RuntimeBuild::Object, Bytes);
 }
 
 nvrtcResult nvrtcGetLTOIR(nvrtcProgram Program, char *Object) {
-  return copyOutput(Program, &RuntimeBuild::Object, Object);
+  return getOutput(Program, &RuntimeBuild::Object, Object);
 }

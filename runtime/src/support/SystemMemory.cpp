@@ -1,10 +1,10 @@
-#include "host/SystemMemory.h"
+#include "support/SystemMemory.h"
+
+#include "support/Files.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstdint>
-#include <fcntl.h>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,23 +15,14 @@ using namespace unwarp;
 
 namespace {
 
-/// Empty if there is no such file. Streams would cost more to set up than all the reading.
-std::string readSmallFile(const std::string &Path) {
-  int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (File < 0)
-    return {};
-  std::array<char, 4096> Buffer;
-  ssize_t Length = read(File, Buffer.data(), Buffer.size());
-  close(File);
-  return {Buffer.data(), static_cast<size_t>(std::max<ssize_t>(Length, 0))};
-}
-
-std::optional<size_t> numberAfter(std::string_view Text, std::string_view Label = "") {
+std::optional<size_t> numberInFile(const std::string &Path, std::string_view Label = "") {
+  const std::string Text = readWholeFile(Path).value_or("");
   size_t Place = Text.find(Label);
   if (Place != Text.npos)
     Place = Text.find_first_not_of(' ', Place + Label.size());
   size_t Value = 0;
-  if (Place == Text.npos || std::from_chars(&Text[Place], Text.end(), Value).ec != std::errc())
+  if (Place == Text.npos ||
+      std::from_chars(&Text[Place], Text.data() + Text.size(), Value).ec != std::errc())
     return std::nullopt;
   return Value;
 }
@@ -54,13 +45,12 @@ void applyGroupLimits(const GroupFiles &Files, const std::string &Groups, Memory
   std::string Group = Groups.substr(Start, Groups.find('\n', Start) - Start);
   while (true) {
     std::string Folder = Files.Root + Group;
-    std::optional<size_t> Limit = numberAfter(readSmallFile(Folder + Files.Limit));
+    std::optional<size_t> Limit = numberInFile(Folder + Files.Limit);
     if (Limit && *Limit < Info.Total) {
       // The group's usage counts the page cache too, which would make way.
-      std::optional<size_t> Used =
-          numberAfter(readSmallFile(Folder + "/memory.stat"), Files.Anonymous);
+      std::optional<size_t> Used = numberInFile(Folder + "/memory.stat", Files.Anonymous);
       if (!Used)
-        Used = numberAfter(readSmallFile(Folder + Files.Usage));
+        Used = numberInFile(Folder + Files.Usage);
       Info.Total = *Limit;
       Info.Free = std::min(Info.Free, *Limit - std::min(*Limit, Used.value_or(0)));
     }
@@ -82,9 +72,9 @@ void unwarp::preferHugePages(void *Start, size_t Size) {
 
 MemoryInfo unwarp::systemMemory() {
   size_t Total = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  std::optional<size_t> FreeKiB = numberAfter(readSmallFile("/proc/meminfo"), "MemAvailable:");
+  std::optional<size_t> FreeKiB = numberInFile("/proc/meminfo", "MemAvailable:");
   MemoryInfo Info = {FreeKiB ? std::min(*FreeKiB << 10, Total) : Total, Total};
-  std::string Groups = readSmallFile("/proc/self/cgroup");
+  std::string Groups = readWholeFile("/proc/self/cgroup").value_or("");
   for (const GroupFiles &Files : GroupVersions)
     applyGroupLimits(Files, Groups, Info);
   return Info;

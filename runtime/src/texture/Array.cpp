@@ -1,7 +1,7 @@
 #include "texture/Array.h"
 
-#include "host/Process.h"
 #include "host/Status.h"
+#include "support/HandleTable.h"
 
 #include <cuda_runtime_api.h>
 

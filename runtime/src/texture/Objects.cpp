@@ -1,9 +1,12 @@
 // Texture and surface objects. A handle is its object's address, which kernels read directly.
 #include "host/Context.h"
-#include "host/Process.h"
+#include "support/ProcessWide.h"
 #include "texture/Texture.h"
 
 #include <cuda_runtime_api.h>
+
+#include <mutex>
+#include <unordered_map>
 
 using namespace unwarp;
 using namespace unwarp::texel;

@@ -2,8 +2,8 @@
 
 #include "exec/Registry.h"
 #include "host/Allocations.h"
-#include "host/Process.h"
 #include "host/Status.h"
+#include "support/ProcessWide.h"
 #include "texture/Texture.h"
 
 #include <cuda_runtime_api.h>
@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <mutex>
+#include <unordered_map>
 
 namespace unwarp::texel {
 namespace {

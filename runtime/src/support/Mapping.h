@@ -1,35 +1,11 @@
-// Small tools that the parts of the executor share.
+// Memory for stacks and arenas.
 #pragma once
 
-#include <sys/mman.h>
-
-#include <chrono>
-#include <cstdarg>
 #include <cstddef>
-#include <cstdint>
-#include <cstdio>
-#include <string>
+#include <sys/mman.h>
 #include <utility>
 
 namespace unwarp {
-
-inline uint64_t nanosecondsNow() {
-  return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-constexpr uint64_t divideCeil(uint64_t Value, uint64_t By) { return (Value + By - 1) / By; }
-constexpr uint64_t alignUp(uint64_t Value, uint64_t To) { return divideCeil(Value, To) * To; }
-
-[[gnu::format(printf, 1, 2)]] inline std::string format(const char *Format, ...) {
-  std::va_list Values, Again;
-  va_start(Values, Format);
-  va_copy(Again, Values);
-  std::string Text(size_t(std::vsnprintf(nullptr, 0, Format, Values)), '\0');
-  std::vsnprintf(Text.data(), Text.size() + 1, Format, Again);
-  va_end(Again);
-  va_end(Values);
-  return Text;
-}
 
 /// Address space that costs memory only where it is touched. Empty if there is none to be had.
 class Mapping {

@@ -1,5 +1,7 @@
-// State that the whole process shares.
+// The objects behind the handles that programs hold.
 #pragma once
+
+#include "support/ProcessWide.h"
 
 #include <cstdint>
 #include <memory>
@@ -8,13 +10,6 @@
 #include <vector>
 
 namespace unwarp {
-
-/// The one `T`. It is made on first use and never destroyed, so static constructors and destructors
-/// may use it; and the dynamic linker merges it across copies of the static runtime.
-template <class T> T &processWide() {
-  static T *const Instance = new T;
-  return *Instance;
-}
 
 /// Gives objects handles that are never reused, so that a stale one is an error and not a crash.
 template <class Handle, class T> class HandleTable {
