@@ -225,10 +225,6 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
   const llvm::StringRef Name = Function.getName();
   if (Name == "threadRank")
     return K.builtin(Builtin::Rank);
-  // Room for a few filtered texture fetches, each of which costs the host compiler seconds.
-  constexpr unsigned RoomyStatements = 1000;
-  if (Name == "hasRoomToInline")
-    return K.truth(Emitted < RoomyStatements);
   if (Name == "dynamicShared")
     return dynamicShared("shared", K.arrayOf(K.byte(), 0));
   if (Name == "dynamicSharedSize")

@@ -31,8 +31,9 @@ template <class Function> UNWARP_INLINE auto perLane(const Function &ValueOf) {
 /// Along one axis, the texels around each lane's coordinate, and the second one's share.
 struct Spans {
   Batch<int> First, Second{}, Fraction{};
-  /// Many programs leave filtering on while they read the centres of texels.
-  bool Blends = false;
+  /// 0 if all fractions are: many programs leave filtering on while they read the centres of
+  /// texels.
+  int Blends = 0;
 };
 
 Spans spans(const Texture &Read, int Dimension, const float *Coordinates) {
@@ -47,14 +48,11 @@ Spans spans(const Texture &Read, int Dimension, const float *Coordinates) {
   Spans Made{
       perLane([&](int Lane) { return resolve(blendPoint(Position[Lane]) >> 8, Along); }),
       perLane([&](int Lane) { return resolve((blendPoint(Position[Lane]) >> 8) + 1, Along); })};
-  int Any = 0;
-#pragma omp simd reduction(| : Any)
-  for (int Lane = 0; Lane < BatchLanes; ++Lane) {
-    const int Kept = Made.First[Lane] != Made.Second[Lane] ? 255 : WhereSame;
-    Made.Fraction[Lane] = blendPoint(Position[Lane]) & Kept;
-    Any |= Made.Fraction[Lane];
-  }
-  Made.Blends = Any != 0;
+  Made.Fraction = perLane([&](int Lane) {
+    return blendPoint(Position[Lane]) & (Made.First[Lane] != Made.Second[Lane] ? 255 : WhereSame);
+  });
+  for (const int Fraction : Made.Fraction)
+    Made.Blends |= Fraction;
   return Made;
 }
 
@@ -92,6 +90,14 @@ void addSlice(Footprints &To, const Texture &Read, const Spans &X, const Spans &
     Add(X.First, Y.Second, [](Weights Shares) { return Shares.BottomLeft; });
   if (X.Blends && Y.Blends)
     Add(X.Second, Y.Second, [](Weights Shares) { return Shares.BottomRight; });
+}
+
+/// Later lanes, of this block or the next, tend to go on in the same direction.
+void prefetchAhead(const Texture &Read, const Taps &Corner) {
+  const intptr_t Ahead =
+      intptr_t(Read.Base) + 2 * (intptr_t(Corner.Offset.back()) - Corner.Offset.front());
+  for (int Lane = 0; Lane < BatchLanes; Lane += 2)
+    __builtin_prefetch(reinterpret_cast<const void *>(Ahead + Corner.Offset[Lane]), 0, 2);
 }
 
 /// A channel widened to 32 bits. It is cut from a whole word, as vector units gather nothing less.
@@ -145,6 +151,7 @@ FOR_EACH_VECTOR_WIDTH void sampleBatch(unsigned long *Results, const Texture &Re
            perLane([&](int Lane) { return 256 - Far[Lane]; }));
   if (Through.Blends)
     addSlice(All, Read, Across, Down, Through.Second, Far);
+  prefetchAhead(Read, All.Corners.front());
   const Batch<int> Low = channels(Read, All, First), High = channels(Read, All, First + 1);
 #pragma omp simd
   for (int Lane = 0; Lane < BatchLanes; ++Lane)

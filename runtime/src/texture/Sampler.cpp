@@ -222,20 +222,53 @@ uint64_t gather(const Texture &Read, int Index, int First, float U, float V) {
                     : join(Corner(X.Second, Y.First), Corner(X.First, Y.First));
 }
 
-/// The quicker code that small kernels inline, if the texture's key is one that `T` matches.
-template <class T>
-std::optional<uint64_t> tryInline(const Sampler &Read, int First, float U, float V) {
-  if (Read.Key != key(Copy, 4, Count<T>) && Read.Key != key(FilterFloats, 4, Count<T>) &&
-      Read.Key != key(ScaleBytes, 1, Count<T>))
-    return std::nullopt;
+/// Finish(sum), for each channel's weighted sum over the cell at two blend points.
+template <class T, class Stored, class Sum, class Function>
+T blend(const Sampler *Texture, int X, int Y, const Function &Finish) {
+  const int Left = resolve(X >> 8, Texture->Across), Right = resolve((X >> 8) + 1, Texture->Across);
+  const int Top = resolve(Y >> 8, Texture->Down), Bottom = resolve((Y >> 8) + 1, Texture->Down);
+  const Weights Shares = weigh(X & 255, Y & 255, 256);
+  const int Pitch = Texture->Pitch;
+  return assemble<T>([&](int Index) {
+    // A texel with no share counts as outside, since it may be infinite.
+    const auto Corner = [&](int Column, int Row, int Share) {
+      const int Texel = texelAt(Column, Row, Pitch);
+      return Share * Sum(unlessOutside(Texel | (Share - 1),
+                                       loadInside<Stored>(Texture, Texel, Count<T>, Index)));
+    };
+    return Finish(Corner(Left, Top, Shares.TopLeft) + Corner(Right, Top, Shares.TopRight) +
+                  Corner(Left, Bottom, Shares.BottomLeft) +
+                  Corner(Right, Bottom, Shares.BottomRight));
+  });
+}
+
+/// A quicker way for a plane whose key `T` matches.
+template <class T> std::optional<T> sampleCommon(const Sampler &Read, float U, float V) {
+  const int X = Read.Normalized ? normalizedPosition(U, Read.Across) : position(U);
+  const int Y = Read.Normalized ? normalizedPosition(V, Read.Down) : position(V);
+  const bool Filters = Read.Key == key(FilterFloats, 4, Count<T>);
   // Many programs leave filtering on while they read the centres of texels.
-  const int X = position(U);
-  const int Y = position(V);
-  const bool Centred = Read.Key == key(FilterFloats, 4, Count<T>) && !Read.Normalized &&
-                       ((blendPoint(X) | blendPoint(Y)) & 255) == 0;
-  const T Result = Centred ? copyNearest<T>(&Read, X, Y) : fetchInline<T>(&Read, U, V);
+  if (Read.Key == key(Copy, 4, Count<T>) ||
+      (Filters && !Read.Normalized && ((blendPoint(X) | blendPoint(Y)) & 255) == 0))
+    return copyNearest<T>(&Read, X, Y);
+  if (Filters)
+    return blend<T, float, double>(&Read, blendPoint(X), blendPoint(Y),
+                                   [](double Sum) { return finishFloat(Sum); });
+  if (Read.Key != key(ScaleBytes, 1, Count<T>))
+    return std::nullopt;
+  // Without filtering, the nearest texel gets all the weight.
+  const int Bias = Read.Linear * 255, Mask = Read.Linear * 255 - 256;
+  return blend<T, unsigned char, int>(&Read, (X - Bias) >> 1 & Mask, (Y - Bias) >> 1 & Mask,
+                                      [](int Sum) { return finishUnsigned(Sum * 257); });
+}
+
+template <class T>
+std::optional<uint64_t> commonWords(const Sampler &Read, int First, float U, float V) {
+  const std::optional<T> Result = Read.Key != 0 ? sampleCommon<T>(Read, U, V) : std::nullopt;
+  if (!Result)
+    return std::nullopt;
   std::array<unsigned, 4> Words{};
-  std::memcpy(Words.data(), &Result, sizeof Result);
+  std::memcpy(Words.data(), &*Result, sizeof(T));
   return join(Words[First], Words[First + 1]);
 }
 
@@ -254,9 +287,9 @@ unsigned long long sample(const void *Handle, int How, int First, float X, float
     return 0;
   if (How == InPlane && Layer == 0) {
     const int Channels = Read->Texels.Channels;
-    const auto Try = Channels == 1   ? tryInline<float>
-                     : Channels == 2 ? tryInline<float2>
-                                     : tryInline<float4>;
+    const auto Try = Channels == 1   ? commonWords<float>
+                     : Channels == 2 ? commonWords<float2>
+                                     : commonWords<float4>;
     if (const std::optional<uint64_t> Words = Try(*Read, First, X, Y))
       return *Words;
   }

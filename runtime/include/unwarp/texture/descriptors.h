@@ -5,10 +5,10 @@
 namespace unwarp {
 namespace texel {
 
-// The ways of fetching that have inline code.
+// The ways of fetching that have code of their own.
 enum Method { Copy = 1, FilterFloats, ScaleBytes };
 
-// A fetch runs inline if the key of its result type is the texture's.
+// A fetch takes such a way if the key of its result type is the texture's.
 constexpr int key(int How, int ChannelBytes, int Channels) {
   return How << 8 | ChannelBytes << 4 | Channels;
 }

@@ -1,15 +1,10 @@
-// Texture fetches. The common kinds are inline, chosen by branches that all threads take alike.
-// The runtime library has one sampler for all the rest.
+// Texture fetches. Plain copies of a texel are inline, chosen by branches that all threads take
+// alike. The runtime library's sampler does the rest.
 #ifndef UNWARP_TEXTURE_FETCH_H
 #define UNWARP_TEXTURE_FETCH_H
 
 #include <unwarp/texture/filter.h>
 #include <unwarp/texture/references.h>
-
-namespace unwarp::primitive {
-// In lane loops, false once the kernel has grown large.
-UNWARP_INLINE bool hasRoomToInline() { return false; }
-} // namespace unwarp::primitive
 
 namespace unwarp::texel {
 
@@ -101,26 +96,6 @@ template <class T> UNWARP_INLINE T copyTexel(const Sampler *Texture, int Texel) 
   return assemble<T>([&](int Index) { return load<Channel<T>>(Texture, Texel, Count<T>, Index); });
 }
 
-// Finish(sum), for each channel's weighted sum over the cell at two blend points.
-template <class T, class Stored, class Sum, class Function>
-UNWARP_INLINE T blend(const Sampler *Texture, int X, int Y, const Function &Finish) {
-  const int Left = resolve(X >> 8, Texture->Across), Right = resolve((X >> 8) + 1, Texture->Across);
-  const int Top = resolve(Y >> 8, Texture->Down), Bottom = resolve((Y >> 8) + 1, Texture->Down);
-  const Weights Shares = weigh(X & 255, Y & 255, 256);
-  const int Pitch = Texture->Pitch;
-  return assemble<T>([&](int Index) {
-    // A texel with no share counts as outside, since it may be infinite.
-    const auto Corner = [&](int Column, int Row, int Share) {
-      const int Texel = texelAt(Column, Row, Pitch);
-      return Share * Sum(unlessOutside(Texel | (Share - 1),
-                                       loadInside<Stored>(Texture, Texel, Count<T>, Index)));
-    };
-    return Finish(Corner(Left, Top, Shares.TopLeft) + Corner(Right, Top, Shares.TopRight) +
-                  Corner(Left, Bottom, Shares.BottomLeft) +
-                  Corner(Right, Bottom, Shares.BottomRight));
-  });
-}
-
 template <class T> UNWARP_INLINE T fetchByIndex(const Sampler *Texture, int Position) {
   const int Texel = resolve(Position, Texture->Across.Size, -1, -1);
   if (Texture->Key == key(Copy, sizeof(Channel<T>), Count<T>))
@@ -138,34 +113,7 @@ template <class T> UNWARP_INLINE T copyNearest(const Sampler *Texture, int X, in
                                        resolve(Y >> 9, Texture->Down), Texture->Pitch));
 }
 
-template <class T> UNWARP_INLINE T fetchInline(const Sampler *Texture, float U, float V) {
-  int X = 0, Y = 0;
-  if (Texture->Normalized) {
-    X = normalizedPosition(U, Texture->Across);
-    Y = normalizedPosition(V, Texture->Down);
-  } else {
-    X = position(U);
-    Y = position(V);
-  }
-  if (Texture->Key == key(Copy, sizeof(Channel<T>), Count<T>))
-    return copyNearest<T>(Texture, X, Y);
-  if constexpr (IsFloat<T>) {
-    if (Texture->Key == key(FilterFloats, 4, Count<T>))
-      return blend<T, float, double>(Texture, blendPoint(X), blendPoint(Y),
-                                     [](double Sum) { return finishFloat(Sum); });
-    if (Texture->Key == key(ScaleBytes, 1, Count<T>)) {
-      // Without filtering, the nearest texel gets all the weight.
-      const int Bias = Texture->Linear * 255, Mask = Texture->Linear * 255 - 256;
-      return blend<T, unsigned char, int>(Texture, (X - Bias) >> 1 & Mask, (Y - Bias) >> 1 & Mask,
-                                          [](int Sum) { return finishUnsigned(Sum * 257); });
-    }
-  }
-  return fetchAny<T>(Texture, InPlane, U, V, 0, 0, FinestLevel);
-}
-
 template <class T> UNWARP_INLINE T fetchInPlane(const Sampler *Texture, float U, float V) {
-  if (primitive::hasRoomToInline())
-    return fetchInline<T>(Texture, U, V);
   if ((Texture->Key == key(Copy, sizeof(Channel<T>), Count<T>)) & !Texture->Normalized)
     return copyNearest<T>(Texture, position(U), position(V));
   return fetchAny<T>(Texture, InPlane, U, V, 0, 0, FinestLevel);
