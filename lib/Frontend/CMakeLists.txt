@@ -19,6 +19,8 @@ unwarp_add_stage(Frontend
   PtxInstruction.cpp
   PtxMovement.cpp
   PtxSyntax.cpp
+  RepairConstants.cpp
+  RepairJumps.cpp
   Repairs.cpp
   TextureReferences.cpp
   Token.cpp

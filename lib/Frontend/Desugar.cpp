@@ -134,15 +134,16 @@ void respellAttributes(Tokens &Code) {
   size_t Kept = 0;
   for (size_t At = 0; At < Code.size(); ++At) {
     Token Next = Code[At];
-    if (Next.is("__attribute__") && At + Length <= Code.size() && Code[At + 4].is(")"))
-      for (const StringRef Keyword : CudaKeywords)
-        if (Code[At + 3].is(Keyword.trim('_')) && Code[At + 2].is("(") && Code[At + 5].is(")")) {
-          Next.Text = Keyword;
-          if (At + Length < Code.size() && Code[At + Length].Space.empty())
-            Code[At + Length].Space = " ";
-          At += Length - 1;
-          break;
-        }
+    const StringRef *Keyword = find_if(CudaKeywords, [&](StringRef Word) {
+      return Next.is("__attribute__") &&
+             startsWith(Code, At + 1, {"(", "(", Word.trim('_'), ")", ")"});
+    });
+    if (Keyword != std::end(CudaKeywords)) {
+      Next.Text = *Keyword;
+      At += Length - 1;
+      if (At + 1 < Code.size() && Code[At + 1].Space.empty())
+        Code[At + 1].Space = " ";
+    }
     Code[Kept++] = Next;
   }
   Code.resize(Kept);

@@ -17,6 +17,11 @@ Token Token::followedBy(StringRef NewText, TokenKind NewKind) const {
   return Next;
 }
 
+bool startsWith(ArrayRef<Token> Code, size_t Index, ArrayRef<StringRef> Texts) {
+  return Index + Texts.size() <= Code.size() &&
+         std::ranges::equal(Code.slice(Index, Texts.size()), Texts, {}, &Token::Text);
+}
+
 std::optional<unsigned> matchingBracket(ArrayRef<Token> Code, unsigned Index) {
   const int Step = Code[Index].opens() ? 1 : -1;
   int Depth = 0;

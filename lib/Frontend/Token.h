@@ -61,6 +61,9 @@ struct TokenRange {
   auto operator<=>(const TokenRange &) const = default;
 };
 
+/// Whether the tokens from `Index` on have these texts.
+bool startsWith(llvm::ArrayRef<Token> Code, size_t Index, llvm::ArrayRef<llvm::StringRef> Texts);
+
 /// The bracket that pairs with the one at `Index`, looking forward or back as it requires.
 std::optional<unsigned> matchingBracket(llvm::ArrayRef<Token> Code, unsigned Index);
 

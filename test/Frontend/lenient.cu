@@ -2,7 +2,7 @@
 // which must be repaired alike.
 // RUN: %unwarp -std=c++14 -Ofc=max -Werror=unoptimized %s -o %t 2>&1 | not grep -E "error|CUDA_ARCH"
 // RUN: %t | FileCheck %s
-// RUN: %unwarp -std=c++14 -Ofc=max --lowering=fibers %s -o %t && %t | FileCheck %s
+// RUN: %unwarp -std=c++14 -Ofc=max --check %s -o %t && %t | FileCheck %s
 #include <cstdio>
 
 __host__ __device__ int at(const void *base, int bytes) {
@@ -51,13 +51,15 @@ __global__ void jumps(int *out) {
 }
 
 template <class T> struct Base {
+  static constexpr int One = 1;
   __device__ T twice(T x) { return 2 * x; }
   template <int N> __device__ T plus(T x) { return x + N; }
 };
 template <class T> struct Derived : Base<T> {
   __device__ T both(T x, Base<T> other) {
     x = other.plus<0>(x);
-    return twice(x) + other.plus<1>(x);
+    constexpr int one = this->One;
+    return twice(x) + other.plus<one>(x);
   }
   T get(T x);
   // Nothing instantiates these.
@@ -97,11 +99,16 @@ __device__ int later() { return 7; }
 int onHost() { return 0; }
 inline __device__ int neverCalled() { return onHost(); }
 
-__global__ void templates() {
+const float Ratio = 1.5f;
+const int Width = Ratio * 2;
+
+template <int N> __global__ void templates() {
+  __shared__ char rounded[(int)ceil(N / 2.0)];
+  static_assert(sizeof rounded == std::abs(-2), "");
   if constexpr (false)
     onHost();
   const float half = 0.5f;
-  printf("%d %g %d %d\n", Derived<int>().both(3, {}), [] { return half; }(), declaredInside(),
+  printf("%d %g %d %d\n", Derived<int>().both(3, {}), [] { return half * 1; }(), declaredInside(),
          int(strlen("abc")));
 }
 
@@ -116,13 +123,15 @@ int main(int argc, char **) {
   // CHECK-NEXT: 0 1 5 1
   pointers<<<1, 1>>>(numbers, nullptr, 0);
   // CHECK-NEXT: 10 0.5 7 3
-  templates<<<1, 1>>>();
+  templates<Width><<<1, 1>>>();
   jumps<<<1, 4>>>(numbers);
   cudaDeviceSynchronize();
 
   const int width = argc + 1;
   int zeros[width][width] = {{0}};
-  int(*rows)[width] = (int(*)[width])numbers;
+  int(*rows)[width] = zeros;
+  rows = (int(*)[width])numbers;
+  int(&square)[width][width] = *(int(*)[width][width])numbers;
   // CHECK-NEXT: 11 21 30 0 10
-  printf("%d %d %d %d %d\n", rows[0][0], at(numbers, 4), rows[1][0], zeros[1][1], valueOf({}));
+  printf("%d %d %d %d %d\n", rows[0][0], at(numbers, 4), square[1][0], zeros[1][1], valueOf({}));
 }

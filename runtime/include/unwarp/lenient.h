@@ -40,6 +40,14 @@ template <class T> constexpr decltype(auto) lenient(T &&Operand) {
     return static_cast<T &&>(Operand);
 }
 
+template <class T> constexpr auto constantAbs(T X) { return X <= 0 ? 0 - X : X; }
+
+constexpr double constantCeil(double X) {
+  // A larger number has no fraction.
+  const double Whole = constantAbs(X) < 0x1p52 ? double((long long)X) : X;
+  return Whole < X ? Whole + 1 : Whole;
+}
+
 // The result of a function that should return a reference, and runs off its end.
 struct AnyReference {
   template <class T> operator T &() const {
