@@ -25,7 +25,7 @@ unwarp_add_stage(Lowering
   Scheduling.cpp
   ShapeLoads.cpp
   Shapes.cpp
-  SharedAtomics.cpp
+  SharedAccesses.cpp
   Simplify.cpp
   SplitRegisters.cpp
   SplitRows.cpp

@@ -46,8 +46,8 @@ void bindArguments(Block &Tree, Kernel &K);
 /// Lays the elements of private arrays side by side with those of the other lanes, where no
 /// pointer can tell.
 void interleaveArrays(Block &Tree, Kernel &K, Remarks &Notes);
-/// Drops the lock from atomics on shared memory: a block lives on one core.
-void unlockSharedAtomics(Block &Tree, Kernel &K);
+/// Drops locks and `volatile` from accesses to shared memory: a block lives on one core.
+void relaxSharedAccesses(Block &Tree, Kernel &K);
 
 // Versions.
 

@@ -65,7 +65,7 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
     splitAffineValues(Tree, K, Shape, Budget);
 
   interleaveArrays(Tree, K, Notes);
-  unlockSharedAtomics(Tree, K);
+  relaxSharedAccesses(Tree, K);
   Version Result{.Shape = Shape};
   const auto Widen = [&] {
     Result.SmallestIndexedElement =

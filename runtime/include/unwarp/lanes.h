@@ -20,25 +20,23 @@
 #define UNWARP_BEGIN_LOOPS _Pragma("GCC diagnostic push") UNWARP_IGNORE("-Weverything")
 #else
 #define UNWARP_OUTER
-#define UNWARP_BEGIN_LOOPS                                                                         \
-  _Pragma("GCC diagnostic push") UNWARP_IGNORE("-Wmaybe-uninitialized") UNWARP_IGNORE(             \
-      "-Wuninitialized") UNWARP_IGNORE("-Warray-bounds") UNWARP_IGNORE("-Wstringop-overflow")      \
-      UNWARP_IGNORE("-Wstringop-overread") UNWARP_IGNORE("-Waggressive-loop-optimizations")        \
-          UNWARP_IGNORE("-Wformat") UNWARP_IGNORE("-Wformat-extra-args")                           \
-              UNWARP_IGNORE("-Wformat-security") UNWARP_IGNORE("-Wunused-parameter")               \
-                  UNWARP_IGNORE("-Wunused-variable") UNWARP_IGNORE("-Wunused-but-set-variable")    \
-                      UNWARP_IGNORE("-Wint-in-bool-context") UNWARP_IGNORE("-Wtype-limits")        \
-                          UNWARP_IGNORE("-Woverflow") UNWARP_IGNORE("-Wdiv-by-zero")               \
-                              UNWARP_IGNORE("-Wshift-negative-value") UNWARP_IGNORE(               \
-                                  "-Wshift-overflow") UNWARP_IGNORE("-Wstrict-aliasing")           \
-                                  UNWARP_IGNORE("-Waddress") UNWARP_IGNORE("-Wshadow")             \
-                                      UNWARP_IGNORE("-Wlogical-not-parentheses")                   \
-                                          UNWARP_IGNORE("-Wbool-compare")                          \
-                                              UNWARP_IGNORE("-Wold-style-cast")                    \
-                                                  UNWARP_IGNORE("-Wcast-qual")                     \
-                                                      UNWARP_IGNORE("-Wconversion")                \
-                                                          UNWARP_IGNORE("-Wsign-conversion")       \
-                                                              UNWARP_IGNORE("-Wpsabi")
+// clang-format off
+#define UNWARP_BEGIN_LOOPS _Pragma("GCC diagnostic push") \
+  UNWARP_IGNORE("-Wmaybe-uninitialized") UNWARP_IGNORE("-Wuninitialized") \
+  UNWARP_IGNORE("-Warray-bounds") UNWARP_IGNORE("-Wstringop-overflow") \
+  UNWARP_IGNORE("-Wstringop-overread") UNWARP_IGNORE("-Waggressive-loop-optimizations") \
+  UNWARP_IGNORE("-Wformat") UNWARP_IGNORE("-Wformat-extra-args") \
+  UNWARP_IGNORE("-Wformat-security") UNWARP_IGNORE("-Wunused-parameter") \
+  UNWARP_IGNORE("-Wunused-variable") UNWARP_IGNORE("-Wunused-but-set-variable") \
+  UNWARP_IGNORE("-Wint-in-bool-context") UNWARP_IGNORE("-Wtype-limits") \
+  UNWARP_IGNORE("-Woverflow") UNWARP_IGNORE("-Wdiv-by-zero") \
+  UNWARP_IGNORE("-Wshift-negative-value") UNWARP_IGNORE("-Wshift-overflow") \
+  UNWARP_IGNORE("-Wstrict-aliasing") UNWARP_IGNORE("-Waddress") \
+  UNWARP_IGNORE("-Wshadow") UNWARP_IGNORE("-Wlogical-not-parentheses") \
+  UNWARP_IGNORE("-Wbool-compare") UNWARP_IGNORE("-Wold-style-cast") \
+  UNWARP_IGNORE("-Wcast-qual") UNWARP_IGNORE("-Wconversion") \
+  UNWARP_IGNORE("-Wsign-conversion") UNWARP_IGNORE("-Wpsabi")
+// clang-format on
 #endif
 #define UNWARP_END_LOOPS _Pragma("GCC diagnostic pop")
 

@@ -30,7 +30,8 @@ struct Pair {
   Pair pair = {b, 5};                                                                   \\
   (void)x, (void)lane, (void)warp
 #define RESULT (a + 3 * b + 5 * c + 7 * pair.low + 11 * pair.high + few[0] + few[1] * few[2] + few[3])
-#define PARAMETERS const unsigned *in, unsigned *out, unsigned *shared, unsigned (*tile)[16], int n, int k, unsigned seed
+#define PARAMETERS \\
+  const unsigned *in, unsigned *out, unsigned *shared, unsigned (*tile)[16], int n, int k, unsigned seed
 
 // A size that the translator cannot guess.
 static dim3 hidden(dim3 size) {
@@ -173,8 +174,8 @@ class Generator:
     def dot_product(self) -> str:
         """Each thread sums a row of its own. The terms are small, so that the sum is exact."""
         total, step = self.name("total"), self.name("j")
-        term = f"in[t % 90 * k + {step}] % 8"
-        return f"{{ float {total} = 0; for (int {step} = 0; {step} < n / 20; ++{step}) {total} += {term}; b += {total}; }}"
+        loop = f"for (int {step} = 0; {step} < n / 20; ++{step}) {total} += in[t % 90 * k + {step}] % 8;"
+        return f"{{ float {total} = 0; {loop} b += {total}; }}"
 
     def barrier(self, at: Context) -> str:
         if self.number(0, 3) == 0:

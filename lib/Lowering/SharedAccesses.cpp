@@ -4,7 +4,7 @@
 
 namespace unwarp {
 
-void unlockSharedAtomics(Block &Tree, Kernel &K) {
+void relaxSharedAccesses(Block &Tree, Kernel &K) {
   const Pointers Memory(Tree, K);
   walkMutable(Tree, [&](Stmt &S) {
     S.Unlocked = S.is(StmtKind::Atomic) && Memory.isShared(S.address());
