@@ -89,6 +89,7 @@ private:
       addChecks(File, Device, Options.DeviceEmulation, Out);
     addSchedulingPoints(File, Device, Out);
     useGpuArithmetic(File, Device, Out);
+    useDeviceLibrary(File, Device, Out);
     addMissingReturns(File, Declared, Out);
     silenceDeviceCode(File, Declared, Out);
     if (!Options.Relocatable)

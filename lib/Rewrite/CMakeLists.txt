@@ -2,6 +2,7 @@ unwarp_add_stage(Rewrite
   Arithmetic.cpp
   Bindings.cpp
   Checks.cpp
+  DeviceLibrary.cpp
   Edits.cpp
   HostView.cpp
   Keys.cpp

@@ -10,8 +10,11 @@ namespace unwarp {
 /// Shifts clamp, divisions do not trap, and conversions to integers saturate.
 void useGpuArithmetic(const ParsedFile &File, const DeviceCode &Device, Edits &Out);
 
+/// `assert` and `clock` behave as on a GPU.
+void useDeviceLibrary(const ParsedFile &File, const DeviceCode &Device, Edits &Out);
+
 /// Lets the other threads of a block run around volatile accesses and in loops that wait, and
-/// tells the runtime of calls that it must tell apart and of failed assertions.
+/// tells the runtime of calls that it must tell apart.
 void addSchedulingPoints(const ParsedFile &File, const DeviceCode &Device, Edits &Out);
 
 /// Points each use of a `__shared__` variable at the running block's copy.

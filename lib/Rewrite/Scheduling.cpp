@@ -1,7 +1,6 @@
 #include "Rewrite/Passes.h"
 
 #include "clang/AST/ExprCXX.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -53,8 +52,6 @@ public:
       add(Call, Statement, Statement);
     else if (isa<ForStmt, WhileStmt, DoStmt>(Statement))
       Loops.push_back(&Statement);
-    else if (const auto *Name = dyn_cast<DeclRefExpr>(&Statement))
-      redirectToDevice(*Name);
   }
 
   void finish() {
@@ -97,22 +94,6 @@ private:
     Points.insert({Around->Last, Around->Last - Around->First, Plays, *Range});
     if (Plays != SchedulingPoint::Role::LoopEnd)
       Accesses.insert(Range->First);
-  }
-
-  /// Two of the C library's functions behave differently on a GPU.
-  void redirectToDevice(const DeclRefExpr &Name) {
-    const auto *Function = dyn_cast<FunctionDecl>(Name.getDecl());
-    if (!Function || !Function->getIdentifier() || !Function->isExternC())
-      return;
-    const StringRef Replacement = llvm::StringSwitch<StringRef>(Function->getName())
-                                      .Case("__assert_fail", "::unwarp::assertFailedHere")
-                                      .Case("clock", "::unwarp::deviceClock")
-                                      .Default("");
-    const std::optional<TokenRange> Range = File.tokensOf(Name.getSourceRange());
-    if (Replacement.empty() || !Range)
-      return;
-    for (unsigned Index = Range->First; Index <= Range->Last; ++Index)
-      Out.replace(Index, Index == Range->Last ? Replacement : "");
   }
 
   const ParsedFile &File;
