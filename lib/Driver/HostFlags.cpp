@@ -114,8 +114,9 @@ Arguments loopFlags(const Options &Opts) {
   if (isClang(Opts.HostCompiler))
     return {};
   // A call to memcpy costs more than the few vectors that a lane loop copies, and kernels index
-  // across the rows of an array.
-  return {"-fno-tree-loop-distribute-patterns", "-fno-aggressive-loop-optimizations"};
+  // across the rows of an array. The last two passes take a third of the time on a large kernel.
+  return {"-fno-tree-loop-distribute-patterns", "-fno-aggressive-loop-optimizations", "-fno-gcse",
+          "-fno-gcse-after-reload"};
 }
 
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {

@@ -74,7 +74,7 @@ struct Stmt {
   bool Aliased = false;
   /// A While that runs only the iterations that the loop before it left over.
   bool Remainder = false;
-  /// A While that takes the lanes of a row a run at a time.
+  /// A While that takes the lanes of a row a run at a time, or the If in it that admits them.
   bool OverLanes = false;
   /// A While that each row runs from start to end by itself, unless it holds a barrier.
   bool PerRow = false;

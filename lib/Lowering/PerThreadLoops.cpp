@@ -162,7 +162,7 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
       continue;
     }
     if (S.isBranch()) {
-      mark(S.Body, spanUnder(S, Span, Levels), Live, Levels, Lanes, K);
+      mark(S.Body, runOf(S).value_or(Span), Live, Levels, Lanes, K);
       mark(S.Else, Span, Live, Levels, Lanes, K);
     }
     Result.push_back(std::move(S));

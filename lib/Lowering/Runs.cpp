@@ -1,7 +1,5 @@
 #include "Lowering/Runs.h"
 
-#include "Analysis/Liveness.h"
-
 namespace unwarp {
 
 Block forEachRun(LaneSpan Span, Block &&Body, StartRun Start, Kernel &K) {
@@ -15,6 +13,7 @@ Block forEachRun(LaneSpan Span, Block &&Body, StartRun Start, Kernel &K) {
   Run.push_back(makeAssign(Origin, Last->Var, K.add(First, Length)));
   const Expr *InRun = K.both(K.binary(Op::Ge, Lane, First), K.binary(Op::Lt, Lane, Last));
   Run.push_back(makeIf(Origin, InRun, std::move(Body)));
+  Run.back().OverLanes = true;
   Run.push_back(makeAssign(Origin, First->Var, Last));
 
   Block Result = blockOf(makeAssign(Origin, First->Var, Span.First));
@@ -23,17 +22,17 @@ Block forEachRun(LaneSpan Span, Block &&Body, StartRun Start, Kernel &K) {
   return Result;
 }
 
-LaneSpan spanUnder(const Stmt &Branch, LaneSpan Outer, const Uniformity &Levels) {
-  const auto Terms = operandsOf(Op::And, Branch.condition());
-  const auto IsBound = [&](const Expr *Term, Op Kind) {
-    return Term->Kind == Kind && Term->arg(0)->is(Builtin::Lane) &&
-           Term->arg(1)->Kind == Op::Read && !Levels.varies(Term->arg(1)) &&
-           !readsAny(Term, assignedIn(Branch));
+std::optional<LaneSpan> runOf(const Stmt &S) {
+  if (!S.OverLanes || !S.is(StmtKind::If) || !S.Else.empty())
+    return std::nullopt;
+  // Later passes may have folded the condition.
+  const auto Terms = operandsOf(Op::And, S.condition());
+  const auto IsBound = [](const Expr *Term, Op Kind) {
+    return Term->Kind == Kind && Term->arg(0)->is(Builtin::Lane);
   };
-  if (Branch.isLoop() || Terms.size() != 2 || !IsBound(Terms[0], Op::Ge) ||
-      !IsBound(Terms[1], Op::Lt))
-    return Outer;
-  return {Terms[0]->arg(1), Terms[1]->arg(1)};
+  if (Terms.size() != 2 || !IsBound(Terms[0], Op::Ge) || !IsBound(Terms[1], Op::Lt))
+    return std::nullopt;
+  return LaneSpan{Terms[0]->arg(1), Terms[1]->arg(1)};
 }
 
 } // namespace unwarp

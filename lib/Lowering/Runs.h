@@ -2,7 +2,6 @@
 // body's turn comes once.
 #pragma once
 
-#include "Analysis/Uniformity.h"
 #include "Kernel/Kernel.h"
 
 namespace unwarp {
@@ -20,7 +19,7 @@ using StartRun = llvm::function_ref<const Expr *(const Expr *First, Block &Out)>
 /// `Body` must hold no meeting, and only lanes within `Span` may reach it.
 Block forEachRun(LaneSpan Span, Block &&Body, StartRun Start, Kernel &K);
 
-/// The lanes that can enter a branch that forEachRun has made; `Outer` for any other.
-LaneSpan spanUnder(const Stmt &Branch, LaneSpan Outer, const Uniformity &Levels);
+/// The lanes that a branch admits, if forEachRun has made it.
+std::optional<LaneSpan> runOf(const Stmt &S);
 
 } // namespace unwarp

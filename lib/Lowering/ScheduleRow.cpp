@@ -1,6 +1,7 @@
 // Within a row, uniform statements and branches stay as they are, and runs of varying statements
 // become lane loops. A varying branch becomes, by preference: shorter bounds, an `if` inside the
 // lane loop, or a mask.
+#include "Lowering/Runs.h"
 #include "Lowering/Scheduling.h"
 
 namespace unwarp {
@@ -43,6 +44,9 @@ private:
       addLanes(std::move(S));
     } else if (S.isLoop()) {
       maskedLoop(std::move(S));
+    } else if (const std::optional<LaneSpan> Run = runOf(S);
+               Run && !Levels.varies(Run->First) && !Levels.varies(Run->Last)) {
+      restrictTo(*Run, std::move(S));
     } else if (S.is(StmtKind::If)) {
       branch(std::move(S));
     } else if (canCombine(S)) {
@@ -250,6 +254,16 @@ private:
       return true;
     }
     return false;
+  }
+
+  void restrictTo(LaneSpan Run, Stmt S) {
+    const bool ToEnd = Active.Last == laneCount(State.Shape, K);
+    const Expr *First =
+        Active.First->isFalse() ? Run.First : K.binary(Op::Max, Active.First, Run.First);
+    const Expr *Last = ToEnd ? Run.Last : K.binary(Op::Min, Active.Last, Run.Last);
+    runIfAny(std::move(S.Body),
+             {keep("first_lane", First, S.Origin), keep("last_lane", Last, S.Origin), Active.Mask},
+             S.Origin);
   }
 
   const Expr *keep(const llvm::Twine &Name, const Expr *Bound, unsigned Origin) {

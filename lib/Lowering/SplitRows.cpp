@@ -147,7 +147,7 @@ private:
         Index = Found->End - 1;
       } else if (S.isBranch()) {
         const BranchLiveness &Sets = Live.find(&S)->second;
-        find(S.Body, S.isLoop() ? Sets.Before : Sets.After, spanUnder(S, Span, Levels));
+        find(S.Body, S.isLoop() ? Sets.Before : Sets.After, runOf(S).value_or(Span));
         find(S.Else, Sets.After, Span);
       }
     }
