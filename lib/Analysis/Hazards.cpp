@@ -8,18 +8,47 @@
 
 namespace unwarp {
 
-/// Adds the registers whose values depend on those in `Set`, or on a statement that is a source.
-static void addDependents(const Block &Stmts, VariableSet &Set,
-                          llvm::function_ref<bool(const Stmt &)> IsSource) {
+static bool dependsOn(const Expr *Root, const VariableSet &Set, const Pointers &Memory) {
+  return readsAny(Root, Set) || contains(Root, [&](const Expr *E) {
+           return E->Kind == Op::Load && Memory.of(E->arg(0)).Objects.intersects(Set);
+         });
+}
+
+/// What depends on the values that a loop polls: registers, and objects in memory.
+static VariableSet dependents(const Block &Stmts, const Pointers &Memory,
+                              llvm::function_ref<bool(const Stmt &)> IsSource) {
+  VariableSet Set;
   for (bool Changed = true; std::exchange(Changed, false);)
     walk(Stmts, [&](const Stmt &S) {
-      if (IsSource(S) || llvm::any_of(S.Args, [&](const Expr *Arg) { return readsAny(Arg, Set); }))
-        Changed |= Set |= assignedIn(S);
+      if (!IsSource(S) &&
+          llvm::none_of(S.Args, [&](const Expr *Arg) { return dependsOn(Arg, Set, Memory); }))
+        return;
+      Changed |= Set |= assignedIn(S);
+      walk(S, [&](const Stmt &Inner) {
+        if (Inner.is(StmtKind::Store))
+          Changed |= Set |= Memory.of(Inner.address()).Objects;
+      });
     });
+  return Set;
+}
+
+/// Whether the kernel goes on, after the loop, to give back what the atomic took.
+static bool isReleasedLater(const Stmt &Atomic, const Stmt &Loop, const Block &Tree) {
+  bool Reached = false, Fenced = false, Released = false;
+  walk(Tree, [&](const Stmt &S) {
+    Reached |= &S == &Loop;
+    Fenced |= Reached && S.is(StmtKind::Fence);
+    const bool Signals = S.is(StmtKind::Atomic) ? S.Atomic != AtomicKind::Swap
+                                                : S.is(StmtKind::Store) && (S.Volatile || Fenced);
+    Released |= Reached && Signals && S.address() == Atomic.address() &&
+                !contains(Loop.Body, [&](const Stmt &Inner) { return &Inner == &S; });
+  });
+  return Released;
 }
 
 /// Whether repeating the atomic gets nowhere until another thread acts.
-static bool atomicPolls(const Stmt &Atomic, const Stmt &Loop, const VariableSet &Changing) {
+static bool atomicPolls(const Stmt &Atomic, const Stmt &Loop, const Block &Tree,
+                        const VariableSet &Changing) {
   const bool Additive = Atomic.Atomic == AtomicKind::Add ||
                         Atomic.Atomic == AtomicKind::Increment ||
                         Atomic.Atomic == AtomicKind::Decrement;
@@ -28,10 +57,11 @@ static bool atomicPolls(const Stmt &Atomic, const Stmt &Loop, const VariableSet 
                              : Atomic.Atomic != AtomicKind::Exchange && Atomic.value()->isFalse();
   if (OnlyReads)
     return true;
-  // A probe sequence moves on, and a swap that expects the value it last saw is lock-free.
+  // A probe sequence moves on, and a swap that expects the value it last saw is lock-free,
+  // unless what they take is a lock after all.
   if (readsAny(Atomic.address(), Changing) ||
       (Atomic.Atomic == AtomicKind::Swap && readsAny(Atomic.Args[1], Changing)))
-    return false;
+    return !Additive && isReleasedLater(Atomic, Loop, Tree);
   // A counter hands out work, unless the loop gives its share back.
   return !Additive || contains(Loop.Body, [&](const Stmt &Other) {
     return &Other != &Atomic && Other.is(StmtKind::Atomic) && Other.address() == Atomic.address() &&
@@ -71,7 +101,7 @@ static bool releasesWhatItTakes(const Stmt &Loop, const Block &Tree) {
   return llvm::any_of(Held.Body, Releases) && llvm::any_of(Held.Body, Finishes);
 }
 
-static bool waits(const Stmt &Loop, const Pointers &Memory) {
+static bool waits(const Stmt &Loop, const Block &Tree, const Pointers &Memory) {
   const bool Fenced = contains(Loop.Body, [](const Stmt &S) { return S.is(StmtKind::Fence); });
   const bool Barriers = containsBarrier(Loop.Body);
   VariableSet Changing = liveAtEntry(Loop) & assignedIn(Loop);
@@ -90,12 +120,11 @@ static bool waits(const Stmt &Loop, const Pointers &Memory) {
     return E->Bits != 0 || (Fenced && !readsAny(E->arg(0), Changing) &&
                             !(Object && (Object->isReadOnly() || Object->isPerThread())));
   };
-  VariableSet Polled;
-  addDependents(Loop.Body, Polled, [&](const Stmt &S) {
-    return (S.is(StmtKind::Atomic) && atomicPolls(S, Loop, Changing)) ||
+  const VariableSet Polled = dependents(Loop.Body, Memory, [&](const Stmt &S) {
+    return (S.is(StmtKind::Atomic) && atomicPolls(S, Loop, Tree, Changing)) ||
            llvm::any_of(S.Args, [&](const Expr *Arg) { return contains(Arg, Polls); });
   });
-  return readsAny(Loop.condition(), Polled) || contains(Loop.condition(), Polls);
+  return dependsOn(Loop.condition(), Polled, Memory) || contains(Loop.condition(), Polls);
 }
 
 std::optional<Remark> findIndirection(const Block &Tree, const Kernel &Owner) {
@@ -118,7 +147,7 @@ std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner) {
   const Pointers Memory(Tree, Owner);
   const Stmt *Innermost = nullptr;
   walk(Tree, [&](const Stmt &S) {
-    if (S.isLoop() && waits(S, Memory) && !releasesWhatItTakes(S, Tree))
+    if (S.isLoop() && waits(S, Tree, Memory) && !releasesWhatItTakes(S, Tree))
       Innermost = &S;
   });
   if (!Innermost)

@@ -27,22 +27,35 @@ public:
 
   /// Returns how many comparisons it removed.
   unsigned run() {
-    visit(llvm::MutableArrayRef(Tree));
+    visit(Tree, true);
     insertRequire(Tree, Start, Tests, K);
     return Removed;
   }
 
 private:
-  void visit(llvm::MutableArrayRef<Stmt> Stmts) {
+  /// The larger of two arms tends to be the usual one, and so does all that is left of the kernel.
+  static std::optional<bool> likelyOutcome(const Stmt &S, bool IsAllTheRest) {
+    if (!S.is(StmtKind::If) || (S.Else.empty() && !IsAllTheRest))
+      return std::nullopt;
+    const uint64_t Then = sizeOf(S.Body), Else = sizeOf(S.Else);
+    return 2 * Then > 3 * Else   ? std::optional(true)
+           : 2 * Else > 3 * Then ? std::optional(false)
+                                 : std::nullopt;
+  }
+
+  /// `AllWork` if nothing around the statements has an effect.
+  void visit(Block &Stmts, bool AllWork) {
     for (Stmt &S : Stmts) {
+      const bool IsAllTheRest = AllWork && &S == &Stmts.back();
+      AllWork &= S.is(StmtKind::Assign) || S.is(StmtKind::Require);
       if (S.isLoop()) {
         loop(S);
         continue;
       }
       for (const Expr *&Arg : S.Args)
-        Arg = assume(Arg, std::nullopt);
-      visit(S.Body);
-      visit(S.Else);
+        Arg = assume(Arg, likelyOutcome(S, IsAllTheRest));
+      visit(S.Body, IsAllTheRest && S.Else.empty());
+      visit(S.Else, false);
     }
   }
 
@@ -51,7 +64,7 @@ private:
     const std::optional<Sweep> Values = Counted ? counterValues(*Counted, S) : std::nullopt;
     if (Values)
       Counters[K.read(Counted->Counter)] = *Values;
-    visit(S.Body);
+    visit(S.Body, false);
     if (Values)
       Counters.erase(K.read(Counted->Counter));
   }

@@ -25,6 +25,18 @@ __global__ void edges(int *out, const int *in, int width) {
            8 * in[below];
 }
 
+// The specialized version is for the blocks that do the work.
+// RUN: %unwarp --translate %s -o - | FileCheck %s --check-prefix=CODE
+// CODE-LABEL: namespace unwarp_afterMargin
+// CODE: void block_64x1x1
+// CODE: if (!((int)(blockIdx.x * 64u) >= margin))
+__global__ void afterMargin(int *out, int margin) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < margin)
+    return;
+  out[i] = -1;
+}
+
 // CHECK-LABEL: kernel 'enqueue' optimized
 // CHECK: a row's lanes share one atomic here
 __global__ void enqueue(int *queue, int *length) {
@@ -92,6 +104,8 @@ int main() {
   expect("edges", out, 512, [](int x) {
     return min(x + 1, 499) + 2 * ((x + 499) % 500) + 4 * ((x + 3) % 500) + 8 * min(max(x - 2, 0), 499);
   });
+  afterMargin<<<3, 64>>>(out = array(512), 5);
+  expect("afterMargin", out, 192, [](int i) { return i < 5 ? 0 : -1; });
   int *length = array(1), *seen = array(300);
   enqueue<<<3, 100>>>(out, length);
   expect("length", length, 1, [](int) { return 200; });

@@ -36,8 +36,9 @@ template <class Stored, class T> void compare(cudaTextureReadMode mode, int filt
     resource.res.array.array = copy.dstArray;
     for (int choice = 0; choice < 8 * filters; ++choice) {
       cudaTextureDesc settings{};
-      for (auto &address : settings.addressMode)
-        address = cudaTextureAddressMode(choice % 4);
+      for (int axis = 0; axis < 3; ++axis)
+        settings.addressMode[axis] = cudaTextureAddressMode((choice + axis / 2 * (1 + choice / 4)) % 4);
+      settings.borderColor[0] = choice % 3 == 0 ? 0 : 0.5f;
       settings.normalizedCoords = choice / 4 % 2;
       settings.filterMode = cudaTextureFilterMode(choice / 8);
       settings.readMode = mode;

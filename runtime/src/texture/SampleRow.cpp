@@ -162,6 +162,12 @@ bool samplesInBatches(const Sampler &Inline, int How) {
   if (Inline.Key == 0 || (How != InPlane && How != InVolume))
     return false;
   const auto &Read = static_cast<const Texture &>(Inline);
+  // The key speaks for the first two axes only.
+  const bool Coloured =
+      std::ranges::any_of(Read.Settings.borderColor, [](float Part) { return Part != 0; });
+  if (How == InVolume && (Read.Modes[2] == cudaAddressModeMirror ||
+                          (Read.Modes[2] == cudaAddressModeBorder && Coloured)))
+    return false;
   const Image &Level = Read.Levels.front();
   return Level.Pitch * Level.Axes[1].Size * std::max(Level.Axes[2].Size, 1) <= INT_MAX;
 }
