@@ -30,6 +30,18 @@ struct AffineAxis {
   void findRegisters(const Block &Tree);
 };
 
+/// The lane axis of a tree as it is now, with the analyses that it rests on.
+struct LaneAnalysis {
+  LaneAnalysis(const Block &Tree, const BlockShape &Shape, ExprPool &Pool)
+      : Levels(analyzeUniformity(Tree)), Bounds(Tree, Shape),
+        Lanes{Level::Lane, Levels, Bounds, Pool} {}
+  LaneAnalysis(const LaneAnalysis &) = delete;
+
+  Uniformity Levels;
+  const Ranges Bounds;
+  const AffineAxis Lanes;
+};
+
 enum class Access { Uniform, Contiguous, Strided, Scattered };
 
 /// How the lanes of a row access memory at `Address`.

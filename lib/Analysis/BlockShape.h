@@ -21,8 +21,9 @@ struct BlockShape {
   bool WholeRows = true;
   /// The lanes run along threadIdx.y instead. Only with a known size, and Lanes equal to its y.
   bool Transposed = false;
+  /// A version for the launches that are expected, and so worth optimizing at length. Their
   /// gridDim.x is at most maxGridX, so that the usual index arithmetic cannot wrap.
-  bool SmallGrid = false;
+  bool Likely = false;
   /// How many of the block's rows each row of the tree does the work of.
   unsigned JammedRows = 1;
 
@@ -38,8 +39,11 @@ struct BlockShape {
   unsigned maxLanes() const { return Lanes ? Lanes : MaxThreads; }
   unsigned maxRows() const { return rows() ? rows() : MaxThreads / (Lanes ? Lanes : 1); }
   unsigned maxSlots() const { return Lanes ? Lanes * maxRows() : MaxThreads; }
-  uint32_t maxGridX() const { return SmallGrid ? (1U << 30) / maxSize(0) : INT32_MAX; }
+  uint32_t maxGridX() const { return Likely ? (1U << 30) / maxSize(0) : INT32_MAX; }
 };
+
+/// Such as "blocks of 16 x 16 x 1 threads, in rows of 16 lanes".
+std::string describe(const BlockShape &Shape);
 
 /// blockDim along an axis, as `unsigned`.
 inline const Expr *blockSize(const BlockShape &Shape, unsigned Axis, ExprPool &Pool) {

@@ -1,5 +1,6 @@
 unwarp_add_stage(Analysis
   Affine.cpp
+  BlockShape.cpp
   CountedLoop.cpp
   Extremes.cpp
   Hazards.cpp
@@ -8,5 +9,7 @@ unwarp_add_stage(Analysis
   Prologue.cpp
   PrivateAccesses.cpp
   Ranges.cpp
+  SpinWaits.cpp
   Uniformity.cpp
+  VectorCost.cpp
   DEPENDS Kernel)

@@ -1,131 +1,9 @@
 #include "Analysis/Hazards.h"
 
-#include "Analysis/Pointers.h"
+#include "Analysis/Liveness.h"
 #include "Analysis/Uniformity.h"
 
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/SetOperations.h"
-
 namespace unwarp {
-
-static bool dependsOn(const Expr *Root, const VariableSet &Set, const Pointers &Memory) {
-  return readsAny(Root, Set) || contains(Root, [&](const Expr *E) {
-           return E->Kind == Op::Load && Memory.of(E->arg(0)).Objects.intersects(Set);
-         });
-}
-
-/// What depends on the values that a loop polls: registers, and objects in memory.
-static VariableSet dependents(const Block &Stmts, const Pointers &Memory,
-                              llvm::function_ref<bool(const Stmt &)> IsSource) {
-  VariableSet Set;
-  for (bool Changed = true; std::exchange(Changed, false);)
-    walk(Stmts, [&](const Stmt &S) {
-      if (!IsSource(S) &&
-          llvm::none_of(S.Args, [&](const Expr *Arg) { return dependsOn(Arg, Set, Memory); }))
-        return;
-      Changed |= Set |= assignedIn(S);
-      walk(S, [&](const Stmt &Inner) {
-        if (Inner.is(StmtKind::Store))
-          Changed |= Set |= Memory.of(Inner.address()).Objects;
-      });
-    });
-  return Set;
-}
-
-/// Whether the kernel goes on, after the loop, to give back what the atomic took.
-static bool isReleasedLater(const Stmt &Atomic, const Stmt &Loop, const Block &Tree) {
-  bool Reached = false, Fenced = false, Released = false;
-  walk(Tree, [&](const Stmt &S) {
-    Reached |= &S == &Loop;
-    Fenced |= Reached && S.is(StmtKind::Fence);
-    const bool Signals = S.is(StmtKind::Atomic) ? S.Atomic != AtomicKind::Swap
-                                                : S.is(StmtKind::Store) && (S.Volatile || Fenced);
-    Released |= Reached && Signals && S.address() == Atomic.address() &&
-                !contains(Loop.Body, [&](const Stmt &Inner) { return &Inner == &S; });
-  });
-  return Released;
-}
-
-/// Whether repeating the atomic gets nowhere until another thread acts.
-static bool atomicPolls(const Stmt &Atomic, const Stmt &Loop, const Block &Tree,
-                        const VariableSet &Changing) {
-  const bool Additive = Atomic.Atomic == AtomicKind::Add ||
-                        Atomic.Atomic == AtomicKind::Increment ||
-                        Atomic.Atomic == AtomicKind::Decrement;
-  const bool OnlyReads = Atomic.Atomic == AtomicKind::Swap
-                             ? Atomic.Args[1] == Atomic.Args[2]
-                             : Atomic.Atomic != AtomicKind::Exchange && Atomic.value()->isFalse();
-  if (OnlyReads)
-    return true;
-  // A probe sequence moves on, and a swap that expects the value it last saw is lock-free,
-  // unless what they take is a lock after all.
-  if (readsAny(Atomic.address(), Changing) ||
-      (Atomic.Atomic == AtomicKind::Swap && readsAny(Atomic.Args[1], Changing)))
-    return !Additive && isReleasedLater(Atomic, Loop, Tree);
-  // A counter hands out work, unless the loop gives its share back.
-  return !Additive || contains(Loop.Body, [&](const Stmt &Other) {
-    return &Other != &Atomic && Other.is(StmtKind::Atomic) && Other.address() == Atomic.address() &&
-           Other.value() != Atomic.value();
-  });
-}
-
-/// `if (atomicExch(lock, 1) == 0) { ...; atomicExch(lock, 0); done = true; }` needs no fiber: the
-/// lane that gets the lock returns it in the same iteration.
-static bool releasesWhatItTakes(const Stmt &Loop, const Block &Tree) {
-  llvm::SmallVector<const Stmt *> Atomics;
-  walk(Tree, [&](const Stmt &S) {
-    if (S.is(StmtKind::Atomic))
-      Atomics.push_back(&S);
-  });
-  // With any other atomic, or a test on anything else, it could be waiting for more than the lock.
-  if (Atomics.size() != 2 || Loop.Body.size() != 2 || Atomics[0] != &Loop.Body.front() ||
-      !Atomics[0]->Target || Loop.condition()->HasLoad)
-    return false;
-  const Stmt &Take = *Atomics[0];
-  const Stmt &Held = Loop.Body.back();
-  const Expr *Test = Held.is(StmtKind::If) && Held.Else.empty() ? Held.condition() : nullptr;
-  const bool Takes = Take.Atomic == AtomicKind::Exchange ||
-                     (Take.Atomic == AtomicKind::Swap && Take.value()->isFalse());
-  if (!Takes || !Test || Test->Kind != Op::Eq || Test->arg(0)->Var != Take.Target ||
-      !Test->arg(1)->isFalse() || Take.address()->HasLoad ||
-      readsAny(Take.address(), assignedIn(Loop)))
-    return false;
-  const auto Releases = [&](const Stmt &S) {
-    return &S == Atomics[1] && S.Atomic == AtomicKind::Exchange && S.address() == Take.address() &&
-           S.value()->isFalse();
-  };
-  const auto Finishes = [&](const Stmt &S) {
-    return S.is(StmtKind::Assign) && S.value()->isConstant() &&
-           readsAny(Loop.condition(), assignedIn(S));
-  };
-  return llvm::any_of(Held.Body, Releases) && llvm::any_of(Held.Body, Finishes);
-}
-
-static bool waits(const Stmt &Loop, const Block &Tree, const Pointers &Memory) {
-  const bool Fenced = contains(Loop.Body, [](const Stmt &S) { return S.is(StmtKind::Fence); });
-  const bool Barriers = containsBarrier(Loop.Body);
-  VariableSet Changing = liveAtEntry(Loop) & assignedIn(Loop);
-  // Whether an iteration runs at all does not change what it computes.
-  for (bool Changed = true; std::exchange(Changed, false);)
-    walk(Loop.Body, [&](const Stmt &S) {
-      if (S.Target &&
-          (!S.is(StmtKind::Assign) || S.value()->HasVolatile || readsAny(S.value(), Changing)))
-        Changed |= Changing.test_and_set(S.Target->Id);
-    });
-
-  const auto Polls = [&](const Expr *E) {
-    if (E->Kind != Op::Load || (Barriers && Memory.isShared(E->arg(0))))
-      return false;
-    const Variable *Object = rootObject(E->arg(0));
-    return E->Bits != 0 || (Fenced && !readsAny(E->arg(0), Changing) &&
-                            !(Object && (Object->isReadOnly() || Object->isPerThread())));
-  };
-  const VariableSet Polled = dependents(Loop.Body, Memory, [&](const Stmt &S) {
-    return (S.is(StmtKind::Atomic) && atomicPolls(S, Loop, Tree, Changing)) ||
-           llvm::any_of(S.Args, [&](const Expr *Arg) { return contains(Arg, Polls); });
-  });
-  return dependsOn(Loop.condition(), Polled, Memory) || contains(Loop.condition(), Polls);
-}
 
 std::optional<Remark> findIndirection(const Block &Tree, const Kernel &Owner) {
   const auto IsFunction = [](const Expr *E) {
@@ -143,29 +21,42 @@ std::optional<Remark> findIndirection(const Block &Tree, const Kernel &Owner) {
   return Found;
 }
 
-std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner) {
-  const Pointers Memory(Tree, Owner);
-  const Stmt *Innermost = nullptr;
-  walk(Tree, [&](const Stmt &S) {
-    if (S.isLoop() && waits(S, Tree, Memory) && !releasesWhatItTakes(S, Tree))
-      Innermost = &S;
-  });
-  if (!Innermost)
-    return std::nullopt;
-  return Owner.remark(RemarkKind::SpinWait, Innermost->Origin,
-                      "this loop waits for a value that another thread writes");
+/// `if (c) A; if (!c) B;` is one branch too: this pairs the first with B.
+static void findOpposites(const Block &Stmts, Kernel &K,
+                          llvm::DenseMap<const Stmt *, const Block *> &Found) {
+  llvm::DenseMap<const Expr *, const Stmt *> Earlier;
+  for (const Stmt &S : Stmts) {
+    findOpposites(S.Body, K, Found);
+    findOpposites(S.Else, K, Found);
+    if (S.isMeeting())
+      Earlier.clear();
+    if (!S.is(StmtKind::If) || !S.Else.empty() || !containsMeeting(S.Body))
+      continue;
+    if (const Stmt *First = Earlier.lookup(K.logicalNot(S.condition())))
+      Found[First] = &S.Body;
+    Earlier[S.condition()] = &S;
+  }
 }
 
 std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner) {
   const Uniformity Levels = analyzeUniformity(Tree);
   const Definitions Defined = findDefinitions(Tree);
-  const auto MeetingsIn = [&](const Block &Arm) {
-    llvm::DenseSet<std::pair<unsigned, const Expr *>> Named;
-    walk(Arm, [&](const Stmt &S) {
-      if (S.isWarpOperation() && !S.is(StmtKind::Lockstep) && !S.Args[0]->isFalse())
-        Named.insert({static_cast<unsigned>(S.Kind), Defined.resolve(S.Args[0], Owner)});
+  llvm::DenseMap<const Stmt *, const Block *> Opposites;
+  findOpposites(Tree, Owner, Opposites);
+  // A full mask names the lanes of the other arm, whatever mask those name.
+  const auto Meet = [&](const Block &One, const Block &Other) {
+    const auto Waits = [](const Stmt &S) {
+      return S.isWarpOperation() && !S.is(StmtKind::Lockstep) && !S.Args[0]->isFalse();
+    };
+    return contains(One, [&](const Stmt &A) {
+      return Waits(A) && contains(Other, [&](const Stmt &B) {
+               if (A.Kind != B.Kind || !Waits(B))
+                 return false;
+               const Expr *First = Defined.resolve(A.Args[0], Owner),
+                          *Second = Defined.resolve(B.Args[0], Owner);
+               return First == Second || First->isInt(-1) || Second->isInt(-1);
+             });
     });
-    return Named;
   };
 
   std::optional<Remark> Found;
@@ -175,13 +66,13 @@ std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner) {
                            S.Function->Name == "gridBarrier"
                                ? "all blocks of the grid meet here"
                                : "any threads may meet at this numbered barrier");
-    if (Found || S.Else.empty() || Levels.of(S) == Level::Block)
+    if (Found || !S.is(StmtKind::If) || Levels.of(S) == Level::Block)
       return;
-    if (containsBarrier(S.Body) && containsBarrier(S.Else))
+    const Block &Else = Opposites.contains(&S) ? *Opposites.lookup(&S) : S.Else;
+    if (containsBarrier(S.Body) && containsBarrier(Else))
       Found = Owner.remark(RemarkKind::DivergentBarriers, S.Origin,
                            "threads may take either side of this branch, and each has a barrier");
-    else if (Levels.of(S) == Level::Lane &&
-             llvm::set_intersects(MeetingsIn(S.Body), MeetingsIn(S.Else)))
+    else if (Levels.of(S) == Level::Lane && Meet(S.Body, Else))
       Found = Owner.remark(RemarkKind::DivergentWarpSync, S.Origin,
                            "lanes on the two sides of this branch name the same mask, so they "
                            "meet at different warp operations");

@@ -31,14 +31,4 @@ const Expr *Prologue::resolve(const Expr *Root) const {
   return Defined.resolve(Root, Pool, Available);
 }
 
-void insertRequire(Block &Tree, const Prologue &Start, llvm::ArrayRef<const Expr *> Tests,
-                   ExprPool &Pool) {
-  const Expr *All = Pool.truth(true);
-  for (const Expr *Test : Tests)
-    All = Pool.both(All, Test);
-  if (!All->isTrue())
-    Tree.insert(Tree.begin() + static_cast<ptrdiff_t>(Start.Length),
-                {.Kind = StmtKind::Require, .Args = {All}});
-}
-
 } // namespace unwarp

@@ -27,8 +27,4 @@ private:
   VariableSet Available;
 };
 
-/// Hands the block to the general version unless all of the fixed `Tests` hold.
-void insertRequire(Block &Tree, const Prologue &Start, llvm::ArrayRef<const Expr *> Tests,
-                   ExprPool &Pool);
-
 } // namespace unwarp

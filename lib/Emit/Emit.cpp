@@ -8,7 +8,7 @@
 namespace unwarp {
 
 static std::string functionName(const BlockShape &Shape) {
-  if (!Shape.SmallGrid)
+  if (!Shape.Likely)
     return "general";
   if (Shape.threads() == 0)
     return "likely";
@@ -23,7 +23,7 @@ static std::string fitsLaunch(const BlockShape &Shape) {
       Tests.push_back(llvm::formatv("launch.BlockDim.{0} == {1}", "xyz"[Axis], Shape.Size[Axis]));
   if (Shape.Size[0] == 0 && Shape.Lanes != 0 && Shape.WholeRows)
     Tests.push_back(llvm::formatv("launch.BlockDim.x % {0} == 0", Shape.Lanes));
-  if (Shape.SmallGrid)
+  if (Shape.Likely)
     Tests.push_back(llvm::formatv("launch.GridDim.x <= {0}", Shape.maxGridX()));
   return llvm::join(Tests, " && ");
 }
@@ -41,7 +41,7 @@ static std::string printSelect(const Plan &Planned) {
     Text += (Test.empty() ? "" : "  if (" + Test + ")\n  ") + "  return lanes::forEachBlock<" +
             functionName(Made.Shape) + ">;\n";
   }
-  return Text + (Planned.Versions.back().Shape.SmallGrid ? "  return nullptr;\n" : "") + "}\n";
+  return Text + (Planned.Versions.back().Shape.Likely ? "  return nullptr;\n" : "") + "}\n";
 }
 
 std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, const Kernel &Owner) {

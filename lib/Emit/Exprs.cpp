@@ -168,8 +168,7 @@ static const char *helperFor(const Expr *E) {
 }
 
 static bool subtractsConstant(const Expr *E) {
-  return E->Kind == Op::Add && E->Ty->isInt() && E->arg(1)->isConstant() &&
-         E->arg(1)->asSigned() < 0 && E->arg(1)->asSigned() > INT32_MIN;
+  return E->addsConstant() && E->arg(1)->asSigned() < 0 && E->arg(1)->asSigned() > INT32_MIN;
 }
 
 ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
@@ -220,6 +219,8 @@ ExprPrinter::Printed ExprPrinter::print(const Expr *E) {
   case Op::Read:
     return {Spell.variable(E->Var), Postfix};
   case Op::Load:
+    if (E->Ty->isBool() && E->Bits == 0 && !rootObject(E->arg(0)))
+      return helper("lanes::loadFlag", E->Args);
     return E->Bits != 0 ? helper("lanes::loadVolatile", E->Args) : pointee(E->arg(0));
   case Op::Element:
     if (E->Ty->Element->Kind == TypeKind::Void)

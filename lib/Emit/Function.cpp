@@ -1,7 +1,6 @@
 #include "Emit/Function.h"
 
 #include "Emit/Frame.h"
-#include "Lowering/Review.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

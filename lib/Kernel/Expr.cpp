@@ -83,4 +83,16 @@ llvm::SmallVector<const Expr *> operandsOf(Op Kind, const Expr *Chain) {
   return Operands;
 }
 
+uint64_t constantDivisor(const Expr *E) {
+  if (!E->Ty->isInt() || E->Args.size() != 2 || !E->arg(1)->isConstant() ||
+      E->arg(1)->asSigned() <= 0)
+    return 0;
+  const uint64_t Operand = E->arg(1)->Bits;
+  if (E->Kind == Op::Shr && Operand < 31)
+    return uint64_t{1} << Operand;
+  if (E->Kind == Op::BitAnd && llvm::isMask_64(Operand))
+    return Operand + 1;
+  return E->Kind == Op::Div || E->Kind == Op::Rem ? Operand : 0;
+}
+
 } // namespace unwarp

@@ -48,6 +48,7 @@ struct Variable {
 
 /// A function that generated code calls by name.
 struct Callee {
+  /// See unwarp/attributes.h. The first two have no effect, and only the first vectorizes.
   enum Class { Vector, Pure, Opaque };
   std::string Name;
   Class Kind = Opaque;
@@ -159,6 +160,9 @@ struct Expr : llvm::FoldingSetNode {
   }
   bool isIntCast() const { return Kind == Op::Cast && Ty->isInt() && arg(0)->Ty->isInt(); }
   bool isWidening() const { return isIntCast() && Ty->Size > arg(0)->Ty->Size; }
+  /// The only shape in which a sum holds a constant.
+  bool addsConstant() const { return Kind == Op::Add && Ty->isInt() && arg(1)->isConstant(); }
+  bool isScalarCall() const { return Kind == Op::Call && Function->Kind == Callee::Pure; }
   /// Whether the first operand decides which of the others are evaluated.
   bool chooses() const { return Kind == Op::And || Kind == Op::Or || Kind == Op::Select; }
   /// An address computed from the pointer in its first operand.
@@ -173,6 +177,9 @@ const Expr *rootPointer(const Expr *Address);
 const Variable *rootObject(const Expr *Address);
 /// The distance in bytes from rootPointer, if it is constant.
 std::optional<int64_t> constantOffset(const Expr *Address);
+/// What a division, a remainder, a shift or a mask divides by, if that is a constant; else 0.
+/// Shifts and masks round down, and the others towards zero.
+uint64_t constantDivisor(const Expr *E);
 /// The operands of a chain of `Kind`, left to right; or the expression itself.
 llvm::SmallVector<const Expr *> operandsOf(Op Kind, const Expr *Chain);
 

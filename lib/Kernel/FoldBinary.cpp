@@ -8,8 +8,6 @@ static bool isCommutative(Op Kind) {
   return Kind == Op::Add || Kind == Op::Mul || (Kind >= Op::BitAnd && Kind <= Op::Max);
 }
 
-static bool addsConstant(const Expr *E) { return E->Kind == Op::Add && E->arg(1)->isConstant(); }
-
 template <class T> static bool holds(Op Comparison, T Left, T Right) {
   switch (Comparison) {
   case Op::Eq:
@@ -78,7 +76,7 @@ const Expr *ExprPool::foldWithConstant(Op Kind, const Expr *Left, const Expr *Ri
   case Op::Sub:
     return add(Left, negate(Right));
   case Op::Mul:
-    if (addsConstant(Left))
+    if (Left->addsConstant())
       return add(binary(Kind, Left->arg(0), Right), binary(Kind, Left->arg(1), Right));
     return Right->isInt(0) ? Right : Right->isInt(1) ? Left : nullptr;
   case Op::Div:
@@ -98,9 +96,9 @@ const Expr *ExprPool::foldWithConstant(Op Kind, const Expr *Left, const Expr *Ri
 const Expr *ExprPool::foldSum(Op Kind, const Expr *Left, const Expr *Right) {
   if (Kind == Op::Sub && Left == Right)
     return constant(Left->Ty, 0);
-  if (addsConstant(Left))
+  if (Left->addsConstant())
     return add(binary(Kind, Left->arg(0), Right), Left->arg(1));
-  if (addsConstant(Right))
+  if (Right->addsConstant())
     return binary(Kind, binary(Kind, Left, Right->arg(0)), Right->arg(1));
   return nullptr;
 }

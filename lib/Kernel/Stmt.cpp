@@ -84,6 +84,17 @@ void walkExprs(llvm::ArrayRef<Stmt> Stmts, llvm::function_ref<void(const Expr *)
   });
 }
 
+void walkAccesses(llvm::ArrayRef<Stmt> Stmts, llvm::function_ref<void(const Expr *, bool)> Visit) {
+  walkExprs(Stmts, [&](const Expr *E) {
+    if (E->Kind == Op::Load)
+      Visit(E->arg(0), false);
+  });
+  walk(Stmts, [&](const Stmt &S) {
+    if (S.is(StmtKind::Store))
+      Visit(S.address(), true);
+  });
+}
+
 void forEachRead(const Expr *Root, llvm::function_ref<void(const Variable *)> Visit) {
   if (Root->Kind == Op::Read)
     Visit(Root->Var);

@@ -78,7 +78,8 @@ struct Stmt {
   bool OverLanes = false;
   /// A While that each row runs from start to end by itself, unless it holds a barrier.
   bool PerRow = false;
-  /// Each thread runs it from start to end by itself, inside a scalar lane loop.
+  /// Each thread runs it from start to end by itself, inside a scalar lane loop: a whole While, the
+  /// `if (true)` around the work of a single lane, or one step of a sum at which lanes take turns.
   bool PerThread = false;
 
   const Expr *condition() const { return Args[0]; }
@@ -115,6 +116,9 @@ bool containsMeeting(llvm::ArrayRef<Stmt> Stmts);
 bool containsLoop(llvm::ArrayRef<Stmt> Stmts);
 /// Visits every node of every expression.
 void walkExprs(llvm::ArrayRef<Stmt> Stmts, llvm::function_ref<void(const Expr *)> Visit);
+/// Visits the address of every load and store.
+void walkAccesses(llvm::ArrayRef<Stmt> Stmts,
+                  llvm::function_ref<void(const Expr *Address, bool Stores)> Visit);
 void forEachRead(const Expr *Root, llvm::function_ref<void(const Variable *)> Visit);
 /// Replaces each statement, innermost first, by what `Expand` appends to its second argument.
 void expand(Block &Stmts, llvm::function_ref<void(Stmt, Block &)> Expand);

@@ -11,6 +11,7 @@ unwarp_add_stage(Lowering
   Jam.cpp
   JamRows.cpp
   LaneBounds.cpp
+  LocalizeRegisters.cpp
   Peel.cpp
   PerThreadLoops.cpp
   Plan.cpp
@@ -18,6 +19,8 @@ unwarp_add_stage(Lowering
   Promote.cpp
   Prefetch.cpp
   Propagate.cpp
+  Regrouping.cpp
+  Require.cpp
   Review.cpp
   Runs.cpp
   ScheduleBlock.cpp

@@ -6,11 +6,10 @@
 namespace unwarp {
 namespace {
 
-class RangeFolder {
+class RangeFolder : LaneAnalysis {
 public:
   RangeFolder(const Block &Tree, Kernel &K, const BlockShape &Shape)
-      : K(K), Levels(analyzeUniformity(Tree)), Bounds(Tree, Shape),
-        Lanes{Level::Lane, Levels, Bounds, K} {}
+      : LaneAnalysis(Tree, Shape, K), K(K) {}
 
   const Expr *fold(const Expr *E) {
     if (isComparison(E->Kind) && E->arg(0)->Ty->isInt())
@@ -19,17 +18,11 @@ public:
       return E;
     if (const llvm::ConstantRange Values = Bounds.of(E); Values.isSingleElement())
       return K.constant(E->Ty, Values.getLower().getZExtValue());
-    if (E->Args.size() != 2 || !E->arg(1)->isConstant() || E->arg(1)->asSigned() <= 0)
+    const uint64_t Divisor = constantDivisor(E);
+    const bool Truncates = E->Kind == Op::Div || E->Kind == Op::Rem;
+    if (Divisor == 0 || (Truncates && E->Ty->Signed && !Bounds.isNonNegative(E->arg(0))))
       return E;
-    const uint64_t Operand = E->arg(1)->Bits;
-    if (E->Kind == Op::Shr && Operand < 31)
-      return divided(E, uint64_t{1} << Operand, true);
-    if (E->Kind == Op::BitAnd && llvm::isMask_64(Operand))
-      return divided(E, Operand + 1, false);
-    const bool Floors = !E->Ty->Signed || Bounds.isNonNegative(E->arg(0));
-    return Floors && (E->Kind == Op::Div || E->Kind == Op::Rem)
-               ? divided(E, Operand, E->Kind == Op::Div)
-               : E;
+    return divided(E, Divisor, E->Kind == Op::Div || E->Kind == Op::Shr);
   }
 
 private:
@@ -69,9 +62,6 @@ private:
   }
 
   Kernel &K;
-  const Uniformity Levels;
-  const Ranges Bounds;
-  const AffineAxis Lanes;
 };
 
 } // namespace

@@ -102,10 +102,34 @@ private:
     if (E->chooses() &&
         llvm::any_of(E->Args.drop_front(), [&](auto *Arm) { return hasUnsafeUniform(Arm); }))
       return asBranch(E, Out);
+    if (E->Kind == Op::Select && Levels.varies(E->arg(0)) &&
+        callsScalar(E->arg(1)) != callsScalar(E->arg(2)))
+      return asRareBranch(E, Out);
     llvm::SmallVector<const Expr *, 3> Args;
     for (const Expr *Arg : E->Args)
       Args.push_back(extract(Arg, Out));
     return K.rebuild(E, Args);
+  }
+
+  bool callsScalar(const Expr *Root) const {
+    return contains(Root, [&](const Expr *E) { return E->isScalarCall() && Levels.varies(E); });
+  }
+
+  /// The vector arm first, for all lanes if that is safe, and then the call for those that need it.
+  const Expr *asRareBranch(const Expr *Choice, Block &Out) {
+    const bool CallsIfTrue = callsScalar(Choice->arg(1));
+    const Expr *Usual = Choice->arg(CallsIfTrue ? 2 : 1);
+    if (!isSafe(Usual))
+      return asBranch(Choice, Out);
+    const Variable *Result = addRegister("choice", Choice);
+    const Expr *Value = extract(Usual, Out);
+    Out.push_back(makeAssign(Origin, Result, Value));
+    auto Outer = std::move(Hoisted);
+    visit(makeIf(Origin, CallsIfTrue ? Choice->arg(0) : K.logicalNot(Choice->arg(0)),
+                 blockOf(makeAssign(Origin, Result, Choice->arg(CallsIfTrue ? 1 : 2)))),
+          Out);
+    Hoisted = std::move(Outer);
+    return K.read(Result);
   }
 
   /// The load then happens only if some lane needs it.

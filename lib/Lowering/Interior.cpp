@@ -28,7 +28,7 @@ public:
   /// Returns how many comparisons it removed.
   unsigned run() {
     visit(Tree, true);
-    insertRequire(Tree, Start, Tests, K);
+    insertRequire(Tree, Start.Length, Tests, K);
     return Removed;
   }
 
@@ -130,7 +130,7 @@ private:
         !dependsOnBlock(Sum) || (Period->isConstant() && Period->value() <= MaxMargin) ||
         Tests.size() >= MaxTests)
       return Wrap;
-    const Expr *Offset = Sum->Kind == Op::Add && Sum->arg(1)->isConstant() ? Sum->arg(1) : nullptr;
+    const Expr *Offset = Sum->addsConstant() ? Sum->arg(1) : nullptr;
     const auto Terms = operandsOf(Op::Add, Sum);
     const bool AddsPeriod = Offset && Period->isConstant()
                                 ? Offset->asSigned() > Period->value() / 2

@@ -1,5 +1,5 @@
-// The tree-to-tree passes, in the order in which Plan.cpp runs them. Each has a file of its own,
-// and each leaves a tree that means what the one before it meant.
+// The tree-to-tree passes, by kind; makeVersion in Plan.cpp has their order. Each has a file of its
+// own, and each leaves a tree that means what the one before it meant.
 #pragma once
 
 #include "Analysis/BlockShape.h"
@@ -94,6 +94,11 @@ void prefetchSweeps(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &No
 /// or lane bounds, and RowLoop and LaneLoop inside. Returns the level of every register.
 Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape);
 
+// Steps that several passes take.
+
+/// Hands the block to the general version unless all `Tests` hold at the end of its Prologue.
+void insertRequire(Block &Tree, size_t Position, llvm::ArrayRef<const Expr *> Tests,
+                   ExprPool &Pool);
 /// Gives the branch registers of its own for those it assigns below level `To`, so that it can run
 /// once for each row or lane. None of them may be live after it. Appends the result to `Out`.
 void localizeRegisters(Stmt Branch, Level To, Uniformity &Levels, Kernel &K, Block &Out);

@@ -11,7 +11,7 @@ namespace unwarp {
 
 static Unrolling budgetFor(const BlockShape &Shape) {
   // The general version runs edge blocks and unforeseen launches, so it should compile quickly.
-  return Shape.SmallGrid ? Unrolling{3000, 12000, Shape} : Unrolling{0, 400, Shape};
+  return Shape.Likely ? Unrolling{3000, 12000, Shape} : Unrolling{0, 400, Shape};
 }
 
 static void splitAffineValues(Block &Tree, Kernel &K, const BlockShape &Shape, Unrolling Budget) {
@@ -45,7 +45,7 @@ static BlockShape orient(const Block &Tree, const BlockShape &Shape, Kernel &K) 
 
 static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &Shape,
                                                  bool InteriorOnly, Kernel &K, Remarks &Notes) {
-  const bool IsLikely = Shape.SmallGrid;
+
   const Unrolling Budget = budgetFor(Shape);
   bindBlockSize(Tree, K, Shape);
   simplify(Tree, K);
@@ -59,7 +59,7 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
 
   // Each round takes one more coordinate from a flat index.
   constexpr unsigned MaxCoordinates = 4;
-  for (unsigned Round = 0; IsLikely && Round < MaxCoordinates &&
+  for (unsigned Round = 0; Shape.Likely && Round < MaxCoordinates &&
                            splitRowsAtQuotients(Tree, K, Shape, InteriorOnly, Notes);
        ++Round)
     splitAffineValues(Tree, K, Shape, Budget);
@@ -75,19 +75,19 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
   splitAffineValues(Tree, K, Shape, {});
   separatePointerIndices(Tree, K, Shape);
   simplify(Tree, K);
-  if (IsLikely) {
+  if (Shape.Likely) {
     peelFullIterations(Tree, K, Shape, Notes);
     simplify(Tree, K, Budget);
   }
   markPerThreadLoops(Tree, K, Shape);
-  if (IsLikely) {
+  if (Shape.Likely) {
     jamIterations(Tree, K, Notes);
     simplify(Tree, K);
   }
+  // Unrolling and jamming have made new indices.
   Widen();
-
   hoistUniformWork(Tree, K, Shape);
-  if (IsLikely) {
+  if (Shape.Likely) {
     prefetchSweeps(Tree, K, Shape, Notes);
     jamRows(Tree, K, Result.Shape, Notes);
   }
@@ -130,7 +130,7 @@ Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K) {
       continue;
     }
     Result.Versions.push_back(std::get<Version>(std::move(Made)));
-    ServesEdges |= !Shape.SmallGrid && !usesWarps(Tree);
+    ServesEdges |= !Shape.Likely && !usesWarps(Tree);
     if (IsLikeliest) {
       llvm::append_range(Result.Details, Notes);
       review(Result.Versions.back(), K, Result.Details);

@@ -8,9 +8,7 @@
 namespace unwarp {
 
 void separatePointerIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
-  const Uniformity Levels = analyzeUniformity(Tree);
-  const Ranges Bounds(Tree, Shape);
-  const AffineAxis Lanes{Level::Lane, Levels, Bounds, K};
+  const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Definitions Defined = findDefinitions(Tree);
   VariableSet Pointers;
   walk(Tree, [&](const Stmt &S) {

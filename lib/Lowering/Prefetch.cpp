@@ -42,7 +42,7 @@ static void prefetchTiles(Block &Tree, const AffineAxis &Lanes, const Callee *Pr
   llvm::DenseSet<const Expr *> Seen;
   const std::function<void(Block &)> Visit = [&](Block &Stmts) {
     for (Stmt &S : std::exchange(Stmts, {})) {
-      const auto Fetch = [&](const Expr *Address) {
+      const auto Fetch = [&](const Expr *Address, bool) {
         const uint64_t Size = Address->Ty->Element->Size;
         const std::optional<Affine> Parts =
             rootObject(Address) ? std::nullopt : Lanes.split(Address);
@@ -51,8 +51,7 @@ static void prefetchTiles(Block &Tree, const AffineAxis &Lanes, const Callee *Pr
           return;
         const Expr *Start = Defined.resolve(Parts->Base, K);
         // Neighbours in the row share its cache lines.
-        if (Start->Kind == Op::Element && Start->arg(1)->Kind == Op::Add &&
-            Start->arg(1)->arg(1)->isConstant() &&
+        if (Start->Kind == Op::Element && Start->arg(1)->addsConstant() &&
             std::abs(Start->arg(1)->arg(1)->asSigned()) < Shape.Lanes)
           Start = K.element(Start->arg(0), Start->arg(1)->arg(0));
         const Expr *Ahead = K.replace(
@@ -68,12 +67,7 @@ static void prefetchTiles(Block &Tree, const AffineAxis &Lanes, const Callee *Pr
         Visit(S.Body);
         Visit(S.Else);
       } else if (!S.isBranch()) {
-        walkExprs(S, [&](const Expr *E) {
-          if (E->Kind == Op::Load)
-            Fetch(E->arg(0));
-        });
-        if (S.is(StmtKind::Store))
-          Fetch(S.address());
+        walkAccesses(S, Fetch);
       }
       Stmts.push_back(std::move(S));
     }
@@ -82,9 +76,7 @@ static void prefetchTiles(Block &Tree, const AffineAxis &Lanes, const Callee *Pr
 }
 
 void prefetchSweeps(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
-  const Uniformity Levels = analyzeUniformity(Tree);
-  const Ranges Bounds(Tree, Shape);
-  const AffineAxis Lanes{Level::Lane, Levels, Bounds, K};
+  const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Prefetch = K.addCallee({"lanes::prefetch", Callee::Pure});
   if (Shape.Size[1] > 1 && Shape.Lanes >= WarpSize / 4)
     prefetchTiles(Tree, Lanes, K.addCallee({"lanes::prefetchFar", Callee::Pure}), K);

@@ -1,24 +1,11 @@
 #include "Lowering/Review.h"
 
-#include "Lowering/Scheduling.h"
+#include "Analysis/VectorCost.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace unwarp {
-
-std::string describe(const BlockShape &Shape) {
-  const auto Size = [&](unsigned Axis) {
-    return Shape.Size[Axis] ? std::to_string(Shape.Size[Axis]) : std::string(1, "XYZ"[Axis]);
-  };
-  std::string Text = llvm::formatv("blocks of {0} x {1} x {2} threads", Size(0), Size(1), Size(2));
-  if (Shape.Size[0] == 0 && Shape.Lanes != 0 && Shape.WholeRows)
-    Text += llvm::formatv(" where X is a multiple of {0}", Shape.Lanes);
-  if (Shape.rows() != 1)
-    Text += ", in rows of " + (Shape.Lanes ? std::to_string(Shape.Lanes) : "X") + " lanes";
-  return Text + (Shape.Transposed ? " along y" : "");
-}
 
 static std::string whyScalar(const Stmt &S, const AffineAxis &Lanes) {
   if (S.isLoop())
@@ -48,7 +35,8 @@ bool runsOneLane(const Stmt &LaneLoop) {
   return contains(LaneLoop.Body, [](const Stmt &S) { return S.PerThread && S.is(StmtKind::If); });
 }
 
-static void reviewLoop(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K, Remarks &Notes) {
+static void reviewLoop(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K,
+                       std::vector<Remark> &Notes) {
   if (runsOneLane(Loop))
     return;
   if (Loop.Vector) {
@@ -78,7 +66,7 @@ static void reviewLoop(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K, Rem
   });
 }
 
-void review(const Version &Made, Kernel &K, Remarks &Notes) {
+void review(const Version &Made, Kernel &K, std::vector<Remark> &Notes) {
   Notes.insert(Notes.begin(),
                K.remark(RemarkKind::Specialized, 0, "specialized for " + describe(Made.Shape)));
   llvm::SetVector<llvm::StringRef> Stored;
@@ -101,7 +89,7 @@ void review(const Version &Made, Kernel &K, Remarks &Notes) {
   });
 
   // Unrolling repeats a statement, but not what there is to say about it.
-  Remarks Distinct;
+  std::vector<Remark> Distinct;
   for (Remark &Note : Notes)
     if (llvm::none_of(Distinct, [&](const Remark &Earlier) {
           return Earlier.Position == Note.Position && Earlier.Message == Note.Message;

@@ -10,7 +10,4 @@ void review(const Version &Made, Kernel &K, std::vector<Remark> &Notes);
 /// Whether a LaneLoop stands for a branch such as `if (threadIdx.x == 0)`.
 bool runsOneLane(const Stmt &LaneLoop);
 
-/// Such as "blocks of 16 x 16 x 1 threads, in rows of 16 lanes".
-std::string describe(const BlockShape &Shape);
-
 } // namespace unwarp

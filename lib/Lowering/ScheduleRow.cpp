@@ -126,9 +126,15 @@ private:
         Runs.push_back({{}, Scalar});
       Runs.back().Stmts.push_back(std::move(S));
     }
+    // A scalar loop under one mask skips to its lanes, so it should take nothing else along.
+    const bool SkipsLanes = llvm::all_of(Runs, [](const Run &Each) {
+      const Stmt &First = Each.Stmts.front();
+      return !Each.Scalar || (Each.Stmts.size() == 1 && First.is(StmtKind::If) &&
+                              First.condition()->Kind == Op::Read);
+    });
     const size_t Start = Out.size();
     for (Run &Next : Runs) {
-      const bool Vector = !Next.Scalar && (Runs.size() == 1 || worthALoop(Next.Stmts));
+      const bool Vector = !Next.Scalar && (SkipsLanes || worthALoop(Next.Stmts));
       if (Out.size() == Start || Out.back().Vector != Vector)
         Out.push_back({.Kind = StmtKind::LaneLoop,
                        .Origin = Next.Stmts.front().Origin,

@@ -2,13 +2,13 @@
 // no barrier, and ScheduleRow.cpp puts loops over lanes inside those.
 #pragma once
 
-#include "Analysis/Affine.h"
 #include "Analysis/Pointers.h"
+#include "Analysis/VectorCost.h"
 #include "Lowering/Passes.h"
 
 namespace unwarp {
 
-struct Scheduling {
+struct Scheduling : LaneAnalysis {
   Scheduling(const Block &Tree, Kernel &K, const BlockShape &Shape);
 
   const Variable *addRegister(const llvm::Twine &Name, const Type *Ty, Level At);
@@ -18,10 +18,7 @@ struct Scheduling {
 
   Kernel &K;
   const BlockShape &Shape;
-  Uniformity Levels;
-  const Ranges Bounds;
   const Pointers Memory;
-  const AffineAxis Lanes;
 };
 
 /// The lanes of a row that take part: those from First up to Last that have Mask. Code is scheduled
@@ -63,17 +60,10 @@ llvm::SmallVector<std::pair<Block *, const Expr *>, 2> armsInOrder(Stmt &Branch,
 std::optional<ActiveLanes> boundsFor(const Expr *Comparison, const ActiveLanes &Active,
                                      Scheduling &State);
 
-/// Whether the operation itself, whatever its operands, goes one lane at a time.
-bool hasNoVectorForm(const Expr *E, const AffineAxis &Lanes);
-/// The operations in an expression that a vector would do for all lanes at once, less its gathers.
-uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes);
 /// Puts the loads of a vector loop in the forms that g++ can vectorize.
 void shapeLoads(Block &Body, const AffineAxis &Lanes, Kernel &K);
 
 /// Whether a strided access may overlap another at a distance that the host compiler cannot see.
 bool regroupingIsUnsafe(const Block &Body, const Scheduling &State);
-
-/// Whether lanes must run the statement one at a time.
-bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes);
 
 } // namespace unwarp

@@ -35,13 +35,7 @@ static unsigned impliedRowWidth(const Block &Tree, unsigned SizeX) {
   });
   unsigned Width = 0;
   walkExprs(Tree, [&](const Expr *E) {
-    if (!E->Ty->isInt() || E->Args.size() != 2 || !E->arg(1)->isConstant())
-      return;
-    const uint64_t Operand = E->arg(1)->Bits;
-    const uint64_t Divisor = E->Kind == Op::Div || E->Kind == Op::Rem ? Operand
-                             : E->Kind == Op::BitAnd                  ? Operand + 1
-                             : E->Kind == Op::Shr && Operand < 10     ? 1 << Operand
-                                                                      : 0;
+    const uint64_t Divisor = constantDivisor(E);
     if (Divisor < MinLanes || !llvm::isPowerOf2_64(Divisor) || SizeX % Divisor != 0 ||
         !IsThreadIndex(E->arg(0)))
       return;
@@ -53,7 +47,7 @@ static unsigned impliedRowWidth(const Block &Tree, unsigned SizeX) {
 }
 
 static BlockShape knownShape(const Block &Tree, const BlockSize &Size) {
-  BlockShape Shape{.Size = Size, .Lanes = Size[0], .SmallGrid = true};
+  BlockShape Shape{.Size = Size, .Lanes = Size[0], .Likely = true};
   if (usesWarps(Tree) || (Size[0] < MinLanes && Shape.threads() % WarpSize == 0)) {
     Shape.Lanes = WarpSize;
     Shape.WholeRows = Size[0] % WarpSize == 0;
@@ -66,8 +60,7 @@ static BlockShape knownShape(const Block &Tree, const BlockSize &Size) {
 std::optional<BlockShape> transposed(const Block &Tree, const BlockShape &Shape) {
   if (Shape.threads() == 0 || Shape.Size[1] < MinLanes / 2 || usesWarps(Tree))
     return std::nullopt;
-  return BlockShape{
-      .Size = Shape.Size, .Lanes = Shape.Size[1], .Transposed = true, .SmallGrid = true};
+  return BlockShape{.Size = Shape.Size, .Lanes = Shape.Size[1], .Transposed = true, .Likely = true};
 }
 
 static int64_t contiguityOf(const Block &Stmts, const AffineAxis &Lanes) {
@@ -94,9 +87,7 @@ static int64_t contiguityOf(const Block &Stmts, const AffineAxis &Lanes) {
 }
 
 int64_t contiguity(const Block &Tree, Kernel &K, const BlockShape &Shape) {
-  const Uniformity Levels = analyzeUniformity(Tree);
-  const Ranges Bounds(Tree, Shape);
-  return contiguityOf(Tree, {Level::Lane, Levels, Bounds, K});
+  return contiguityOf(Tree, LaneAnalysis(Tree, Shape, K).Lanes);
 }
 
 std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize> LikelySizes) {
@@ -110,7 +101,7 @@ std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize
     const auto Along = [&](Builtin Index) { return reads(Tree, Index) ? 0U : 1U; };
     Shapes.push_back({.Size = {0, Along(Builtin::ThreadY), Along(Builtin::ThreadZ)},
                       .Lanes = Lanes,
-                      .SmallGrid = true});
+                      .Likely = true});
   }
   Shapes.push_back({.Lanes = Lanes, .WholeRows = Lanes == 0});
   return Shapes;

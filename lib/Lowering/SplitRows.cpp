@@ -21,12 +21,12 @@ struct Division {
   bool operator==(const Division &) const = default;
 };
 
-class RowSplitter {
+class RowSplitter : LaneAnalysis {
 public:
   RowSplitter(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire, Remarks &Notes)
-      : Tree(Tree), K(K), MayRequire(MayRequire), Notes(Notes), Levels(analyzeUniformity(Tree)),
-        Bounds(Tree, Shape), Lanes{Level::Lane, Levels, Bounds, K}, Live(analyzeLiveness(Tree)),
-        Defined(findDefinitions(Tree)), Start(beforeDivisions(Tree), Defined, Levels, K) {}
+      : LaneAnalysis(Tree, Shape, K), Tree(Tree), K(K), MayRequire(MayRequire), Notes(Notes),
+        Live(analyzeLiveness(Tree)), Defined(findDefinitions(Tree)),
+        Start(beforeDivisions(Tree), Defined, Levels, K) {}
 
   bool run() {
     find(Tree, {}, {K.intConstant(0), laneCount(Bounds.Shape, K)});
@@ -34,7 +34,7 @@ public:
     for (const Region &Each : llvm::reverse(Regions))
       split(Each);
 
-    insertRequire(Tree, Start, Tests, K);
+    insertRequire(Tree, Start.Length, Tests, K);
     return !Regions.empty();
   }
 
@@ -59,13 +59,10 @@ private:
   std::optional<Division> asDivision(const Expr *E) const {
     if (!E->Ty->isInt() || E->Args.size() != 2 || E->HasLoad)
       return std::nullopt;
-    const Expr *Right = E->arg(1);
     if (E->Kind == Op::Div || E->Kind == Op::Rem)
-      return Division{E->arg(0), Right};
-    if (E->Kind == Op::Shr && Right->isConstant() && Right->Bits < 31)
-      return Division{E->arg(0), K.constant(E->Ty, uint64_t{1} << Right->Bits)};
-    if (E->Kind == Op::BitAnd && Right->isConstant() && llvm::isMask_64(Right->Bits))
-      return Division{E->arg(0), K.binary(Op::Add, Right, 1)};
+      return Division{E->arg(0), E->arg(1)};
+    if (const uint64_t Divisor = constantDivisor(E))
+      return Division{E->arg(0), K.constant(E->Ty, Divisor)};
     return std::nullopt;
   }
 
@@ -190,9 +187,7 @@ private:
   Kernel &K;
   const bool MayRequire;
   Remarks &Notes;
-  const Uniformity Levels;
-  const Ranges Bounds;
-  const AffineAxis Lanes;
+
   const Liveness Live;
   const Definitions Defined;
   const Prologue Start;

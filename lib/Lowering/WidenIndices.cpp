@@ -11,14 +11,11 @@ namespace unwarp {
 constexpr int64_t MaxOffset = 1 << 20;
 
 static bool addsSmallConstant(const Expr *E) {
-  return E->Kind == Op::Add && E->arg(1)->isConstant() &&
-         std::abs(E->arg(1)->asSigned()) <= MaxOffset / 2;
+  return E->addsConstant() && std::abs(E->arg(1)->asSigned()) <= MaxOffset / 2;
 }
 
 uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
-  const Uniformity Levels = analyzeUniformity(Tree);
-  const Ranges Bounds(Tree, Shape);
-  const AffineAxis Lanes{Level::Lane, Levels, Bounds, K};
+  const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Widen = K.addCallee({"::unwarp::lanes::widen", Callee::Vector});
   uint64_t SmallestElement = UINT64_MAX;
 

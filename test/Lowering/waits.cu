@@ -59,6 +59,31 @@ __global__ void insert(int *values, int *keys) {
   atomicExch(&values[slot], 7);
 }
 
+// Nor does a walk up a tree.
+// CHECK: kernel 'findRoot' optimized
+__global__ void findRoot(int *roots, volatile int *parent) {
+  int node = threadIdx.x, next;
+  while (node > (next = parent[node]))
+    node = next;
+  roots[threadIdx.x] = node;
+}
+
+// CHECK: kernel 'meetInTwoIfs' not optimized
+__global__ void meetInTwoIfs(int *out) {
+  int t = threadIdx.x, other = 0;
+  if (t & 1)
+    other = __shfl_xor_sync(~0u, t, 1);
+  if (!(t & 1))
+    other = __shfl_xor_sync(~0u, t, 1);
+  out[t] = other;
+}
+
+// CHECK: kernel 'meetByOtherName' not optimized
+__global__ void meetByOtherName(int *out, unsigned all) {
+  int t = threadIdx.x;
+  out[t] = t & 1 ? __shfl_xor_sync(all, t, 1) : __shfl_xor_sync(~0u, t, 1);
+}
+
 int main() {
   int *out = array(64);
   poolOfLocks<<<1, 64>>>(out, array(4));
@@ -68,4 +93,12 @@ int main() {
   expect("waits", out, 4, [](int i) { return i == 2 ? 3 : 64; });
   insert<<<1, 64>>>(out, array(64));
   expect("insert", out, 64, [](int) { return 7; });
+  int *parent = array(64);
+  for (int i = 0; i < 64; ++i)
+    parent[i] = i % 16 ? i - 1 : i;
+  findRoot<<<1, 64>>>(out, parent);
+  expect("findRoot", out, 64, [](int i) { return i / 16 * 16; });
+  meetInTwoIfs<<<1, 32>>>(out);
+  meetByOtherName<<<1, 32>>>(out + 32, ~0u);
+  expect("meet", out, 64, [](int i) { return i % 32 ^ 1; });
 }

@@ -27,7 +27,7 @@ protected:
   }
 
   Kernel K;
-  const BlockShape Shape{.Size = {32, 4, 1}, .Lanes = 32, .SmallGrid = true};
+  const BlockShape Shape{.Size = {32, 4, 1}, .Lanes = 32, .Likely = true};
   const Expr *Lane = K.builtin(Builtin::Lane);
   const Expr *Row = K.builtin(Builtin::Row);
   const Expr *Count = parameter(K.int32());

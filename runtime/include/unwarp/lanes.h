@@ -132,6 +132,9 @@ UNWARP_INLINE void stayScalar() { __asm__ volatile(""); }
 
 template <class T> using Same = decltype(T());
 
+// To a GPU, any byte but 0 is true.
+UNWARP_INLINE bool loadFlag(const bool *Address) { return *(const unsigned char *)Address != 0; }
+
 template <class T> UNWARP_INLINE T loadVolatile(T *Address) {
   return *static_cast<volatile T *>(Address);
 }

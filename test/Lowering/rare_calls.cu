@@ -1,0 +1,28 @@
+// A call that few lanes need is made only for those, and a flag in memory may be any byte.
+// RUN: %unwarp --translate %s -o - | FileCheck %s
+// RUN: %unwarp -Werror=unoptimized %s -o %t && %t
+#include "Inputs/expect.h"
+
+// CHECK-LABEL: void block_64x1x1
+// CHECK: omp simd
+// CHECK: sinfOfModerate
+// CHECK: for (const int lane : lanes::Active(
+// CHECK-NEXT: sinfOfHuge
+__global__ void sines(int *out, const float *angles) { out[threadIdx.x] = 100 * sinf(angles[threadIdx.x]); }
+
+__global__ void scatter(int *out, const bool *flags) {
+  if (flags[threadIdx.x])
+    out[threadIdx.x * 5 % 64] = 1;
+}
+
+int main() {
+  int *out = array(64);
+  float *angles = array<float>(64, 1);
+  angles[9] = 1e20f;
+  sines<<<1, 64>>>(out, angles);
+  expect("sines", out, 64, [=](int i) { return 100 * sin(double(angles[i])); });
+  bool *flags = array<bool>(64);
+  cudaMemset(flags, 0xfe, 1);
+  scatter<<<1, 64>>>(out = array(64), flags);
+  expect("scatter", out, 64, [](int i) { return i == 0; });
+}
