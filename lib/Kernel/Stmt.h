@@ -78,8 +78,9 @@ struct Stmt {
   bool OverLanes = false;
   /// A While that each row runs from start to end by itself, unless it holds a barrier.
   bool PerRow = false;
-  /// Each thread runs it from start to end by itself, inside a scalar lane loop: a whole While, the
-  /// `if (true)` around the work of a single lane, or one step of a sum at which lanes take turns.
+  /// Each thread runs it from start to end by itself, inside a scalar lane loop: a whole branch,
+  /// the `if (true)` around the work of a single lane, or one step of a sum at which lanes take
+  /// turns.
   bool PerThread = false;
 
   const Expr *condition() const { return Args[0]; }

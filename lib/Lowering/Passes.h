@@ -78,7 +78,7 @@ uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 /// Runs the iterations in which every lane takes part in a loop of their own, without a mask.
 void peelFullIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
-/// Marks the loops that do better one thread at a time than in lock-step.
+/// Marks the loops and large switches that do better one thread at a time than in lock-step.
 void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Puts several iterations of a uniform loop in each lane loop, so that sums stay in registers.
 void jamIterations(Block &Tree, Kernel &K, Remarks &Notes);

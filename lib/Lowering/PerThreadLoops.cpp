@@ -58,6 +58,16 @@ static Block takeTurns(Stmt Loop, LaneSpan Span, Uniformity &Levels, Kernel &K) 
   return forEachRun(Span, std::move(Body), Length, K);
 }
 
+/// A large `switch`. In lock-step, each case would cost a mask and a test.
+static bool hasManyCases(const Stmt &S, const Uniformity &Levels) {
+  constexpr unsigned MaxCases = 24;
+  unsigned Cases = 0;
+  for (const Stmt *Case = &S; Case && Case->is(StmtKind::If) && Levels.varies(Case->condition());
+       ++Cases)
+    Case = Case->Else.empty() ? nullptr : &Case->Else.back();
+  return Cases > MaxCases;
+}
+
 static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &Levels,
                  const AffineAxis &Lanes, Kernel &K) {
   Block Result;
@@ -69,13 +79,15 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
       return Inner.isLoop() && waitsForSums(Inner, Levels);
     };
     const bool HoldsSums = S.isLoop() && !Levels.varies(S.condition()) && contains(S.Body, Sums);
-    bool PerThread = S.isLoop() && !HoldsSums && !contains(S, NeedsLockstep) &&
-                     !bisects(S, Levels) && gainFromLockstep(S, Lanes) < 0;
+    const bool IsBetterAlone =
+        S.isLoop() ? !HoldsSums && !bisects(S, Levels) && gainFromLockstep(S, Lanes) < 0
+                   : hasManyCases(S, Levels);
+    bool PerThread = IsBetterAlone && !contains(S, NeedsLockstep);
     // A uniform result would become a varying one.
     if (PerThread)
       for (const unsigned Id : assignedIn(S) & Live.find(&S)->second.After)
         PerThread &= Levels.of(K.variable(Id)) == Level::Lane;
-    if (PerThread && Lanes.Bounds.Shape.Likely && waitsForSums(S, Levels)) {
+    if (PerThread && Lanes.Bounds.Shape.Likely && Sums(S)) {
       append(Result, takeTurns(std::move(S), Span, Levels, K));
       continue;
     }

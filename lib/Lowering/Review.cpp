@@ -10,6 +10,8 @@ namespace unwarp {
 static std::string whyScalar(const Stmt &S, const AffineAxis &Lanes) {
   if (S.isLoop())
     return "each thread runs this loop by itself, since it mostly accesses scattered memory";
+  if (S.PerThread && S.is(StmtKind::If))
+    return "each thread picks its own one of many cases";
   if (S.PerThread)
     return "a few threads at a time run this loop, since each sums over memory of its own";
   if (S.is(StmtKind::Atomic))
@@ -26,13 +28,15 @@ static std::string whyScalar(const Stmt &S, const AffineAxis &Lanes) {
 static const Stmt &causeOfScalar(const Stmt &S, const AffineAxis &Lanes) {
   for (const Block *Arm : {&S.Body, &S.Else})
     for (const Stmt &Inner : *Arm)
-      if (!S.isLoop() && isScalar(Inner, !S.is(StmtKind::LaneLoop), Lanes))
+      if (!S.isLoop() && !S.PerThread && isScalar(Inner, !S.is(StmtKind::LaneLoop), Lanes))
         return causeOfScalar(Inner, Lanes);
   return S; // NOLINT(bugprone-return-const-ref-from-parameter): S is part of the tree.
 }
 
 bool runsOneLane(const Stmt &LaneLoop) {
-  return contains(LaneLoop.Body, [](const Stmt &S) { return S.PerThread && S.is(StmtKind::If); });
+  return contains(LaneLoop.Body, [](const Stmt &S) {
+    return S.PerThread && S.is(StmtKind::If) && S.condition()->isTrue();
+  });
 }
 
 static void reviewLoop(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K,

@@ -1,4 +1,4 @@
-// A call that few lanes need is made only for those, and a flag in memory may be any byte.
+// Work that few lanes need is done only for those, and a flag in memory may be any byte.
 // RUN: %unwarp --translate %s -o - | FileCheck %s
 // RUN: %unwarp -Werror=unoptimized %s -o %t && %t
 #include "Inputs/expect.h"
@@ -15,6 +15,15 @@ __global__ void scatter(int *out, const bool *flags) {
     out[threadIdx.x * 5 % 64] = 1;
 }
 
+// CHECK-LABEL: namespace unwarp_manyCases
+// CHECK-NOT: lanes::any
+#define FOUR(n) case n: return 3 * n; case n + 1: return n; case n + 2: return -n; case n + 3: return key / 2;
+__host__ __device__ int lookUp(int key) {
+  switch (key) { FOUR(0) FOUR(4) FOUR(8) FOUR(12) FOUR(16) FOUR(20) FOUR(24) FOUR(28) }
+  return 1;
+}
+__global__ void manyCases(int *out) { out[threadIdx.x] = lookUp(threadIdx.x * 7 % 40); }
+
 int main() {
   int *out = array(64);
   float *angles = array<float>(64, 1);
@@ -25,4 +34,6 @@ int main() {
   cudaMemset(flags, 0xfe, 1);
   scatter<<<1, 64>>>(out = array(64), flags);
   expect("scatter", out, 64, [](int i) { return i == 0; });
+  manyCases<<<1, 64>>>(out);
+  expect("manyCases", out, 64, [](int i) { return lookUp(i * 7 % 40); });
 }
