@@ -2,8 +2,8 @@
 
 #include "FiberScheduler.h"
 #include "GridRun.h"
-#include "PerThread.h"
 #include "support/Mapping.h"
+#include "support/PerThread.h"
 #include "support/Sanitizers.h"
 
 #include <unwarp/primitives.h>

@@ -2,9 +2,9 @@
 
 #include "Checker.h"
 #include "Fault.h"
-#include "PerThread.h"
 #include "support/Arithmetic.h"
 #include "support/Clock.h"
+#include "support/PerThread.h"
 
 #include <sched.h>
 

@@ -4,11 +4,11 @@
 #include "Fault.h"
 #include "FiberScheduler.h"
 #include "HostThreads.h"
-#include "PerThread.h"
 #include "Profile.h"
 #include "Workers.h"
 #include "support/Clock.h"
 #include "support/Mapping.h"
+#include "support/PerThread.h"
 
 #include <algorithm>
 

@@ -5,12 +5,16 @@
 #include "GridRun.h"
 #include "ProfileOutput.h"
 #include "support/Clock.h"
+#include "support/Files.h"
+#include "support/ProcessWide.h"
 
 #include <unwarp/profile.h>
 
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 #include <string_view>
 #include <unordered_map>
@@ -26,11 +30,12 @@ std::string environment(const char *Name) {
   return Value && std::string_view(Value) != "0" ? Value : "";
 }
 
-/// Replaces each `%p` with the process's id, so that MPI ranks keep their files apart.
-std::string outputPath(std::string Pattern) {
-  for (size_t At = Pattern.find("%p"); At != std::string::npos; At = Pattern.find("%p", At))
-    Pattern.replace(At, 2, std::to_string(getpid()));
-  return Pattern;
+/// Each `%p` in the path stands for the process's id, so that MPI ranks keep their files apart.
+void writeOutput(std::string Path, const std::string &Text) {
+  for (size_t At = Path.find("%p"); At != std::string::npos; At = Path.find("%p", At))
+    Path.replace(At, 2, std::to_string(getpid()));
+  if (!writeWholeFile(Path, Text))
+    std::fprintf(stderr, "unwarp: cannot write '%s': %s\n", Path.c_str(), std::strerror(errno));
 }
 
 struct Profiler {
@@ -52,11 +57,7 @@ struct Profiler {
   std::unordered_map<uint64_t, TraceEvent> OpenRanges;
 };
 
-// Never destroyed, since static destructors may launch kernels.
-Profiler &profiler() {
-  static Profiler &Instance = *new Profiler;
-  return Instance;
-}
+Profiler &profiler() { return processWide<Profiler>(); }
 
 constinit std::atomic<bool> Used = false;
 constinit std::atomic<uint64_t> LastRange = 0;
@@ -78,9 +79,9 @@ constinit thread_local int RangeDepth = 0;
   if (!All.Setting.empty())
     std::fputs(profileTable(Summary).c_str(), stderr);
   if (All.Setting.ends_with(".json"))
-    writeWholeFile(outputPath(All.Setting), profileJson(Summary));
+    writeOutput(All.Setting, profileJson(Summary));
   if (!All.TracePath.empty())
-    writeWholeFile(outputPath(All.TracePath), traceJson(All.Events));
+    writeOutput(All.TracePath, traceJson(All.Events));
   if (All.DroppedEvents)
     std::fprintf(stderr, "unwarp: the trace holds the first %zu events, and lacks %zu more\n",
                  MostEvents, All.DroppedEvents);

@@ -2,13 +2,9 @@
 
 #include "support/Format.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cinttypes>
 #include <cstdio>
-#include <cstring>
 #include <set>
 
 namespace unwarp {
@@ -180,17 +176,6 @@ std::string traceJson(std::span<const TraceEvent> Events) {
   for (const TraceEvent &Each : Events)
     Lines.push_back(eventJson(Each, Origin, Lines.size()));
   return R"({"traceEvents":)" + jsonList(Lines, std::identity()) + "}\n";
-}
-
-void writeWholeFile(const std::string &Path, const std::string &Text) {
-  std::string Temporary = Path + "." + std::to_string(getpid()) + ".tmp";
-  std::FILE *File = std::fopen(Temporary.c_str(), "w");
-  bool Written = File && std::fwrite(Text.data(), 1, Text.size(), File) == Text.size();
-  Written = File && std::fclose(File) == 0 && Written;
-  if (Written && std::rename(Temporary.c_str(), Path.c_str()) == 0)
-    return;
-  std::fprintf(stderr, "unwarp: cannot write '%s': %s\n", Path.c_str(), std::strerror(errno));
-  std::remove(Temporary.c_str());
 }
 
 } // namespace unwarp

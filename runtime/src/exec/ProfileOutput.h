@@ -51,7 +51,4 @@ std::string profileJson(const ProfileSummary &Summary);
 /// In the Trace Event format, which Perfetto and Chromium open.
 std::string traceJson(std::span<const TraceEvent> Events);
 
-/// Replaces the file in one step, or says on stderr why it could not.
-void writeWholeFile(const std::string &Path, const std::string &Text);
-
 } // namespace unwarp

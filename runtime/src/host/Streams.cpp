@@ -2,42 +2,30 @@
 
 #include "graph/Capture.h"
 #include "support/HandleTable.h"
-#include "support/ProcessWide.h"
+#include "support/PerThread.h"
 
 #include <unwarp/enqueue.h>
 
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
-#include <pthread.h>
 
 using namespace unwarp;
 
 namespace unwarp {
 
-/// Each thread's default streams, one for each context it has used. A key, unlike `thread_local`,
-/// leaves the main thread's in place for static destructors.
+/// A thread's default streams, one for each context it has used.
 class PerThreadStreams {
 public:
-  PerThreadStreams() {
-    pthread_key_create(&Key, [](void *Streams) { delete static_cast<List *>(Streams); });
-  }
-
-  std::shared_ptr<Stream> get(Context &Owner) const {
-    auto *Streams = static_cast<List *>(pthread_getspecific(Key));
-    if (!Streams) {
-      Streams = new List;
-      pthread_setspecific(Key, Streams);
-    }
-    for (const std::shared_ptr<Stream> &Known : *Streams)
+  std::shared_ptr<Stream> get(Context &Owner) {
+    for (const std::shared_ptr<Stream> &Known : Streams)
       if (&Known->Owner == &Owner)
         return Known;
-    return Streams->emplace_back(std::make_shared<Stream>(Owner, Stream::Origin::PerThread));
+    return Streams.emplace_back(std::make_shared<Stream>(Owner, Stream::Origin::PerThread));
   }
 
 private:
-  using List = std::vector<std::shared_ptr<Stream>>;
-  pthread_key_t Key = 0;
+  std::vector<std::shared_ptr<Stream>> Streams;
 };
 
 } // namespace unwarp
@@ -63,7 +51,7 @@ cudaError_t unwarp::enterStream(cudaStream_t Handle, std::shared_ptr<Stream> &Fo
   UNWARP_TRY(enter());
   Context &Current = currentContext();
   if (Handle == cudaStreamPerThread || (!Handle && ThisThread.NullStreamIsPerThread))
-    Found = processWide<PerThreadStreams>().get(Current);
+    Found = perThread<PerThreadStreams>().get(Current);
   else if (!Handle || Handle == cudaStreamLegacy)
     Found = Current.LegacyStream;
   else

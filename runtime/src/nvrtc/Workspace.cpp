@@ -3,7 +3,6 @@
 #include "support/Files.h"
 
 #include <fcntl.h>
-#include <fstream>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -62,7 +61,7 @@ Workspace::~Workspace() {
 void Workspace::write(const fs::path &File, const std::string &Text) const {
   const fs::path Path = Folder / File;
   fs::create_directories(Path.parent_path());
-  if (!(std::ofstream(Path, std::ios::binary) << Text).flush())
+  if (!writeWholeFile(Path, Text))
     throw std::system_error(errno, std::generic_category(), "cannot write " + Path.string());
 }
 

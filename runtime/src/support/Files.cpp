@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -21,6 +22,20 @@ std::optional<std::string> unwarp::readWholeFile(const std::string &Path) {
   }
   close(File);
   return Contents;
+}
+
+bool unwarp::writeWholeFile(const std::string &Path, std::string_view Bytes) {
+  std::string Temporary = Path + "." + std::to_string(getpid()) + ".tmp";
+  int File = open(Temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (File < 0)
+    return false;
+  bool Written = writeAll(File, Bytes);
+  if (close(File) == 0 && Written && std::rename(Temporary.c_str(), Path.c_str()) == 0)
+    return true;
+  int Cause = errno;
+  std::remove(Temporary.c_str());
+  errno = Cause;
+  return false;
 }
 
 bool unwarp::writeAll(int File, std::string_view Bytes) {

@@ -10,7 +10,8 @@ namespace unwarp {
 /// Nothing if the file cannot be opened or read.
 std::optional<std::string> readWholeFile(const std::string &Path);
 
-/// False, with `errno` set, if not all of the bytes could be written.
+/// These two return false, with `errno` set, if they fail. The first replaces a file in one step.
+bool writeWholeFile(const std::string &Path, std::string_view Bytes);
 bool writeAll(int File, std::string_view Bytes);
 
 } // namespace unwarp

@@ -1,4 +1,4 @@
-// State that an OS thread keeps between launches.
+// State that an OS thread keeps between calls.
 #pragma once
 
 #include <pthread.h>
