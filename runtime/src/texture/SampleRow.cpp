@@ -8,10 +8,12 @@
 #include <climits>
 
 // The runtime is built for the oldest CPUs.
-#ifdef __x86_64__
-#define FOR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx512f", "avx2", "default"), flatten))
-#else
+#ifndef __x86_64__
 #define FOR_EACH_VECTOR_WIDTH
+#elif defined(__clang__)
+#define FOR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define FOR_EACH_VECTOR_WIDTH __attribute__((target_clones("avx512f", "avx2", "default"), flatten))
 #endif
 
 namespace unwarp::texel {
