@@ -2,13 +2,13 @@
 
 In a RUN line, which bash runs:
 
-    %unwarp    the compiler under test
-    %build     its build tree
-    %src       the top of the source tree
-    %python    the Python that runs lit
-    %tsan_run  runs a program that was built with ThreadSanitizer
+    %unwarp     the compiler under test
+    %build      its build tree
+    %src        the top of the source tree
+    %python     the Python that runs lit
+    %sanitized  runs a program that was built with a sanitizer
 
-REQUIRES may name any of the optional programs listed below.
+REQUIRES may name any of the optional programs and features listed below.
 """
 
 import os
@@ -45,10 +45,10 @@ for name in os.environ:
 paths = {"%unwarp": config.unwarp, "%build": build, "%src": source, "%python": sys.executable}
 config.substitutions += [(name, shlex.quote(path)) for name, path in paths.items()]
 
-# g++ 12's ThreadSanitizer cannot start with over 28 random address bits, and containers may forbid the cure.
-probe = "! grep -qsx 28 /proc/sys/vm/mmap_rnd_bits && setarch -R true"
-fix_layout = subprocess.run(probe, shell=True, capture_output=True).returncode == 0
-config.substitutions.append(("%tsan_run", "setarch -R" if fix_layout else "env"))
+
+def succeeds(command):
+    return subprocess.run(command, shell=True, capture_output=True).returncode == 0
+
 
 for program in ("clang++-22", "chromium", "curl-config", "dpkg-deb", "gcov", "gdb", "mpirun", "pkg-config"):
     if shutil.which(program):
@@ -56,6 +56,19 @@ for program in ("clang++-22", "chromium", "curl-config", "dpkg-deb", "gcov", "gd
 with open("/proc/cpuinfo") as cpuinfo:
     if "fma" in cpuinfo.read().split():
         config.available_features.add("cpu-fma")
+
+# What containers may forbid. g++ 12's sanitizers crash at random with over 28 random address bits.
+few_random_bits = succeeds("grep -qx 28 /proc/sys/vm/mmap_rnd_bits")
+config.substitutions.append(("%sanitized", "env" if few_random_bits else "setarch -R"))
+if few_random_bits or succeeds("setarch -R true"):
+    config.available_features.add("sanitizers")
+if succeeds(shlex.join([sys.executable, "-c", "import ctypes; exit(ctypes.CDLL(None).ptrace(0, 0, 0, 0))"])):
+    config.available_features.add("ptrace")
+else:
+    config.environment["LSAN_OPTIONS"] = "detect_leaks=0"
+# Chromium's sandbox, which only root goes without.
+if os.geteuid() != 0 and not succeeds("unshare --user --pid --fork true"):
+    config.available_features.discard("chromium")
 
 if lit_config.maxIndividualTestTimeIsSupported[0] and not lit_config.maxIndividualTestTime:
     lit_config.maxIndividualTestTime = 600

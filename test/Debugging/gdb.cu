@@ -1,4 +1,4 @@
-// REQUIRES: gdb
+// REQUIRES: gdb, ptrace
 // RUN: %unwarp -G %s -o %t
 // RUN: gdb -nx -batch -iex 'set debuginfod enabled off' \
 // RUN:   -ex "break gdb.cu:$(grep -n 'STOP$' %s | cut -d: -f1) if threadIdx.x == 5 && blockIdx.x == 1" \

@@ -1,12 +1,13 @@
 // The sanitizers follow fibers: they pass a sound kernel, and name the line of an unsound one.
+// REQUIRES: sanitizers
 // RUN: %unwarp -G -Xcompiler -fsanitize=address %s -o %t.address
-// RUN: env ASAN_OPTIONS=detect_stack_use_after_return=1 %t.address none 2>&1 | FileCheck %s --check-prefix=NONE
-// RUN: not %t.address global 2>&1 | FileCheck %s --check-prefix=GLOBAL
-// RUN: not %t.address shared 2>&1 | FileCheck %s --check-prefix=SHARED
-// RUN: not %t.address local 2>&1 | FileCheck %s --check-prefix=LOCAL
+// RUN: env ASAN_OPTIONS=detect_stack_use_after_return=1 %sanitized %t.address none 2>&1 | FileCheck %s --check-prefix=NONE
+// RUN: not %sanitized %t.address global 2>&1 | FileCheck %s --check-prefix=GLOBAL
+// RUN: not %sanitized %t.address shared 2>&1 | FileCheck %s --check-prefix=SHARED
+// RUN: not %sanitized %t.address local 2>&1 | FileCheck %s --check-prefix=LOCAL
 // RUN: %unwarp -G -Xcompiler -fsanitize=thread %s -o %t.thread
-// RUN: env OMP_NUM_THREADS=3 %tsan_run %t.thread none 2>&1 | FileCheck %s --check-prefix=NONE
-// RUN: env OMP_NUM_THREADS=2 not %tsan_run %t.thread race 2>&1 | FileCheck %s --check-prefix=RACE
+// RUN: env OMP_NUM_THREADS=3 %sanitized %t.thread none 2>&1 | FileCheck %s --check-prefix=NONE
+// RUN: env OMP_NUM_THREADS=2 not %sanitized %t.thread race 2>&1 | FileCheck %s --check-prefix=RACE
 #include <cassert>
 #include <cstdio>
 #include <cstring>
@@ -27,14 +28,21 @@ __global__ void rotate(int *data, int global, int shared, int local) {
   data[blockIdx.x * 40 + threadIdx.x + global] = next + own[threadIdx.x % 4];
 }
 
-// Two blocks on two workers, which stay long enough for the other to have written.
-__global__ void collide(int *data, long long nanoseconds) {
+// A wait that the runtime does not see, so that it does not start the other block on this worker.
+extern "C" __device__ void meetUnseen(int *arrived) __asm__("meet");
+extern "C" void meet(int *arrived) {
+  __atomic_fetch_add(arrived, 1, __ATOMIC_RELAXED);
+  while (__atomic_load_n(arrived, __ATOMIC_RELAXED) < 2) {
+  }
+}
+
+__global__ void collide(int *data) {
   __syncthreads();
   // RACE: ThreadSanitizer: data race
   // RACE: #0 {{.*}}sanitizers.cu:[[#@LINE+1]]
   data[threadIdx.x] = blockIdx.x;
-  for (long long start = clock64(); clock64() - start < nanoseconds;) {
-  }
+  if (threadIdx.x == 0)
+    meetUnseen(data + 100);
 }
 
 __global__ void give_up() {
@@ -48,7 +56,7 @@ int main(int, char **argv) {
   cudaMalloc(&data, 240 * sizeof(int));
   cudaMemset(data, 0, 240 * sizeof(int));
   if (is("race"))
-    collide<<<2, 2>>>(data, 1000000000);
+    collide<<<2, 2>>>(data);
   for (int i = 0; i < 5; ++i)
     rotate<<<6, 40>>>(data, is("global"), is("shared"), is("local"));
   cudaMemcpy(&last, data + 239, sizeof last, cudaMemcpyDeviceToHost);

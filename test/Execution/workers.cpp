@@ -19,28 +19,33 @@ namespace {
 
 struct Visits {
   std::vector<std::atomic<int>> Counts;
-  int Microseconds;
+  size_t Awaited;
   std::mutex Lock;
   std::set<std::thread::id> Threads;
+
+  bool awaitsMore() {
+    std::scoped_lock Guard(Lock);
+    Threads.insert(std::this_thread::get_id());
+    return Threads.size() < Awaited;
+  }
 };
 
 void visit(const Grid &Shape, uint64_t First, uint64_t Last) {
   auto &Seen = *static_cast<Visits *>(const_cast<void *>(Shape.Arguments[0]));
   for (; First < Last; ++First) {
     ++Seen.Counts.at(First);
-    if (Seen.Microseconds)
-      std::this_thread::sleep_for(std::chrono::microseconds(Seen.Microseconds));
+    if (Seen.Awaited && (Seen.awaitsMore() || First < 100))
+      std::this_thread::sleep_for(std::chrono::milliseconds(3));
   }
-  std::scoped_lock Guard(Seen.Lock);
-  Seen.Threads.insert(std::this_thread::get_id());
 }
 
-/// How many threads took part, or -1 unless each block ran once.
-int run(unsigned Blocks, int Microseconds, float KnownCost = 0) {
+/// How many threads took part, or -1 unless each block ran once. Blocks are slow until `Awaited`
+/// threads have come, however late a busy machine starts them.
+int run(unsigned Blocks, size_t Awaited, float KnownCost = 0) {
   Kernel Described;
   Described.Select = [](const Grid &) -> RunBlocks { return visit; };
   Described.NanosecondsPerThread = KnownCost;
-  Visits Seen{std::vector<std::atomic<int>>(Blocks), Microseconds, {}, {}};
+  Visits Seen{std::vector<std::atomic<int>>(Blocks), Awaited, {}, {}};
   const void *Arguments[] = {&Seen};
   runGrid(Described, {{Blocks, 1, 1}, {1, 1, 1}, 0, nullptr}, Arguments, {});
   bool Once = std::ranges::all_of(Seen.Counts, [](int Count) { return Count == 1; });
@@ -50,23 +55,24 @@ int run(unsigned Blocks, int Microseconds, float KnownCost = 0) {
 } // namespace
 
 int main() {
+  constexpr unsigned Many = 30'000;
   // CHECK: asked for 1: 1
   // CHECK-NEXT: asked for 5: 5
   // CHECK-NEXT: asked for 3: 3
   for (int Workers : {1, 5, 3}) {
     omp_set_num_threads(Workers);
-    std::printf("asked for %d: %d\n", Workers, run(300, 3000 / (Workers == 1 ? 100 : 1)));
+    std::printf("asked for %d: %d\n", Workers, run(Many, Workers));
   }
 
   // CHECK-NEXT: thought to be cheap: 3
-  std::printf("thought to be cheap: %d\n", run(300, 3000, 0.01F));
+  std::printf("thought to be cheap: %d\n", run(Many, 3, 0.0001F));
 
   // CHECK-NEXT: in a region: 3, levels unchanged: 1
   int Levels = omp_get_max_active_levels();
 #pragma omp parallel num_threads(2)
 #pragma omp single
   {
-    int Used = run(300, 3000);
+    int Used = run(Many, 3);
     std::printf("in a region: %d, levels unchanged: %d\n", Used,
                 omp_get_max_active_levels() == Levels);
   }
