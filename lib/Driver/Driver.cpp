@@ -44,7 +44,7 @@ void traceToolkit(const Job &J) {
   J.Work.trace("TOP=" + J.Kit.Root);
   J.Work.trace("PATH=" + sys::Process::GetEnv("PATH").value_or(""));
   J.Work.trace("INCLUDES=\"-I" + J.Kit.includeDirectory() + "\"");
-  J.Work.trace("LIBRARIES=" + joinWords(libraryPathFlags(J.Kit).front()));
+  J.Work.trace("LIBRARIES=" + joinWords("-L" + J.Kit.libraryDirectory()));
 }
 
 Error execute(Options &Opts, const Toolkit &Kit) {

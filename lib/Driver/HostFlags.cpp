@@ -135,7 +135,9 @@ Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {
 }
 
 Arguments libraryPathFlags(const Toolkit &Kit) {
-  return {"-L" + Kit.libraryDirectory(), "-Xlinker", "-rpath=" + Kit.libraryDirectory()};
+  // CMake copies each -L into links of its own, which have no run path, but not its long form.
+  return {"--library-directory=" + Kit.libraryDirectory() + "/by-name",
+          "-L" + Kit.libraryDirectory(), "-Xlinker", "-rpath=" + Kit.libraryDirectory()};
 }
 
 Arguments runtimeLinkFlags(const Options &Opts, const Toolkit &Kit) {

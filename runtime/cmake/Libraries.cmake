@@ -33,9 +33,14 @@ endfunction()
 
 # Makes the library `file` stand for the remaining arguments. Builds that link with the host
 # compiler name only CUDA's libraries, and a linker script brings the rest along.
+#
+# Such a link has no run path, so the program records the whole path of each library. Links that
+# have one use the twin under by-name/, which records only names, so that a program can be moved.
 function(unwarp_add_linker_script file)
   list(JOIN ARGN " " inputs)
   file(GENERATE OUTPUT ${UNWARP_LIBRARY_DIR}/${file} CONTENT "GROUP(${inputs})\n")
+  string(REGEX REPLACE "(^| )lib" "\\1-l:lib" inputs "${inputs}")
+  file(GENERATE OUTPUT ${UNWARP_LIBRARY_DIR}/by-name/${file} CONTENT "GROUP(${inputs})\n")
 endfunction()
 
 function(unwarp_add_runtime_libraries)
