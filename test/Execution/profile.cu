@@ -4,6 +4,8 @@
 // RUN: %python -m json.tool --compact %t.json | FileCheck %s --check-prefix=JSON
 // RUN: %python -m json.tool --compact %t.trace | FileCheck %s --check-prefix=TRACE
 // RUN: env UNWARP_TRACE=%t.missing/trace %t 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
+// RUN: rm -f %t.pipe && mkfifo %t.pipe && exec 3<> %t.pipe
+// RUN: env UNWARP_TRACE=%t.pipe %t && test -p %t.pipe && head -n 1 <&3 | grep traceEvents
 
 // CHECK: time (ms) share launches each (us) verdict kernel
 // CHECK-DAG: % 1 {{[0-9.]+}} not optimized slow ({{.*}}profile.cu:[[#SLOW:]])

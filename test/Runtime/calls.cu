@@ -5,6 +5,8 @@
 
 #include <cassert>
 #include <cstdint>
+#include <sys/wait.h>
+#include <unistd.h>
 #include <vector>
 
 __device__ int Table[4] = {1, 2, 3, 4};
@@ -107,9 +109,9 @@ static void allocations() {
   OK(cudaMemGetInfo(&After, &Total));
   EXPECT(After, Before);
 
-  // Only the pages that are touched take memory.
+  // Only the pages that are touched take memory. Other tests may take theirs meanwhile.
   const size_t Huge = (size_t(4) << 30) + 4096;
-  if (After > 2 * Huge) {
+  if (After > 3 * Huge) {
     OK(cudaMalloc(&Blocks[0], Huge));
     OK(cudaMemset2D(Blocks[0], Huge / 4, 9, 8, 4));
     OK(cudaMemcpy(Blocks[0] + Huge - 8, Blocks[0] + Huge / 4 * 3, 8, cudaMemcpyDeviceToDevice));
@@ -147,6 +149,14 @@ static void pools() {
   cudaMemPoolGetAttribute(Pool, cudaMemPoolAttrReservedMemCurrent, &Bytes);
   EXPECT(Bytes >= 8 << 20, true);
   OK(cudaMemPoolTrimTo(Pool, 0));
+  cudaMemPoolGetAttribute(Pool, cudaMemPoolAttrReservedMemCurrent, &Bytes);
+  EXPECT(Bytes, 0);
+
+  // What a pool keeps makes way when memory runs out.
+  OK(cudaMallocAsync(&First, 8 << 20, Stream));
+  OK(cudaFree(First));
+  EXPECT(cudaMalloc(&First, size_t(1) << 50), cudaErrorMemoryAllocation);
+  cudaGetLastError();
   cudaMemPoolGetAttribute(Pool, cudaMemPoolAttrReservedMemCurrent, &Bytes);
   EXPECT(Bytes, 0);
 }
@@ -250,6 +260,34 @@ static void faultAndReset() {
   EXPECT(One, 0);
 }
 
+// Nothing from before a reset can harm what comes after it.
+static void leftOverFromReset() {
+  cudaChannelFormatDesc Format = cudaCreateChannelDesc<float>();
+  cudaStream_t Stream;
+  cudaArray_t Array;
+  void *Successor;
+  OK(cudaMallocArray(&Array, &Format, 64));
+  OK(cudaStreamCreate(&Stream));
+  OK(cudaStreamBeginCapture(Stream, cudaStreamCaptureModeGlobal));
+  OK(cudaDeviceReset());
+  OK(cudaMalloc(&Successor, 64 * sizeof(float)));
+  EXPECT(cudaFreeArray(Array), cudaErrorInvalidValue);
+  OK(cudaFree(Successor));
+  cudaGetLastError();
+}
+
+// As on a GPU, the child of a process that has used the device cannot.
+static void afterFork() {
+  int *Digits = zeroed<int>(), Status = -1;
+  if (!fork()) {
+    cudaDeviceReset();
+    append<<<1, 1>>>(Digits, 1);
+    _exit(cudaGetLastError() != cudaErrorInitializationError);
+  }
+  wait(&Status);
+  EXPECT(Status, 0);
+}
+
 int main() {
   setvbuf(stdout, nullptr, _IONBF, 0);
   copyDirections();
@@ -259,5 +297,7 @@ int main() {
   streams();
   launches();
   faultAndReset();
+  leftOverFromReset();
+  afterFork();
   return finish();
 }

@@ -15,6 +15,14 @@ __global__ void scale(int *Value) {
     __trap();
 }
 
+__global__ void countOnDevice(int *Count, int Wanted) {
+  int Ordinal = -1;
+  cudaGetDevice(&Ordinal);
+  for (long long Start = clock64(); clock64() - Start < 100000;) {
+  }
+  atomicAdd(Count, Ordinal == Wanted);
+}
+
 int main() {
   int Count, *Values[3];
   cudaStream_t Streams[3];
@@ -58,5 +66,10 @@ int main() {
   OK(cudaMemcpyFromSymbol(&Count, Factor, sizeof Count));
   EXPECT(Count, 10);
   EXPECT(fetch(Values[0]), 123);
+
+  // Whichever worker runs a block, the block is on its launch's device.
+  int *Blocks = zeroed<int>();
+  countOnDevice<<<200, 1>>>(Blocks, 1);
+  EXPECT(fetch(Blocks), 200);
   return finish();
 }

@@ -1,4 +1,4 @@
-// What copies need to know of the arrays behind textures and surfaces.
+// What copies and resets need to know of the arrays behind textures and surfaces.
 #pragma once
 
 #include <driver_types.h>
@@ -6,6 +6,8 @@
 #include <optional>
 
 namespace unwarp {
+
+struct Context;
 
 /// An array as pitched memory. `Height` and `Depth` are at least 1, and slices lie
 /// `Pitch * Height` bytes apart.
@@ -17,5 +19,8 @@ struct ArrayLayout {
 
 /// Nothing if `Array` is not a live array.
 std::optional<ArrayLayout> arrayLayout(cudaArray_const_t Array);
+
+/// Ends the handles of a context's arrays, whose memory is about to be freed with the rest.
+void forgetArraysOf(const Context &Owner);
 
 } // namespace unwarp

@@ -3,11 +3,13 @@
 #include "host/Scheduler.h"
 #include "support/ProcessWide.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
 #include <mutex>
+#include <pthread.h>
 #include <ranges>
 #include <string_view>
 
@@ -39,9 +41,22 @@ struct Contexts {
     for (int Device = 0; Device < DeviceCount; ++Device)
       Primary.emplace_back(Device, true);
     Exist = true;
+    pthread_atfork(nullptr, nullptr, [] { processWide<Contexts>().disownInChild(); });
+  }
+
+  /// The threads that run kernels do not survive a fork, so a launch would wait for ever.
+  void disownInChild() {
+    auto IsActive = [](const Context &Each) { return Each.UsedByRuntime || Each.References; };
+    if (Created.empty() && std::ranges::none_of(Primary, IsActive))
+      return;
+    InitialFault = cudaErrorInitializationError;
+    for (std::deque<Context> *List : {&Primary, &Created})
+      for (Context &Each : *List)
+        Each.Fault = InitialFault;
   }
 
   static inline constinit std::atomic<bool> Exist = false;
+  static inline constinit cudaError_t InitialFault = cudaSuccess;
   const int DeviceCount = readDeviceCount();
   std::deque<Context> Primary, Created;
   std::mutex CreatedMutex;
@@ -54,7 +69,7 @@ Context::Context(int Device, bool IsPrimary)
 }
 
 void Context::resetSettings() {
-  Fault = cudaSuccess;
+  Fault = Contexts::InitialFault;
   UsedByRuntime = false;
   Flags = 0;
   Peers = 0;

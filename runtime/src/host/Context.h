@@ -63,7 +63,12 @@ Context &createContext(int Device);
 /// Null unless there is a context at that address.
 Context *findContext(const void *Address);
 
+/// The context of the kernel that the caller belongs to, or null on the host.
+Context *contextOfKernel();
+
 inline Context &currentContext() {
+  if (Context *Running = contextOfKernel())
+    return *Running;
   if (!ThisThread.Current)
     ThisThread.Current = &primaryContext(0);
   return *ThisThread.Current;

@@ -1,10 +1,12 @@
 #include "host/Devices.h"
 
 #include "graph/Capture.h"
+#include "host/Arrays.h"
 #include "host/Events.h"
 #include "host/Heap.h"
 #include "host/Kernels.h"
 #include "host/Memory.h"
+#include "host/Pools.h"
 #include "host/Streams.h"
 #include "host/Variables.h"
 
@@ -44,8 +46,10 @@ void unwarp::resetContext(Context &Reset) {
   std::fflush(stdout);
   destroyStreamsOf(Reset);
   destroyEventsOf(Reset);
+  forgetArraysOf(Reset);
   freeMemoryOf(Reset);
   if (Reset.IsPrimary) {
+    trimPools(Reset.Device);
     resetVariables(Reset.Device);
     resetKernelSettings(Reset.Device);
   }
@@ -58,7 +62,7 @@ cudaError_t cudaRuntimeGetVersion(int *Version) { return answer(Version, CUDART_
 cudaError_t cudaGetDeviceCount(int *Count) { return answer(Count, deviceCount()); }
 
 cudaError_t cudaGetDevice(int *Ordinal) {
-  return answer(Ordinal, ThisThread.Current ? ThisThread.Current->Device : 0);
+  return answer(Ordinal, ThisThread.Current || calledByKernel() ? currentContext().Device : 0);
 }
 
 cudaError_t cudaSetDevice(int Ordinal) {

@@ -22,6 +22,10 @@ cudaError_t allocate(void **Pointer, size_t Bytes, MemoryKind Kind, unsigned Fla
     return cudaSuccess;
   UNWARP_TRY(checkSafeUnderCapture());
   char *Block = allocateBlock(Bytes);
+  if (!Block) {
+    trimPools(currentContext().Device);
+    Block = allocateBlock(Bytes);
+  }
   UNWARP_TRY(require(Block, cudaErrorMemoryAllocation));
   addAllocation({Block, Bytes, Kind, Flags, &currentContext()});
   return answer(Pointer, Block);

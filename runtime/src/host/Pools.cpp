@@ -171,6 +171,14 @@ bool unwarp::freePooled(void *Pointer, Stream *After) {
   return true;
 }
 
+void unwarp::trimPools(int Device) {
+  std::vector<std::shared_ptr<Pool>> All = PoolTable::all();
+  std::lock_guard Lock(pools().Mutex);
+  for (const std::shared_ptr<Pool> &Each : All)
+    if (Each->Device == Device)
+      Each->trim(0);
+}
+
 cudaError_t cudaMallocAsync(void **Pointer, size_t Bytes, cudaStream_t Stream) {
   std::shared_ptr<unwarp::Stream> Target;
   cudaMemPool_t Current = nullptr;

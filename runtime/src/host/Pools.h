@@ -9,4 +9,7 @@ namespace unwarp {
 /// if there is no such allocation.
 bool freePooled(void *Pointer, Stream *After);
 
+/// Has a device's pools give back the blocks that they keep for reuse.
+void trimPools(int Device);
+
 } // namespace unwarp

@@ -1,6 +1,7 @@
 #include "host/Status.h"
 
 #include "host/Context.h"
+#include "host/Work.h"
 
 #include <cuda_runtime_api.h>
 
@@ -11,7 +12,9 @@ using namespace unwarp;
 namespace {
 
 cudaError_t &lastError() {
-  return ThisThread.InStreamWork ? ThisThread.LastDeviceError : ThisThread.LastError;
+  // A kernel may run on the threads of the program's own OpenMP regions.
+  return ThisThread.InStreamWork || calledByKernel() ? ThisThread.LastDeviceError
+                                                     : ThisThread.LastError;
 }
 
 constexpr const char *Unrecognized = "unrecognized error code";

@@ -106,7 +106,9 @@ cudaError_t unwarp::enqueue(cudaStream_t Handle, std::function<void()> Task) {
 }
 
 void unwarp::destroyStreamsOf(const Context &Owner) {
-  StreamTable::removeIf([&](const Stream &Known) { return &Known.Owner == &Owner; });
+  auto IsOwned = [&](const Stream &Known) { return &Known.Owner == &Owner; };
+  for (const std::shared_ptr<Stream> &Destroyed : StreamTable::removeIf(IsOwned))
+    abandonCapture(*Destroyed);
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t *Stream) { return cudaStreamCreateWithFlags(Stream, 0); }

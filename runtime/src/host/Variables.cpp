@@ -3,6 +3,7 @@
 #include "exec/Registry.h"
 #include "host/Context.h"
 #include "support/ProcessWide.h"
+#include "texture/References.h"
 
 #include <algorithm>
 #include <condition_variable>
@@ -93,6 +94,7 @@ void variableAdded(const Variable &Added) {
 }
 
 void variableRemoved(const void *Address) {
+  texel::forgetReference(Address);
   VariableValues &All = processWide<VariableValues>();
   std::lock_guard Lock(All.Mutex);
   All.ByAddress.erase(Address);

@@ -116,6 +116,10 @@ ChildWork &childrenOfCaller() { return *static_cast<ChildWork *>(runningGridCont
 
 } // namespace
 
+Context *unwarp::contextOfKernel() {
+  return calledByKernel() ? &childrenOfCaller().Site.Owner : nullptr;
+}
+
 bool unwarp::mayWait(const Work &Described) {
   if (const auto *Launch = std::get_if<KernelWork>(&Described))
     return Launch->Record.kernel().MayWait;

@@ -5,7 +5,22 @@
 #include <cerrno>
 #include <cstdio>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+namespace {
+
+bool writeInPlace(const std::string &Path, std::string_view Bytes) {
+  // /dev/stderr may stand for a log that already holds text.
+  int Start = Path.starts_with("/dev/std") ? O_APPEND : O_TRUNC;
+  int File = open(Path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | Start, 0666);
+  if (File < 0)
+    return false;
+  bool Written = unwarp::writeAll(File, Bytes);
+  return close(File) == 0 && Written;
+}
+
+} // namespace
 
 std::optional<std::string> unwarp::readWholeFile(const std::string &Path) {
   int File = open(Path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -25,12 +40,11 @@ std::optional<std::string> unwarp::readWholeFile(const std::string &Path) {
 }
 
 bool unwarp::writeWholeFile(const std::string &Path, std::string_view Bytes) {
+  // A device, a pipe or a link must stay what it is.
+  if (struct stat Status; lstat(Path.c_str(), &Status) == 0 && !S_ISREG(Status.st_mode))
+    return writeInPlace(Path, Bytes);
   std::string Temporary = Path + "." + std::to_string(getpid()) + ".tmp";
-  int File = open(Temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (File < 0)
-    return false;
-  bool Written = writeAll(File, Bytes);
-  if (close(File) == 0 && Written && std::rename(Temporary.c_str(), Path.c_str()) == 0)
+  if (writeInPlace(Temporary, Bytes) && std::rename(Temporary.c_str(), Path.c_str()) == 0)
     return true;
   int Cause = errno;
   std::remove(Temporary.c_str());

@@ -36,6 +36,15 @@ public:
     return Node ? std::move(Node.mapped()) : nullptr;
   }
 
+  static std::vector<std::shared_ptr<T>> all() {
+    HandleTable &Table = processWide<HandleTable>();
+    std::vector<std::shared_ptr<T>> Live;
+    std::lock_guard Lock(Table.Mutex);
+    for (const auto &Entry : Table.Objects)
+      Live.push_back(Entry.second);
+    return Live;
+  }
+
   template <class Predicate> static std::vector<std::shared_ptr<T>> removeIf(Predicate Matches) {
     HandleTable &Table = processWide<HandleTable>();
     std::vector<std::shared_ptr<T>> Removed;

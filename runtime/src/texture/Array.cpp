@@ -1,6 +1,6 @@
 #include "texture/Array.h"
 
-#include "host/Status.h"
+#include "host/Context.h"
 #include "support/HandleTable.h"
 
 #include <cuda_runtime_api.h>
@@ -49,7 +49,8 @@ cudaError_t allocate(cudaArray_t &Handle, const cudaChannelFormatDesc *Described
   void *Memory = nullptr;
   UNWARP_TRY(cudaMalloc(&Memory, Layout.Pitch * Layout.Height * Layout.Depth));
   Layout.Base = static_cast<char *>(Memory);
-  Handle = Arrays::add(std::make_shared<Array>(Array{*Described, Extent, Flags, Layout, IsLevel}));
+  Handle = Arrays::add(std::make_shared<Array>(
+      Array{*Described, Extent, Flags, Layout, IsLevel, &currentContext()}));
   return cudaSuccess;
 }
 
@@ -94,6 +95,11 @@ using namespace unwarp::texel;
 std::optional<ArrayLayout> unwarp::arrayLayout(cudaArray_const_t Array) {
   auto Found = findArray(Array);
   return Found ? std::optional(Found->Layout) : std::nullopt;
+}
+
+void unwarp::forgetArraysOf(const Context &Owner) {
+  Arrays::removeIf([&](const Array &Known) { return Known.Owner == &Owner; });
+  Mipmaps::removeIf([](const std::vector<cudaArray_t> &Levels) { return !findArray(Levels[0]); });
 }
 
 cudaChannelFormatDesc cudaCreateChannelDesc(int X, int Y, int Z, int W,

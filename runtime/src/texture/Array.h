@@ -29,6 +29,7 @@ struct Array {
   ArrayLayout Layout;
   /// A level is freed with its mipmap.
   bool IsLevel;
+  const Context *Owner;
 };
 
 /// Null for a handle that is not live.

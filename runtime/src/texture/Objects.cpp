@@ -1,5 +1,6 @@
 // Texture and surface objects. A handle is its object's address, which kernels read directly.
 #include "host/Context.h"
+#include "host/Scheduler.h"
 #include "support/ProcessWide.h"
 #include "texture/Texture.h"
 
@@ -48,10 +49,12 @@ public:
       if (!Node)
         return fail(cudaErrorInvalidValue);
       All.Retired.push_back(std::move(Node.mapped()));
-      if (All.Retired.size() >= MaxRetired)
+      if (All.Retired.size() >= MaxRetired && !ThisThread.InStreamWork)
         Freed.swap(All.Retired);
     }
-    return Freed.empty() ? cudaSuccess : cudaDeviceSynchronize();
+    if (!Freed.empty())
+      waitForAll(nullptr);
+    return cudaSuccess;
   }
 
 private:

@@ -120,6 +120,13 @@ cudaError_t refreshReferences() {
   return cudaSuccess;
 }
 
+void forgetReference(const void *Variable) {
+  auto &All = processWide<Bindings>();
+  std::lock_guard Lock(All.Mutex);
+  All.Textures.erase(static_cast<const textureReference *>(Variable));
+  All.Surfaces.erase(static_cast<const surfaceReference *>(Variable));
+}
+
 } // namespace unwarp::texel
 
 using namespace unwarp;
