@@ -60,6 +60,7 @@ def check_page():
     seen = use_page()
     assert seen["title"] == "unwarp report" and seen["injected"] == 0, seen
     assert seen["initial"] == ["drain", "scale<32>", "release"], seen
+    assert [place.split(":")[0] for place in seen["places"]] == ["queue.cu", "queue.cu", "lock.h"], seen
     assert "Verrou à attente" in seen["missSource"] and "in acquire, called at queue.cu:13" in seen["missSource"]
     assert "</script><script>" in seen["source"] and "<b>not bold</b> @REPORT@" in seen["source"], seen
     assert "omp simd" in seen["generated"], seen

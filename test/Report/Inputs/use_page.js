@@ -15,6 +15,7 @@
   };
 
   const seen = { initial: names(), missSource: one("#source").textContent };
+  seen.places = [...document.querySelectorAll("#rows td:nth-child(2)")].map((c) => c.textContent);
   one("#rows tr:nth-child(2)").click();
   Object.assign(seen, {
     source: one("#source").textContent,
