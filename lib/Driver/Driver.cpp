@@ -24,8 +24,9 @@ std::string answer(Query Question, const Job &J) {
   case Query::Version:
     return versionText();
   case Query::CompileFlags:
-    // Clang may be given these, with one that only g++ uses.
-    return joinWords(translationFlags(J.Opts, J.Kit)) + " -Wno-unused-command-line-argument\n";
+    // A translation has GNU line markers, and Clang may be given a flag that only g++ uses.
+    return joinWords(translationFlags(J.Opts, J.Kit)) +
+           " -Wno-pedantic -Wno-unused-command-line-argument\n";
   case Query::LinkFlags:
     return joinWords(libraryPathFlags(J.Kit)) + ' ' + joinWords(runtimeLinkFlags(J.Opts, J.Kit)) +
            '\n';

@@ -37,7 +37,7 @@ Error explainFailure(const Job &J, const std::string &Output, StringRef Log) {
     return E;
   std::string Message = "the host compiler '" + J.Opts.HostCompiler + "' failed to list its macros";
   for (StringRef Line : split(Log, '\n'))
-    if (Line.contains("error"))
+    if (Line.contains("error:"))
       Message += ("\n" + Line).str();
   return createStringError(Message);
 }

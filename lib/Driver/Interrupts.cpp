@@ -50,6 +50,13 @@ void noteSignal(int Signal) {
   sem_post(&leftovers().Interrupted);
 }
 
+/// Whoever read our output has left, as `head` does. This arrives in a write, where much is safe.
+void leaveQuietly(int Signal) {
+  removeLeftovers(nullptr);
+  std::signal(Signal, SIG_DFL);
+  std::raise(Signal);
+}
+
 void cleanUpAfterSignal() {
   Leftovers &State = leftovers();
   while (sem_wait(&State.Interrupted) != 0) {
@@ -78,6 +85,7 @@ void handleInterrupts() {
   sys::AddSignalHandler(removeLeftovers, nullptr);
   for (auto [Signal, Inherited] : Handlers)
     std::signal(Signal, Inherited == SIG_IGN ? SIG_IGN : noteSignal);
+  std::signal(SIGPIPE, leaveQuietly);
   // A write past the limit on file size then fails like a write to a full disk.
   std::signal(SIGXFSZ, [](int) {});
   std::thread(cleanUpAfterSignal).detach();

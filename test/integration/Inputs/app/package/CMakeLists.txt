@@ -9,4 +9,5 @@ target_compile_definitions(settings INTERFACE "OFFSET=min(1,2)" lane=4)
 
 add_executable(app ../main.c ../scale.cu)
 target_link_libraries(app settings)
+target_compile_options(app PRIVATE -Wall -Wextra -Wpedantic -Werror)
 unwarp_translate(app REPORT kernels.json OPTIONS -Minfo)
