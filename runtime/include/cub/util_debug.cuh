@@ -19,6 +19,7 @@ inline cudaError_t Debug(cudaError_t Error, [[maybe_unused]] const char *File,
 
 } // namespace cub
 
+#define _CubLog(...) printf(__VA_ARGS__)
 #define CubDebug(call) ::cub::Debug(static_cast<cudaError_t>(call), __FILE__, __LINE__)
 #define CubDebugExit(call)                                                                         \
   if (CubDebug(call)) {                                                                            \

@@ -10,10 +10,15 @@
 #include <unwarp/word.h>
 
 #define CUB_RUNTIME_FUNCTION
+#define CUB_PTX_ARCH __CUDA_ARCH_LIST__
+#define CUB_WARP_THREADS(arch) 32
+#define CUB_LOG_WARP_THREADS(arch) 5
 #define CUB_PTX_WARP_THREADS 32
 #define CUB_PTX_LOG_WARP_THREADS 5
 #define CUB_MAX(a, b) ((b) > (a) ? (b) : (a))
 #define CUB_MIN(a, b) ((b) < (a) ? (b) : (a))
+#define CUB_QUOTIENT_FLOOR(x, y) ((x) / (y))
+#define CUB_ROUND_DOWN_NEAREST(x, y) (CUB_QUOTIENT_FLOOR(x, y) * (y))
 #define CUB_QUOTIENT_CEILING(x, y) (((x) + (y) - 1) / (y))
 #define CUB_ROUND_UP_NEAREST(x, y) (CUB_QUOTIENT_CEILING(x, y) * (y))
 
@@ -23,6 +28,56 @@ struct NullType {};
 
 template <int N> struct Int2Type {
   enum { VALUE = N };
+};
+
+// From before CUB could use <type_traits>.
+template <bool Condition, class Then, class Else> struct If {
+  using Type = std::conditional_t<Condition, Then, Else>;
+};
+template <class A, class B> struct Equals {
+  enum { VALUE = std::is_same_v<A, B>, NEGATE = !VALUE };
+};
+template <class T> struct IsPointer : Int2Type<std::is_pointer_v<T>> {};
+template <class T> struct RemoveQualifiers {
+  using Type = std::remove_cv_t<T>;
+};
+template <bool Condition, class T = void> struct EnableIf {};
+template <class T> struct EnableIf<true, T> {
+  using Type = T;
+};
+
+// CUDA's vector of N such elements.
+template <class T, int N> struct CubVector;
+#define UNWARP_CUB_VECTOR(family, T, N)                                                            \
+  template <> struct CubVector<T, N> : family##N {                                                 \
+    using BaseType = T;                                                                            \
+    using Type = family##N;                                                                        \
+  };
+#define UNWARP_CUB_VECTORS(family, T)                                                              \
+  UNWARP_CUB_VECTOR(family, T, 1)                                                                  \
+  UNWARP_CUB_VECTOR(family, T, 2) UNWARP_CUB_VECTOR(family, T, 3) UNWARP_CUB_VECTOR(family, T, 4)
+UNWARP_VECTOR_FAMILIES(UNWARP_CUB_VECTORS)
+UNWARP_CUB_VECTORS(char, char)
+#undef UNWARP_CUB_VECTORS
+#undef UNWARP_CUB_VECTOR
+
+// The widest words in which a T can be moved.
+template <class T> struct UnitWord {
+  template <class Word, class Otherwise>
+  using IfItFits = std::conditional_t<alignof(T) % sizeof(Word) == 0, Word, Otherwise>;
+  using ShuffleWord = IfItFits<unsigned, IfItFits<unsigned short, unsigned char>>;
+  using VolatileWord = IfItFits<unsigned long long, ShuffleWord>;
+  using DeviceWord = IfItFits<ulonglong2, VolatileWord>;
+};
+
+// An initial value that is read only when the algorithm runs.
+template <class T, class Iterator = T *> class FutureValue {
+public:
+  explicit FutureValue(Iterator Place) : Source(Place) {}
+  operator T() const { return *Source; }
+
+private:
+  Iterator Source;
 };
 
 // Rounded up.

@@ -14,6 +14,32 @@ struct DevicePartition {
     return split(Storage, Bytes, Stream, Input, Input, Output, Selected, Count, Keep);
   }
 
+  // Three parts, each in order. Selected gets the sizes of the first two.
+  template <class In, class FirstOut, class SecondOut, class RestOut, class CountOut,
+            class FirstTest, class SecondTest,
+            class = std::invoke_result_t<SecondTest &, ValueOf<In>>>
+  static cudaError_t If(void *Storage, size_t &Bytes, In Input, FirstOut First, SecondOut Second,
+                        RestOut Rest, CountOut Selected, Index Count, FirstTest InFirst,
+                        SecondTest InSecond, UNWARP_CUB_STREAM) {
+    return submit(Storage, Bytes, Stream, [=]() mutable {
+      const auto Item = readerOf(Input);
+      const auto Fill = [&](int Part, auto Output) {
+        return parallel::partition(
+            Count,
+            [&](Index I) {
+              return Part == (InFirst(Item(I)) ? 0 : InSecond(Item(I)) ? 1 : 2);
+            },
+            [&](Index I, bool Kept, Index Rank) {
+              if (Kept)
+                Output[Rank] = Item(I);
+            });
+      };
+      Selected[0] = Fill(0, First);
+      Selected[1] = Fill(1, Second);
+      Fill(2, Rest);
+    });
+  }
+
   template <class In, class Flags, class Out, class CountOut>
   static cudaError_t Flagged(void *Storage, size_t &Bytes, In Input, Flags Flag, Out Output,
                              CountOut Selected, Index Count, UNWARP_CUB_STREAM) {

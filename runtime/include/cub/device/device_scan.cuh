@@ -15,6 +15,16 @@ struct DeviceScan {
                                                Initial, Count);
   }
 
+  template <class In, class Out, class Op, class T, class Iterator, class = ValueOf<Out>>
+  static cudaError_t ExclusiveScan(void *Storage, size_t &Bytes, In Input, Out Output, Op Combine,
+                                   cub::FutureValue<T, Iterator> Initial, Index Count,
+                                   UNWARP_CUB_STREAM) {
+    return submit(Storage, Bytes, Stream, [=]() mutable {
+      parallel::scan<false, Accumulator<Op, T, In>>(Count, readerOf(Input), writerOf(Output),
+                                                    Combine, T(Initial));
+    });
+  }
+
   template <class In, class Out, class Op, class T>
   static cudaError_t InclusiveScanInit(void *Storage, size_t &Bytes, In Input, Out Output,
                                        Op Combine, T Initial, Index Count, UNWARP_CUB_STREAM) {

@@ -1,1 +1,48 @@
-#error "unwarp does not support <cub/grid/grid_barrier.cuh>"
+// A barrier across a grid that was not launched cooperatively, and is small enough to be resident.
+#ifndef UNWARP_CUB_GRID_GRID_BARRIER_CUH
+#define UNWARP_CUB_GRID_GRID_BARRIER_CUH
+
+#include <cub/util_debug.cuh>
+#include <unwarp/device.h>
+#include <utility>
+
+namespace cub {
+
+class GridBarrier {
+public:
+  void Sync() const {
+    __syncthreads();
+    if (unwarp::primitive::threadRank() == 0) {
+      const unsigned Round = atomicAdd(&State->Round, 0);
+      if (atomicInc(&State->Arrived, gridDim.x - 1) == gridDim.x - 1)
+        atomicAdd(&State->Round, 1);
+      while (atomicAdd(&State->Round, 0) == Round)
+        unwarp::primitive::pause(0);
+    }
+    __syncthreads();
+  }
+
+protected:
+  struct Counters {
+    unsigned Arrived, Round;
+  };
+  Counters *State = nullptr;
+};
+
+// Owns the memory. Kernels take the base class.
+class GridBarrierLifetime : public GridBarrier {
+public:
+  ~GridBarrierLifetime() { HostReset(); }
+
+  cudaError_t Setup(int /*Blocks*/) {
+    if (State)
+      return cudaSuccess;
+    const cudaError_t Error = cudaMalloc(&State, sizeof *State);
+    return CubDebug(Error != cudaSuccess ? Error : cudaMemset(State, 0, sizeof *State));
+  }
+  cudaError_t HostReset() { return CubDebug(cudaFree(std::exchange(State, nullptr))); }
+};
+
+} // namespace cub
+
+#endif

@@ -1,1 +1,1 @@
-#error "unwarp does not support <cub/iterator/tex_obj_input_iterator.cuh>"
+#include <unwarp/cub/iterators.h>

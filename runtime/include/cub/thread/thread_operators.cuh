@@ -39,6 +39,18 @@ template <class T, int Items, class Op> T ThreadReduce(const T (&Input)[Items], 
   return Result;
 }
 
+template <class T, int Items, class Op, class Prefix>
+auto ThreadReduce(const T (&Input)[Items], Op Combine, Prefix First) {
+  std::decay_t<decltype(Combine(First, Input[0]))> Result = First;
+  for (int I = 0; I < Items; ++I)
+    Result = Combine(Result, Input[I]);
+  return Result;
+}
+
+namespace internal {
+using cub::ThreadReduce;
+} // namespace internal
+
 } // namespace cub
 
 #endif

@@ -23,8 +23,9 @@ struct StreamArgument {
 // The last arguments of a device-wide call. Older programs also pass a flag for debugging.
 #define UNWARP_CUB_STREAM StreamArgument Stream = {}, bool = false
 
+// Template arguments that a program spells out say nothing that the others do not.
 #define UNWARP_CUB_ALIAS(name, ...)                                                                \
-  template <class... Arguments> static cudaError_t name(Arguments &&...All) {                      \
+  template <class..., class... Arguments> static cudaError_t name(Arguments &&...All) {            \
     return __VA_ARGS__(All...);                                                                    \
   }
 

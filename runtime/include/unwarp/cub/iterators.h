@@ -96,6 +96,22 @@ struct CacheModifiedInputIterator
   const T *Base;
 };
 
+// A CPU has no texture cache to go through.
+template <class T, class Offset = ptrdiff_t>
+struct TexObjInputIterator
+    : unwarp::collective::IndexedIterator<TexObjInputIterator<T, Offset>, T, Offset> {
+  cudaError_t BindTexture(const T *Input, size_t = 0, size_t ByteOffset = 0) {
+    Base = Input + ByteOffset / sizeof(T);
+    return cudaSuccess;
+  }
+  cudaError_t UnbindTexture() {
+    Base = nullptr;
+    return cudaSuccess;
+  }
+  T at(Offset N) const { return Base[N]; }
+  const T *Base = nullptr;
+};
+
 template <class Offset = ptrdiff_t>
 struct DiscardOutputIterator
     : unwarp::collective::IndexedIterator<DiscardOutputIterator<Offset>, NullType, Offset> {

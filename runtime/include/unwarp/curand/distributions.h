@@ -91,6 +91,23 @@ inline unsigned poissonQuantile(double Lambda, double Uniform) {
 
 } // namespace unwarp::random
 
+// Programs that keep a generator's words themselves call these.
+#define CURAND_2POW32_INV 0x1p-32f
+#define CURAND_2POW32_INV_DOUBLE 0x1p-32
+#define CURAND_2POW53_INV_DOUBLE 0x1p-53
+inline float _curand_uniform(unsigned Word) { return unwarp::random::toFloat(Word); }
+inline double _curand_uniform_double(unsigned Word) { return unwarp::random::toDouble(Word); }
+inline double _curand_uniform_double_hq(unsigned Low, unsigned High) {
+  return unwarp::random::toDouble(Low, High);
+}
+inline float4 _curand_uniform4(uint4 Words) {
+  return {_curand_uniform(Words.x), _curand_uniform(Words.y), _curand_uniform(Words.z),
+          _curand_uniform(Words.w)};
+}
+inline float2 _curand_box_muller(unsigned Radial, unsigned Turn) {
+  return unwarp::random::boxMuller(_curand_uniform(Radial), _curand_uniform(Turn));
+}
+
 template <class State> float curand_uniform(State *S) { return unwarp::random::toFloat(curand(S)); }
 
 template <class State> double curand_uniform_double(State *S) {
