@@ -20,6 +20,7 @@ unwarp_add_stage(Frontend
   PtxMovement.cpp
   PtxSyntax.cpp
   RepairConstants.cpp
+  RepairIncludes.cpp
   RepairJumps.cpp
   Repairs.cpp
   TextureReferences.cpp

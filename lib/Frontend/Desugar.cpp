@@ -219,6 +219,8 @@ private:
     Out.push_back(Next);
     if (Next.isOneOf("__host__", "__device__") && marksLambda())
       annotateLambda();
+    else if (Next.is("__shared__") && marksParameter())
+      Out.back().Text = "";
     else if (Next.is("__shared__") && !declarationHas({"static", "extern"}))
       makeStaticForParser();
     else if (Next.is("__noinline__") && marksLambda())
@@ -279,6 +281,14 @@ private:
     // In `float *__shared__ p`, the specifiers have ended.
     const auto First = Out.begin() + declarationStart(Out, Out.size() - 1);
     std::rotate(First, Out.end() - 1, Out.end());
+  }
+
+  /// Old code says where a parameter points, and nvcc ignores it.
+  bool marksParameter() const {
+    unsigned First = At;
+    while (First > 0 && In[First - 1].Kind == TokenKind::Word)
+      --First;
+    return First > 0 && In[First - 1].isOneOf("(", ",");
   }
 
   /// Whether the keyword stands between a lambda's captures and its parameters.

@@ -3,6 +3,7 @@
 #include "Frontend/Kernels.h"
 #include "Frontend/Print.h"
 
+#include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -48,6 +49,10 @@ private:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override {
     if (Level == clang::DiagnosticsEngine::Note) {
+      if (KeptLast && Info.getID() == clang::diag::note_constexpr_unscoped_enum_out_of_range &&
+          !Info.getSourceManager().isWrittenInMainFile(
+              Info.getSourceManager().getExpansionLoc(Complaints.back().At)))
+        forgiveLast(Info);
       if (KeptLast)
         Complaints.back().Notes.push_back(describeComplaint(Info));
       return;
@@ -59,6 +64,14 @@ private:
       return;
     Complaints.push_back(describeComplaint(Info));
     Complaints.back().IsError = Level >= clang::DiagnosticsEngine::Error;
+  }
+
+  /// Boost declares the neighbours of each enumerator, and never uses those that are out of range.
+  void forgiveLast(const clang::Diagnostic &Info) {
+    Complaints.pop_back();
+    KeptLast = false;
+    // After an error, Clang would no longer look for missing returns.
+    const_cast<clang::DiagnosticsEngine *>(Info.getDiags())->Reset(/*soft=*/true);
   }
 
   bool KeptLast = false;

@@ -9,12 +9,16 @@ using namespace llvm;
 namespace unwarp {
 namespace {
 
+TokenKind kindOfText(StringRef Text) {
+  if (Text.starts_with("#"))
+    return TokenKind::Lines;
+  return all_of(Text, isPunct) ? TokenKind::Punctuation : TokenKind::Word;
+}
+
 /// Adds texts that stand where `Anchor` does.
 void appendTexts(Tokens &Out, const Token &Anchor, ArrayRef<StringRef> Texts) {
   for (const StringRef Text : Texts) {
-    const bool IsPunctuation = all_of(Text, isPunct);
-    Out.push_back(
-        Anchor.followedBy(Text, IsPunctuation ? TokenKind::Punctuation : TokenKind::Word));
+    Out.push_back(Anchor.followedBy(Text, kindOfText(Text)));
     Out.back().Space = Out.size() > 1 && wouldMerge(Out[Out.size() - 2].Text, Text) ? " " : "";
   }
 }
@@ -39,6 +43,10 @@ void Patch::insertBefore(unsigned Index, ArrayRef<StringRef> Texts) {
 
 void Patch::wrap(TokenRange Range, ArrayRef<StringRef> Before, StringRef After) {
   Changes.push_back({Range, to_vector<2>(Before), {After}, {}, {}});
+}
+
+void Patch::addLineAfter(unsigned Index, StringRef Directive) {
+  wrap({Index, Index}, {}, Directive);
 }
 
 void Patch::replace(unsigned Index, StringRef Text) {

@@ -11,6 +11,7 @@ public:
   /// The later of two goes further from the token.
   void insertBefore(unsigned Index, llvm::ArrayRef<llvm::StringRef> Texts);
   void wrap(TokenRange Range, llvm::ArrayRef<llvm::StringRef> Before, llvm::StringRef After);
+  void addLineAfter(unsigned Index, llvm::StringRef Directive);
   void replace(unsigned Index, llvm::StringRef Text);
   void remove(TokenRange Range);
   /// Leaves the tokens to the host compiler, and shows the parser `Instead`, if it has any text.

@@ -74,6 +74,11 @@ bool isPortableLibrary(StringRef IncludedName) {
          IncludedName.contains("/Eigen/");
 }
 
+/// A user's `#define N 100` is not meant for a template parameter in CUDA's libraries.
+bool mayConfigureLibraries(StringRef Macro) {
+  return Macro.starts_with("_") || Macro.starts_with("THRUST_") || Macro.starts_with("CUB_");
+}
+
 /// Who needs a pragma. The rest are hints for a GPU compiler, or have already had their effect.
 std::optional<Audience> audienceOfPragma(StringRef Text) {
   const auto [First, Rest] = getToken(Text, " \t(");
@@ -139,9 +144,12 @@ private:
     bool OfHost = false;
     /// It is, or was included by way of, one of the runtime's headers.
     bool UnderRuntime = false;
+    /// The same, or of Thrust's. The user's macros count there only in conditions.
+    bool Shielded = false;
   };
 
   bool inKeptHeader() const { return !Open.empty() && Open.back().Kept; }
+  bool inShieldedHeader() const { return !Open.empty() && Open.back().Shielded; }
 
   void InclusionDirective(SourceLocation Hash, const clang::Token &Directive, StringRef Name, bool,
                           clang::CharSourceRange, clang::OptionalFileEntryRef File,
@@ -174,11 +182,14 @@ private:
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID,
                         SourceLocation At) override {
-    const bool WasKept = inKeptHeader();
+    const bool WasKept = inKeptHeader(), WasShielded = inShieldedHeader();
     if (Reason == LexedFileChangeReason::EnterFile)
       enter(Sources.getFileEntryRefForID(File), clang::SrcMgr::isSystem(Kind));
     else
       Open.pop_back();
+    if (WasShielded != inShieldedHeader())
+      for (MacroInfo *Macro : OwnFunctionMacros)
+        WasShielded ? Macro->EnableMacro() : Macro->DisableMacro();
     if (!WasKept && inKeptHeader())
       hideArch(At);
     if (WasKept && !inKeptHeader())
@@ -192,6 +203,9 @@ private:
       Entered.OfHost = (inKeptHeader() ? Open.back().OfHost : NextIsPortable) ||
                        Work.Around.isHostHeader(Entry->getName());
       Entered.UnderRuntime = Entered.OfRuntime || (!Open.empty() && Open.back().UnderRuntime);
+      Entered.Shielded =
+          Entered.Kept && (Entered.UnderRuntime || inShieldedHeader() ||
+                           (Entered.OfHost && Entry->getName().contains("/thrust/")));
       if (Read.insert(Entry->getName()).second)
         (IsSystem ? Work.Result.SystemFiles : Work.Result.UserFiles)
             .push_back(Entry->getName().str());
@@ -261,6 +275,8 @@ private:
         Macro->DisableMacro();
       return;
     }
+    if (Macro->isFunctionLike() && !mayConfigureLibraries(Name.getIdentifierInfo()->getName()))
+      OwnFunctionMacros.push_back(Macro);
     const clang::MacroDirective *Earlier = Directive->getPrevious();
     const MacroInfo *Replaced = Earlier && Earlier->isDefined() ? Earlier->getMacroInfo() : nullptr;
     if (InOutput.contains(Replaced) && Replaced->isEnabled() &&
@@ -292,8 +308,8 @@ private:
 
   void MacroExpands(const clang::Token &Name, const MacroDefinition &Definition, clang::SourceRange,
                     const clang::MacroArgs *) override {
-    // The user's `#define N 100` is not meant for a template parameter in the runtime's headers.
-    if (!Open.back().OfRuntime || PP.isParsingIfOrElifDirective())
+    if (!inShieldedHeader() || PP.isParsingIfOrElifDirective() ||
+        (!Open.back().OfRuntime && mayConfigureLibraries(Name.getIdentifierInfo()->getName())))
       consult(Name, Definition);
     if (inKeptHeader())
       return;
@@ -357,6 +373,8 @@ private:
   std::array<StringRef, 2> LastKept;
   /// The macros that the host compiler or a kept header will define in the output too.
   DenseSet<const MacroInfo *> InOutput;
+  /// These are off in shielded headers, where their arguments may not even add up.
+  std::vector<MacroInfo *> OwnFunctionMacros;
   MapVector<const IdentifierInfo *, const MacroInfo *> Consulted;
 };
 

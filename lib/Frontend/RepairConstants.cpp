@@ -82,6 +82,27 @@ bool useConstantMath(unsigned At, const RepairRound &Round) {
   return Repaired;
 }
 
+/// nvcc lets a constant overflow. `a - b` becomes `a - Wrapping() - b`, which needs no brackets.
+bool wrapAround(unsigned Operator, const RepairRound &Round) {
+  constexpr StringRef Mark = "::unwarp::Wrapping()";
+  const ArrayRef<Token> Code = Round.Code;
+  if (!Code[Operator].isOneOf("+", "-", "*", "<<") || Code[Operator - 1].is(Mark))
+    return false;
+  Round.Out.insertBefore(Operator, {Code[Operator].Text, Mark});
+  return true;
+}
+
+/// Only an enumeration with an underlying type has constants beyond its enumerators' bits.
+bool widenEnumeration(const Complaint &Note, const RepairRound &Round) {
+  const auto *Enum = dyn_cast_or_null<EnumDecl>(Note.Names.empty() ? nullptr : Note.Names[0]);
+  if (!Enum || Enum->getPromotionType() != Round.File.context().IntTy)
+    return false;
+  const std::optional<unsigned> Brace = Round.File.tokenAt(Enum->getBraceRange().getBegin());
+  if (Brace)
+    Round.Out.replace(*Brace - 1, Round.Strings.save(Round.Code[*Brace - 1].Text + " : int"));
+  return Brace.has_value();
+}
+
 } // namespace
 
 bool repairConstant(const Complaint &Fault, unsigned At, const RepairRound &Round) {
@@ -118,6 +139,15 @@ bool repairConstant(const Complaint &Fault, unsigned At, const RepairRound &Roun
       break;
     case note_constexpr_invalid_function:
       Repaired |= useConstantMath(*Place, Round);
+      break;
+    case note_constexpr_large_shift:
+    case note_constexpr_lshift_discards:
+    case note_constexpr_lshift_of_negative:
+    case note_constexpr_overflow:
+      Repaired |= wrapAround(*Place, Round);
+      break;
+    case note_constexpr_unscoped_enum_out_of_range:
+      Repaired |= widenEnumeration(Note, Round);
       break;
     default:
       break;

@@ -1,5 +1,4 @@
-// One round of repairs. Repairs.cpp chooses them; RepairConstants.cpp and RepairJumps.cpp hold the
-// two kinds that follow a complaint's notes back to a declaration.
+// One round of repairs. Repairs.cpp chooses them, and the larger kinds have a file each.
 #pragma once
 
 #include "Frontend/Inventory.h"
@@ -24,5 +23,12 @@ bool repairConstant(const Complaint &Fault, unsigned At, const RepairRound &Roun
 
 /// nvcc lets a `case` skip the initialization of a variable.
 void repairJumpPast(clang::SourceLocation Variable, const RepairRound &Round);
+
+/// The header that declares the name which the complaint misses, if programs count on getting it
+/// without asking. Empty otherwise.
+llvm::StringRef impliedHeader(const Complaint &Fault, unsigned At, const RepairRound &Round);
+
+/// Includes the header at file scope, ahead of the token.
+void includeAhead(unsigned At, llvm::StringRef Header, const RepairRound &Round);
 
 } // namespace unwarp

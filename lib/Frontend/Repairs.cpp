@@ -53,7 +53,7 @@ QualType elementOfVariableArray(void *Opaque) {
       .getUnqualifiedType();
 }
 
-/// The kinds of complaint and the tokens that earlier rounds have dealt with.
+/// The kinds of complaint and the tokens that earlier rounds have dealt with. Kind 0 is a header.
 using Attempts = std::set<std::pair<unsigned, uint64_t>>;
 
 class Repairer : RepairRound {
@@ -61,6 +61,14 @@ public:
   Repairer(const RepairRound &Round, Attempts &Tried) : RepairRound(Round), Tried(Tried) {}
 
   void run() {
+    // Without its declarations, the other complaints mean little.
+    for (const Complaint &Fault : File.complaints())
+      if (const std::optional<unsigned> At = File.tokenAt(Fault.At))
+        if (const StringRef Header = impliedHeader(Fault, *At, *this);
+            !Header.empty() && Tried.emplace(0, llvm::hash_value(Header)).second)
+          includeAhead(*At, Header, *this);
+    if (!Out.empty())
+      return;
     for (const Complaint &Fault : File.complaints()) {
       for (const Complaint &Note : Fault.Notes)
         if (Note.Id == diag::note_protected_by_variable_init && isFirstAttempt(Note))
@@ -91,6 +99,8 @@ private:
       return preferOwnName(Fault, At);
     case ext_dynamic_exception_spec:
       return modernizeThrowList(At);
+    case err_redefinition_different_typedef:
+      return keepOwnIntegerType(At);
     case err_no_member:
     case err_no_member_suggest:
       return dropUsingDeclaration(At);
@@ -124,6 +134,8 @@ private:
     case err_template_kw_missing:
     case err_bound_member_function:
       return markMemberTemplate(Fault, At);
+    case err_template_kw_refers_to_non_template:
+      return replaceIf(At - 1, {"template"}, "");
     case err_found_in_dependent_base:
       return Out.insertBefore(At, {"this", "->"});
     case err_explicit_instantiation_unqualified_wrong_namespace:
@@ -131,6 +143,12 @@ private:
     case err_missing_type_specifier:
       if (Code[At].is("main"))
         Out.insertBefore(At, {"int"});
+      return;
+    case err_main_arg_wrong:
+      return respellForParser(At, "unwarpMain");
+    case err_missing_exception_specification:
+      if (Code[At + 1].is("("))
+        respellForParser(matchingBracket(Code, At + 1).value_or(At), ") noexcept");
       return;
     case ext_cxx_label_end_of_compound_statement:
       return Out.insertBefore(At, {";"});
@@ -168,6 +186,13 @@ private:
         Out.wrap(*Range, {Function, "("}, ")");
   }
 
+  void respellForParser(unsigned At, StringRef Text) {
+    Token Respelled = Code[At];
+    Respelled.Text = Text;
+    Respelled.For = Audience::Parser;
+    Out.hideFromParser({At, At}, Respelled);
+  }
+
   /// `using namespace std` brings in rivals to the names of older code.
   void preferOwnName(const Complaint &Fault, unsigned At) {
     if (!llvm::is_contained(NewInStd, Code[At].Text) || Code[At - 1].is("::"))
@@ -179,6 +204,16 @@ private:
     const TranslationUnitDecl &Global = *Context.getTranslationUnitDecl();
     if (!Global.lookup(&Context.Idents.get(Code[At].Text)).empty())
       qualify(At, Global);
+  }
+
+  /// nvcc's headers do without <stdint.h>, so a program may have its own `uint64_t`.
+  void keepOwnIntegerType(unsigned At) {
+    const StringRef Name = Code[At].Text;
+    if (!Name.starts_with("uint") || !Name.ends_with("_t"))
+      return;
+    for (; At < Code.size(); ++At)
+      if (Code[At].is(Name) && !startsWith(Code, At - 2, {"std", "::"}))
+        Out.replace(At, Strings.save("own_" + Name));
   }
 
   void qualify(unsigned At, const DeclContext &Innermost) {

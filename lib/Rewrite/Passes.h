@@ -10,7 +10,7 @@ namespace unwarp {
 /// Shifts clamp, divisions do not trap, and conversions to integers saturate.
 void useGpuArithmetic(const ParsedFile &File, const DeviceCode &Device, Edits &Out);
 
-/// `assert` and `clock` behave as on a GPU.
+/// `assert` and `clock` behave as on a GPU, and a program's own `strlen` serves the device alone.
 void useDeviceLibrary(const ParsedFile &File, const DeviceCode &Device, Edits &Out);
 
 /// Lets the other threads of a block run around volatile accesses and in loops that wait, and

@@ -2,6 +2,8 @@
 #ifndef __CHANNEL_DESCRIPTOR_H__
 #define __CHANNEL_DESCRIPTOR_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <texture_types.h>
 
 UNWARP_BEGIN_C
@@ -68,5 +70,7 @@ constexpr cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
 }
 }
 #endif
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef CU_COMPLEX_H_
 #define CU_COMPLEX_H_
 
+#include <unwarp/api/hide_macros.h>
+
 #include <math.h>
 #include <vector_types.h>
 
@@ -60,5 +62,7 @@ UNWARP_COMPLEX_INLINE cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex A) {
 
 #undef UNWARP_COMPLEX
 #undef UNWARP_COMPLEX_INLINE
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef CUBLAS_H_
 #define CUBLAS_H_
 
+#include <unwarp/api/hide_macros.h>
+
 #ifdef CUBLAS_V2_H_
 #error "cublas.h and cublas_v2.h give the same names to different functions; include only one"
 #endif
@@ -25,5 +27,7 @@ cublasStatus cublasSetKernelStream(cudaStream_t Stream);
 #include <unwarp/cublas/old_routines.def>
 
 UNWARP_END_C
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

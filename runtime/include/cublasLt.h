@@ -2,6 +2,8 @@
 #ifndef UNWARP_CUBLASLT_H
 #define UNWARP_CUBLASLT_H
 
+#include <unwarp/api/hide_macros.h>
+
 #include <cublas_api.h>
 
 UNWARP_BEGIN_C
@@ -107,5 +109,7 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t Handle, cublasLtMatmulDesc_t Desc
                               void *Workspace, size_t WorkspaceBytes, cudaStream_t Stream);
 
 UNWARP_END_C
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

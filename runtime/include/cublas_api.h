@@ -2,6 +2,8 @@
 #ifndef CUBLAS_API_H_
 #define CUBLAS_API_H_
 
+#include <unwarp/api/hide_macros.h>
+
 #include <cuComplex.h>
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
@@ -186,5 +188,7 @@ cublasStatus_t cublasSgemmEx(cublasHandle_t Handle, cublasOperation_t OpA, cubla
                              int Ldb, const float *Beta, void *C, cudaDataType TypeC, int Ldc);
 
 UNWARP_END_C
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

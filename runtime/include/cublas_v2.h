@@ -2,6 +2,8 @@
 #ifndef CUBLAS_V2_H_
 #define CUBLAS_V2_H_
 
+#include <unwarp/api/hide_macros.h>
+
 #ifdef CUBLAS_H_
 #error "cublas.h and cublas_v2.h give the same names to different functions; include only one"
 #endif
@@ -23,5 +25,7 @@ UNWARP_BEGIN_C
   __typeof__(cublas##name##_v2) cublas##name __asm__("cublas" #name "_v2");
 #include <unwarp/cublas/routines.def>
 UNWARP_END_C
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <stdlib.h>
 #include <unwarp/api/base.h>
 
@@ -252,5 +254,7 @@ template <class = void> inline CUresult cuMemGetInfo(unsigned *Free, unsigned *T
 #define UNWARP_FIFTH(a, b, c, d, e, ...) e
 #define cuCtxCreate(...) UNWARP_FIFTH(__VA_ARGS__, cuCtxCreate_v4, cuCtxCreate_v2, 0)(__VA_ARGS__)
 #endif
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef __CUDA_BF16_H__
 #define __CUDA_BF16_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <cuda_fp16.h>
 
 typedef struct {
@@ -52,5 +54,7 @@ typedef __nv_bfloat162 nv_bfloat162;
 #define CUDART_ZERO_BF16 __ushort_as_bfloat16(0x0000)
 #define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)
 #endif
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef __CUDA_FP16_H__
 #define __CUDA_FP16_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <vector_types.h>
 #ifdef __CUDACC__
 #include <cuda_runtime.h>
@@ -57,5 +59,7 @@ typedef __half2_raw __nv_half2_raw;
 #define CUDART_ZERO_FP16 __ushort_as_half(0x0000)
 #define CUDART_ONE_FP16 __ushort_as_half(0x3c00)
 #endif
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

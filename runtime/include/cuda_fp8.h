@@ -2,6 +2,8 @@
 #ifndef __CUDA_FP8_H__
 #define __CUDA_FP8_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <cuda_bf16.h>
 
 typedef unsigned char __nv_fp8_storage_t;
@@ -126,5 +128,7 @@ UNWARP_INLINE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t X,
   return {__nv_cvt_fp8_to_halfraw(X, Format).x, __nv_cvt_fp8_to_halfraw(X >> 8, Format).x};
 }
 #endif
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

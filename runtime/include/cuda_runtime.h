@@ -2,9 +2,12 @@
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <cuda_runtime_api.h>
 #include <driver_functions.h>
 #include <host_defines.h>
+#include <library_types.h>
 #include <vector_functions.h>
 
 #ifdef __cplusplus
@@ -36,5 +39,7 @@ extern "C++" {
 #include <device_launch_parameters.h>
 #include <unwarp/device.h>
 #endif
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <builtin_types.h>
 
 #define CUDART_VERSION UNWARP_CUDA_VERSION
@@ -202,5 +204,7 @@ UNWARP_END_C
 
 #include <unwarp/api/graph_calls.h>
 #include <unwarp/texture/calls.h>
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

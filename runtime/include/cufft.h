@@ -2,6 +2,8 @@
 #ifndef _CUFFT_H_
 #define _CUFFT_H_
 
+#include <unwarp/api/hide_macros.h>
+
 #include <cuComplex.h>
 #include <driver_types.h>
 #include <library_types.h>
@@ -98,5 +100,7 @@ cufftResult cufftExecD2Z(cufftHandle Handle, cufftDoubleReal *In, cufftDoubleCom
 cufftResult cufftExecZ2D(cufftHandle Handle, cufftDoubleComplex *In, cufftDoubleReal *Out);
 
 UNWARP_END_C
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef _CUFFTXT_H_
 #define _CUFFTXT_H_
 
+#include <unwarp/api/hide_macros.h>
+
 #include <cufft.h>
 
 UNWARP_BEGIN_C
@@ -40,5 +42,7 @@ cufftResult cufftXtMakePlanMany(cufftHandle Handle, int Rank, long long *Sizes, 
 cufftResult cufftXtExec(cufftHandle Handle, void *In, void *Out, int Direction);
 
 UNWARP_END_C
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef CURAND_H_
 #define CURAND_H_
 
+#include <unwarp/api/hide_macros.h>
+
 #include <cuda_runtime.h>
 #include <library_types.h>
 
@@ -107,5 +109,7 @@ curandStatus_t curandGetScrambleConstants32(unsigned **Constants);
 curandStatus_t curandGetScrambleConstants64(unsigned long long **Constants);
 
 UNWARP_END_C
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,7 +2,11 @@
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
+#include <unwarp/api/hide_macros.h>
+
 #include <curand.h>
 #include <unwarp/curand/distributions.h>
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

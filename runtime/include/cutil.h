@@ -3,6 +3,8 @@
 #ifndef _CUTIL_H_
 #define _CUTIL_H_
 
+#include <unwarp/api/hide_macros.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <unwarp/api/base.h>
@@ -125,5 +127,7 @@ UNWARP_END_C
   {                                                                                                \
     unwarpExit(count, (const char *const *)(words));                                               \
   }
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

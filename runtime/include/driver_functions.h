@@ -2,6 +2,8 @@
 #ifndef __DRIVER_FUNCTIONS_H__
 #define __DRIVER_FUNCTIONS_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <driver_types.h>
 
 static __inline__ struct cudaPitchedPtr make_cudaPitchedPtr(void *Pointer, size_t Pitch,
@@ -19,5 +21,7 @@ static __inline__ struct cudaExtent make_cudaExtent(size_t Columns, size_t Rows,
   struct cudaExtent Result = {Columns, Rows, Slices};
   return Result;
 }
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef __DRIVER_TYPES_H__
 #define __DRIVER_TYPES_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <host_defines.h>
 #include <limits.h>
 #include <unwarp/api/base.h>
@@ -31,5 +33,7 @@ typedef struct CUuuid_st cudaUUID_t;
 #include <unwarp/api/stream_types.h>
 
 #include <unwarp/api/graph_types.h>
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

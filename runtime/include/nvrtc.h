@@ -2,6 +2,8 @@
 #ifndef __NVRTC_H__
 #define __NVRTC_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <stdlib.h>
 #include <unwarp/api/base.h>
 
@@ -49,5 +51,7 @@ nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram Program, size_t *Bytes);
 nvrtcResult nvrtcGetLTOIR(nvrtcProgram Program, char *Object);
 
 UNWARP_END_C
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

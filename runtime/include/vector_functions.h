@@ -2,6 +2,8 @@
 #ifndef __VECTOR_FUNCTIONS_H__
 #define __VECTOR_FUNCTIONS_H__
 
+#include <unwarp/api/hide_macros.h>
+
 #include <vector_types.h>
 
 #ifdef __cplusplus
@@ -33,5 +35,7 @@ UNWARP_WIDE_VECTOR_FAMILIES(UNWARP_MAKE_WIDE_FAMILY)
 #undef UNWARP_MAKE_FAMILY
 #undef UNWARP_MAKE
 #undef UNWARP_MAKER
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef __VECTOR_TYPES_H__
 #define __VECTOR_TYPES_H__
 
+#include <unwarp/api/hide_macros.h>
+
 /* Applies X(family, element type) to each family of vectors. */
 #define UNWARP_VECTOR_FAMILIES(X)                                                                  \
   X(char, signed char)                                                                             \
@@ -53,5 +55,7 @@ struct dim3 {
 #endif
 };
 typedef struct dim3 dim3;
+
+#include <unwarp/api/restore_macros.h>
 
 #endif

@@ -112,7 +112,18 @@ template <int N> __global__ void templates() {
          int(strlen("abc")));
 }
 
-int main(int argc, char **) {
+constexpr int Most = (1 << 31) - 1, Mask = ~0 << 4;
+static_assert(Most == 2147483647 && Mask == -16 && Constant<65536 * 65536 + 3>::Value == 3, "");
+enum Side { Left, Right };
+constexpr Side Neither = Side(-1);
+static_assert(Neither < Left, "");
+
+template <class T> __device__ int pointsToShared(__shared__ int *p, T object) {
+  return object.template twice(*p);
+}
+template __device__ int pointsToShared(int *, Base<int>);
+
+int main(unsigned argc, char **) {
   int *numbers;
   cudaMallocManaged(&numbers, 8 * sizeof(int) * sizeof(void));
   for (int i = 0; i < 8; ++i)

@@ -40,6 +40,29 @@ template <class T> constexpr decltype(auto) lenient(T &&Operand) {
     return static_cast<T &&>(Operand);
 }
 
+// `a * Wrapping() * b` is a constant even if the product overflows.
+struct Wrapping {};
+template <class T> struct LeftOperand {
+  T Value;
+};
+
+#define UNWARP_WRAPPING(op, IsShift)                                                               \
+  template <class T> constexpr LeftOperand<T> operator op(T A, Wrapping) { return {A}; }           \
+  template <class T, class U> constexpr auto operator op(LeftOperand<T> A, U B) {                  \
+    using Result = decltype(A.Value op B);                                                         \
+    if constexpr (std::is_integral_v<Result>)                                                      \
+      return IsShift && size_t(B) >= 8 * sizeof(Result)                                            \
+                 ? 0                                                                               \
+                 : Result(std::make_unsigned_t<Result>(A.Value) op B);                             \
+    else                                                                                           \
+      return A.Value op B;                                                                         \
+  }
+UNWARP_WRAPPING(+, false)
+UNWARP_WRAPPING(-, false)
+UNWARP_WRAPPING(*, false)
+UNWARP_WRAPPING(<<, true)
+#undef UNWARP_WRAPPING
+
 template <class T> constexpr auto constantAbs(T X) { return X <= 0 ? 0 - X : X; }
 
 constexpr double constantCeil(double X) {

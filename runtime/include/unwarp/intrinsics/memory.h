@@ -5,17 +5,14 @@
 #include <unwarp/attributes.h>
 #include <vector_types.h>
 
-namespace unwarp {
-template <class T> struct NotDeduced {
-  using Type = T;
-};
-} // namespace unwarp
-
+// The empty pack makes these give way to a program's own templates.
 #define UNWARP_LOAD(name)                                                                          \
-  template <class T> UNWARP_INLINE T name(const T *Address) { return *Address; }
+  template <class T, class... None> UNWARP_INLINE T name(const T *Address, None...) {              \
+    return *Address;                                                                               \
+  }
 #define UNWARP_STORE(name)                                                                         \
-  template <class T>                                                                               \
-  UNWARP_INLINE void name(T *Address, typename unwarp::NotDeduced<T>::Type Value) {                \
+  template <class T, class Given = T, class... None>                                               \
+  UNWARP_INLINE void name(T *Address, Given Value, None...) {                                      \
     *Address = Value;                                                                              \
   }
 

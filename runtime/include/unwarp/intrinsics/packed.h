@@ -130,21 +130,26 @@ UNWARP_UNARY(4)
 UNWARP_DPX_FAMILY(max)
 UNWARP_DPX_FAMILY(min)
 
+// Programs for GPUs before 6.1 supply these themselves.
 #define UNWARP_DOT_PRODUCTS(T, isSigned, Bytes, Halves)                                            \
-  UNWARP_VECTOR T __dp4a(T X, T Y, T Sum) {                                                        \
-    return T(unwarp::packed::dot(X, isSigned, 8, Y, isSigned, Sum));                               \
+  namespace unwarp::packed {                                                                       \
+  UNWARP_VECTOR T dotOfBytes(T X, T Y, T Sum) { return T(dot(X, isSigned, 8, Y, isSigned, Sum)); } \
+  UNWARP_VECTOR T dotOfHalves(T X, T Y, T Sum) {                                                   \
+    return T(dot(X, isSigned, 16, Y, isSigned, Sum));                                              \
   }                                                                                                \
-  UNWARP_VECTOR T __dp2a_lo(T X, T Y, T Sum) {                                                     \
-    return T(unwarp::packed::dot(X, isSigned, 16, Y, isSigned, Sum));                              \
   }                                                                                                \
-  UNWARP_VECTOR T __dp2a_hi(T X, T Y, T Sum) { return __dp2a_lo(X, Y >> 16, Sum); }                \
-  UNWARP_INLINE T __dp4a(Bytes X, Bytes Y, T Sum) {                                                \
+  UNWARP_OVERRIDABLE T __dp4a(T X, T Y, T Sum) { return unwarp::packed::dotOfBytes(X, Y, Sum); }   \
+  UNWARP_OVERRIDABLE T __dp2a_lo(T X, T Y, T Sum) {                                                \
+    return unwarp::packed::dotOfHalves(X, Y, Sum);                                                 \
+  }                                                                                                \
+  UNWARP_OVERRIDABLE T __dp2a_hi(T X, T Y, T Sum) { return __dp2a_lo(X, Y >> 16, Sum); }           \
+  UNWARP_OVERRIDABLE T __dp4a(Bytes X, Bytes Y, T Sum) {                                           \
     return __dp4a(T(unwarp::packed::bytes(X)), T(unwarp::packed::bytes(Y)), Sum);                  \
   }                                                                                                \
-  UNWARP_INLINE T __dp2a_lo(Halves X, Bytes Y, T Sum) {                                            \
+  UNWARP_OVERRIDABLE T __dp2a_lo(Halves X, Bytes Y, T Sum) {                                       \
     return __dp2a_lo(T(unwarp::packed::halves(X)), T(unwarp::packed::bytes(Y)), Sum);              \
   }                                                                                                \
-  UNWARP_INLINE T __dp2a_hi(Halves X, Bytes Y, T Sum) {                                            \
+  UNWARP_OVERRIDABLE T __dp2a_hi(Halves X, Bytes Y, T Sum) {                                       \
     return __dp2a_hi(T(unwarp::packed::halves(X)), T(unwarp::packed::bytes(Y)), Sum);              \
   }
 UNWARP_DOT_PRODUCTS(int, true, char4, short2)

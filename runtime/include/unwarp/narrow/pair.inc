@@ -11,7 +11,7 @@ struct alignas(4) UNWARP_PAIR {
 };
 
 #define UNWARP_MAKER(name, Low, High, ...)                                                         \
-  UNWARP_INLINE UNWARP_PAIR name(__VA_ARGS__) { return {UNWARP_TYPE(Low), UNWARP_TYPE(High)}; }
+  UNWARP_OVERRIDABLE UNWARP_PAIR name(__VA_ARGS__) { return {UNWARP_TYPE(Low), UNWARP_TYPE(High)}; }
 // clang-format off
 UNWARP_MAKER(UNWARP_NAME(make_, 2), A, B, UNWARP_TYPE A, UNWARP_TYPE B)
 UNWARP_MAKER(UNWARP_NAME(__halves2, 2), A, B, UNWARP_TYPE A, UNWARP_TYPE B)
@@ -46,16 +46,16 @@ UNWARP_INLINE float2 UNWARP_NAME(__, 22float2)(UNWARP_PAIR A) { return {float(A.
 #define UNWARP_COMPARISON(name, value)                                                             \
   UNWARP_MAKER(__h##name##2, float(__h##name(A.x, B.x)), float(__h##name(A.y, B.y)),               \
                UNWARP_PAIR A, UNWARP_PAIR B)                                                       \
-  UNWARP_INLINE unsigned __h##name##2_mask(UNWARP_PAIR A, UNWARP_PAIR B) {                         \
+  UNWARP_OVERRIDABLE unsigned __h##name##2_mask(UNWARP_PAIR A, UNWARP_PAIR B) {                         \
     return (__h##name(A.x, B.x) ? 0xffffu : 0) | (__h##name(A.y, B.y) ? 0xffff0000u : 0);          \
   }                                                                                                \
-  UNWARP_INLINE bool __hb##name##2(UNWARP_PAIR A, UNWARP_PAIR B) {                                 \
+  UNWARP_OVERRIDABLE bool __hb##name##2(UNWARP_PAIR A, UNWARP_PAIR B) {                                 \
     return __h##name##2_mask(A, B) == ~0u;                                                         \
   }
 #include <unwarp/narrow/operations.def>
 #undef UNWARP_MAKER
 
-UNWARP_INLINE UNWARP_PAIR __h2div(UNWARP_PAIR A, UNWARP_PAIR B) { return __hdiv2(A, B); }
+UNWARP_OVERRIDABLE UNWARP_PAIR __h2div(UNWARP_PAIR A, UNWARP_PAIR B) { return __hdiv2(A, B); }
 
 #ifdef UNWARP_PAIR_OPERATORS
 #define UNWARP_OPERAND UNWARP_PAIR
@@ -67,17 +67,17 @@ UNWARP_INLINE UNWARP_PAIR __h2div(UNWARP_PAIR A, UNWARP_PAIR B) { return __hdiv2
 
 #ifdef __CUDACC__
 // As on a GPU, each half is atomic on its own.
-UNWARP_INLINE UNWARP_PAIR atomicAdd(UNWARP_PAIR *Address, UNWARP_PAIR Value) {
+UNWARP_OVERRIDABLE UNWARP_PAIR atomicAdd(UNWARP_PAIR *Address, UNWARP_PAIR Value) {
   return {atomicAdd(&Address->x, Value.x), atomicAdd(&Address->y, Value.y)};
 }
 
 #define UNWARP_SHUFFLE(name, Lane)                                                                 \
-  UNWARP_INLINE UNWARP_PAIR name##_sync(unsigned Mask, UNWARP_PAIR A, Lane Which,                  \
+  UNWARP_OVERRIDABLE UNWARP_PAIR name##_sync(unsigned Mask, UNWARP_PAIR A, Lane Which,                  \
                                         int Width = 32) {                                          \
     const unsigned Word = name##_sync(Mask, A.x.__x | unsigned(A.y.__x) << 16, Which, Width);      \
     return {UNWARP_NAME(__ushort_as_, )(Word), UNWARP_NAME(__ushort_as_, )(Word >> 16)};           \
   }                                                                                                \
-  UNWARP_INLINE UNWARP_TYPE name##_sync(unsigned Mask, UNWARP_TYPE A, Lane Which,                  \
+  UNWARP_OVERRIDABLE UNWARP_TYPE name##_sync(unsigned Mask, UNWARP_TYPE A, Lane Which,                  \
                                         int Width = 32) {                                          \
     return UNWARP_NAME(__ushort_as_, )(name##_sync(Mask, unsigned(A.__x), Which, Width));          \
   }
@@ -87,8 +87,8 @@ UNWARP_SHUFFLE(__shfl_down, unsigned)
 UNWARP_SHUFFLE(__shfl_xor, int)
 #undef UNWARP_SHUFFLE
 
-UNWARP_INLINE UNWARP_TYPE __ldg(const UNWARP_TYPE *Address) { return *Address; }
-UNWARP_INLINE UNWARP_PAIR __ldg(const UNWARP_PAIR *Address) { return *Address; }
+UNWARP_OVERRIDABLE UNWARP_TYPE __ldg(const UNWARP_TYPE *Address) { return *Address; }
+UNWARP_OVERRIDABLE UNWARP_PAIR __ldg(const UNWARP_PAIR *Address) { return *Address; }
 #endif
 
 #undef UNWARP_PAIR_OPERATORS

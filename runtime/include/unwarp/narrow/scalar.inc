@@ -16,6 +16,7 @@ struct UNWARP_TYPE {
   constexpr UNWARP_TYPE(const UNWARP_RAW &Raw) : __x(Raw.x) {}
   UNWARP_INLINE operator UNWARP_RAW() const { return {__x}; }
   UNWARP_INLINE operator UNWARP_RAW() const volatile { return {__x}; }
+  UNWARP_INLINE UNWARP_TYPE &operator=(const UNWARP_RAW &Raw) { return __x = Raw.x, *this; }
   UNWARP_INLINE void operator=(const UNWARP_RAW &Raw) volatile { __x = Raw.x; }
 
   UNWARP_INLINE UNWARP_EXPLICIT operator float() const { return UNWARP_FORMAT(decode)(__x); }
@@ -78,30 +79,31 @@ UNWARP_ROUNDING_MODES(UNWARP_INTEGER, ull, unsigned long long)
 #undef UNWARP_INTEGER
 #undef UNWARP_NARROWING
 
-UNWARP_INLINE UNWARP_TYPE __hneg(UNWARP_TYPE A) { return UNWARP_FROM_BITS(A.__x ^ 0x8000); }
-UNWARP_INLINE UNWARP_TYPE __habs(UNWARP_TYPE A) { return UNWARP_FROM_BITS(A.__x & 0x7fff); }
-UNWARP_INLINE bool __hisnan(UNWARP_TYPE A) { return unwarp::math::isnan(float(A)); }
-UNWARP_INLINE int __hisinf(UNWARP_TYPE A) {
+// Programs supply the arithmetic that their GPU lacks.
+UNWARP_OVERRIDABLE UNWARP_TYPE __hneg(UNWARP_TYPE A) { return UNWARP_FROM_BITS(A.__x ^ 0x8000); }
+UNWARP_OVERRIDABLE UNWARP_TYPE __habs(UNWARP_TYPE A) { return UNWARP_FROM_BITS(A.__x & 0x7fff); }
+UNWARP_OVERRIDABLE bool __hisnan(UNWARP_TYPE A) { return unwarp::math::isnan(float(A)); }
+UNWARP_OVERRIDABLE int __hisinf(UNWARP_TYPE A) {
   return unwarp::math::isinf(float(A)) ? 1 - 2 * (A.__x >> 15) : 0;
 }
 
 #define UNWARP_UNARY(name, value)                                                                  \
-  UNWARP_INLINE UNWARP_TYPE h##name(UNWARP_TYPE A) {                                               \
+  UNWARP_OVERRIDABLE UNWARP_TYPE h##name(UNWARP_TYPE A) {                                               \
     const float X = float(A);                                                                      \
     return UNWARP_TYPE(value);                                                                     \
   }
 #define UNWARP_BINARY(name, tail, value)                                                           \
-  UNWARP_INLINE UNWARP_TYPE __h##name##tail(UNWARP_TYPE A, UNWARP_TYPE B) {                        \
+  UNWARP_OVERRIDABLE UNWARP_TYPE __h##name##tail(UNWARP_TYPE A, UNWARP_TYPE B) {                        \
     const float X = float(A), Y = float(B);                                                        \
     return UNWARP_TYPE(value);                                                                     \
   }
 #define UNWARP_FUSED(tail, value)                                                                  \
-  UNWARP_INLINE UNWARP_TYPE __hfma##tail(UNWARP_TYPE A, UNWARP_TYPE B, UNWARP_TYPE C) {            \
+  UNWARP_OVERRIDABLE UNWARP_TYPE __hfma##tail(UNWARP_TYPE A, UNWARP_TYPE B, UNWARP_TYPE C) {            \
     const float X = UNWARP_FORMAT(multiplyAdd)(float(A), float(B), float(C));                      \
     return UNWARP_TYPE(value);                                                                     \
   }
 #define UNWARP_COMPARISON(name, value)                                                             \
-  UNWARP_INLINE bool __h##name(UNWARP_TYPE A, UNWARP_TYPE B) {                                     \
+  UNWARP_OVERRIDABLE bool __h##name(UNWARP_TYPE A, UNWARP_TYPE B) {                                     \
     const float X = float(A), Y = float(B);                                                        \
     return value;                                                                                  \
   }
@@ -116,7 +118,7 @@ UNWARP_INLINE int __hisinf(UNWARP_TYPE A) {
 #endif
 
 #ifdef __CUDACC__
-UNWARP_INLINE UNWARP_TYPE atomicAdd(UNWARP_TYPE *Address, UNWARP_TYPE Value) {
+UNWARP_OVERRIDABLE UNWARP_TYPE atomicAdd(UNWARP_TYPE *Address, UNWARP_TYPE Value) {
   return UNWARP_FROM_BITS(
       unwarp::narrow::atomicAddCode(&Address->__x, float(Value), UNWARP_IS_HALF));
 }

@@ -41,7 +41,7 @@ UNWARP_INLINE void *__cvta_shared_to_generic(size_t Offset) {
 UNWARP_INLINE size_t __cvta_generic_to_global(const void *P) { return uintptr_t(P); }
 UNWARP_INLINE void *__cvta_global_to_generic(size_t Bits) { return reinterpret_cast<void *>(Bits); }
 
-UNWARP_INLINE void __nanosleep(unsigned Nanoseconds) { unwarp::primitive::pause(Nanoseconds); }
+UNWARP_OVERRIDABLE void __nanosleep(unsigned Nanoseconds) { unwarp::primitive::pause(Nanoseconds); }
 UNWARP_INLINE long long clock64() { return (long long)unwarp::nanosecondClock(); }
 
 [[noreturn]] UNWARP_INLINE void __trap() { unwarp::primitive::trap(); }
