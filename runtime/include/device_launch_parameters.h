@@ -17,8 +17,10 @@ extern UNWARP_THREAD_LOCAL dim3 gridDim;
 static const int warpSize = 32;
 
 #if defined(__CUDACC_DEBUG__) && !defined(__UNWARP_PARSE__)
-// A debugger knows the types of those variables only in a file that uses them.
+// A debugger knows the types of those variables only in a file that uses them, and with Clang
+// only in one that names them in using-declarations.
 __attribute__((used)) static unsigned unwarpDescribeToDebugger() {
+  using ::blockDim, ::blockIdx, ::gridDim, ::threadIdx;
   return threadIdx.x + blockIdx.x + blockDim.x + gridDim.x + warpSize;
 }
 #endif
