@@ -33,6 +33,9 @@ Expected<TranslateOptions> translateOptions(const Job &J, StringRef Source) {
   Result.FastMath = Opts.Language.FastMath;
   Result.Pedantic =
       any_of(Opts.HostFlags, [](StringRef Flag) { return Flag.contains("pedantic"); });
+  for (StringRef Flag : Opts.HostFlags)
+    if (Flag.starts_with("-fsanitize=") || Flag.ends_with("-coverage"))
+      Result.Instrumentation = Flag;
   Result.Warnings = Opts.Warnings;
   return Result;
 }

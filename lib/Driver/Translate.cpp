@@ -33,7 +33,7 @@ StringRef requestForFibers(const TranslateOptions &Options) {
     return "--check";
   if (Options.Debug)
     return "-G";
-  return Options.ForceFibers ? "--lowering=fibers" : "";
+  return Options.ForceFibers ? "--lowering=fibers" : StringRef(Options.Instrumentation);
 }
 
 class Translator {

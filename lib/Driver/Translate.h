@@ -26,6 +26,8 @@ struct TranslateOptions {
   bool FastMath = false;        ///< `--use_fast_math`
   bool Pedantic = false;        ///< The host compiler would warn of GNU line markers.
   bool Warnings = true;
+  /// The host flag that asks for a sanitizer or for coverage, which need the user's own lines.
+  std::string Instrumentation;
   /// Of the kernels that could have lane loops, in order, those that are not to get them.
   llvm::BitVector Rejected;
 };

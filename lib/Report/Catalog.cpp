@@ -9,8 +9,7 @@ using enum RemarkKind;
 using enum RemarkClass;
 
 constexpr RemarkInfo Catalog[] = {
-    {Requested, Miss, "requested", "An option turns the lowering off",
-     "build without -G, --check and --lowering=fibers"},
+    {Requested, Miss, "requested", "An option turns the lowering off", "build without that option"},
     {SpinWait, Miss, "spin-wait", "A loop waits for another thread",
      "wait with __syncthreads() or in a second launch, or replace the lock with an atomic"},
     {Recursion, Miss, "recursion", "A recursive call cannot be inlined",

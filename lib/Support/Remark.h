@@ -23,7 +23,7 @@ struct CallSite {
 /// Every kind of remark. Report/ gives each its stable code and its advice.
 enum class RemarkKind {
   // Why a kernel does not run as lane loops.
-  Requested,          ///< `-G`, `--check` or `--lowering=fibers`.
+  Requested,          ///< `-G`, `--check`, a sanitizer or the like.
   SpinWait,           ///< A loop waits for a value that another thread writes.
   Recursion,          ///< A recursive call cannot be inlined.
   IndirectCall,       ///< A virtual call, or a call through a pointer.

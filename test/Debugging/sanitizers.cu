@@ -5,6 +5,8 @@
 // RUN: not %sanitized %t.address global 2>&1 | FileCheck %s --check-prefix=GLOBAL
 // RUN: not %sanitized %t.address shared 2>&1 | FileCheck %s --check-prefix=SHARED
 // RUN: not %sanitized %t.address local 2>&1 | FileCheck %s --check-prefix=LOCAL
+// RUN: %unwarp -g -Xcompiler -fsanitize=address %s -o %t.optimized
+// RUN: not %sanitized %t.optimized shared 2>&1 | FileCheck %s --check-prefix=SHARED
 // RUN: %unwarp -G -Xcompiler -fsanitize=thread %s -o %t.thread
 // RUN: env OMP_NUM_THREADS=3 %sanitized %t.thread none 2>&1 | FileCheck %s --check-prefix=NONE
 // RUN: env OMP_NUM_THREADS=2 not %sanitized %t.thread race 2>&1 | FileCheck %s --check-prefix=RACE
