@@ -1,5 +1,6 @@
 // Thrust's functors are device code on the device, and host code on the host.
 // RUN: %unwarp -Ofc=max %s -o %t && %t | FileCheck %s
+// RUN: UNWARP_PROFILE=1 %t 2>&1 | grep -E " 1 .*\[Thrust\]"
 #include <cstdio>
 #include <thrust/execution_policy.h>
 #include <thrust/tabulate.h>

@@ -9,8 +9,23 @@ namespace unwarp {
 
 // Runs Task in stream order: at once on an idle default stream, else later on another thread. Under
 // capture it becomes a node that runs at each launch of the graph. It is skipped after a kernel has
-// faulted, and must not wait for the device, as cudaFree and cudaMemcpy do.
-cudaError_t enqueue(cudaStream_t Handle, std::function<void()> Task);
+// faulted, and must not wait for the device, as cudaFree and cudaMemcpy do. A profile counts its
+// time under the name Library, if there is one.
+cudaError_t enqueue(cudaStream_t Handle, std::function<void()> Task, const char *Library = nullptr);
+
+class ProfiledWork;
+
+// Has a profile count its own lifetime, for work that a library does on the calling thread.
+class ProfiledCall {
+public:
+  ProfiledCall(cudaStream_t Handle, const char *Library);
+  ProfiledCall(const ProfiledCall &) = delete;
+  ProfiledCall &operator=(const ProfiledCall &) = delete;
+  ~ProfiledCall();
+
+private:
+  ProfiledWork *Timer = nullptr;
+};
 
 } // namespace unwarp
 

@@ -51,7 +51,7 @@ struct Profiler {
   std::string Setting = environment("UNWARP_PROFILE"), TracePath = environment("UNWARP_TRACE");
   std::mutex Lock;
   std::map<std::tuple<std::string, std::string, unsigned>, KernelTotals, std::less<>> Kernels;
-  std::map<std::string_view, TransferTotals> Transfers;
+  std::map<std::string, WorkTotals> Transfers, Libraries;
   std::vector<TraceEvent> Events;
   size_t DroppedEvents = 0;
   std::unordered_map<uint64_t, TraceEvent> OpenRanges;
@@ -74,6 +74,8 @@ constinit thread_local int RangeDepth = 0;
     Summary.Kernels.push_back(Each.second);
   for (const auto &Each : All.Transfers)
     Summary.Transfers.push_back(Each.second);
+  for (const auto &Each : All.Libraries)
+    Summary.Libraries.push_back(Each.second);
   Summary.sort();
 
   if (!All.Setting.empty())
@@ -138,21 +140,21 @@ void profileLaunch(const GridRun &Run, unsigned Workers, uint64_t Start) {
                 "grid " + describe(Run.Shape.GridDim) + ", block " + describe(Run.Shape.BlockDim)});
 }
 
-ProfiledTransfer::ProfiledTransfer(const char *Name, size_t Bytes, uint64_t StreamId)
+ProfiledWork::ProfiledWork(const char *Name, size_t Bytes, uint64_t StreamId)
     : Name(Name), Bytes(Bytes), StreamId(StreamId), Start(profiling() ? nanosecondsNow() : 0) {}
 
-ProfiledTransfer::~ProfiledTransfer() {
+ProfiledWork::~ProfiledWork() {
   if (!Start)
     return;
   uint64_t Duration = nanosecondsNow() - Start;
   std::scoped_lock Guard(profiler().Lock);
-  TransferTotals &Totals = profiler().Transfers[Name];
+  WorkTotals &Totals = (Bytes ? profiler().Transfers : profiler().Libraries)[Name];
   Totals.Name = Name;
   ++Totals.Count;
   Totals.Bytes += Bytes;
   Totals.Nanoseconds += Duration;
-  profiler().record({TraceEvent::Kind::Transfer, Name, StreamId, Start, Duration,
-                     std::to_string(Bytes) + " bytes"});
+  profiler().record({Bytes ? TraceEvent::Kind::Transfer : TraceEvent::Kind::Library, Name, StreamId,
+                     Start, Duration, Bytes ? std::to_string(Bytes) + " bytes" : ""});
 }
 
 } // namespace unwarp

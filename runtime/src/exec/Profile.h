@@ -12,13 +12,13 @@ bool profiling();
 /// Records a grid that ran from `Start` until now.
 void profileLaunch(const GridRun &Run, unsigned Workers, uint64_t Start);
 
-/// Times a copy or a fill from construction to destruction. `Name` is a literal.
-class ProfiledTransfer {
+/// Times a copy or a fill, or with no bytes a library's call, from construction to destruction.
+class ProfiledWork {
 public:
-  ProfiledTransfer(const char *Name, size_t Bytes, uint64_t StreamId);
-  ProfiledTransfer(const ProfiledTransfer &) = delete;
-  ProfiledTransfer &operator=(const ProfiledTransfer &) = delete;
-  ~ProfiledTransfer();
+  ProfiledWork(const char *Name, size_t Bytes, uint64_t StreamId);
+  ProfiledWork(const ProfiledWork &) = delete;
+  ProfiledWork &operator=(const ProfiledWork &) = delete;
+  ~ProfiledWork();
 
 private:
   const char *Name;

@@ -78,7 +78,8 @@ std::string notes(const KernelTotals &Kernel) {
 constexpr int DeviceProcess = 1, HostProcess = 2;
 
 bool isOnStream(const TraceEvent &Event) {
-  return Event.What == TraceEvent::Kind::Kernel || Event.What == TraceEvent::Kind::Transfer;
+  return Event.What == TraceEvent::Kind::Kernel || Event.What == TraceEvent::Kind::Transfer ||
+         Event.What == TraceEvent::Kind::Library;
 }
 
 std::string label(const char *What, int Process, uint64_t Track, const std::string &Name) {
@@ -100,6 +101,8 @@ std::string eventJson(const TraceEvent &Event, uint64_t Origin, size_t Number) {
     return Phase('X', Event.What == TraceEvent::Kind::Kernel ? "kernel" : "transfer", Event.Start,
                  R"(,"dur":)" + decimal(Event.Duration, 3) + R"(,"args":{"size":)" +
                      jsonString(Event.Detail) + "}");
+  case TraceEvent::Kind::Library:
+    return Phase('X', "library", Event.Start, R"(,"dur":)" + decimal(Event.Duration, 3));
   case TraceEvent::Kind::RangeBegin:
     return Phase('B', "nvtx", Event.Start);
   case TraceEvent::Kind::RangeEnd:
@@ -117,15 +120,17 @@ std::string eventJson(const TraceEvent &Event, uint64_t Origin, size_t Number) {
 
 void ProfileSummary::sort() {
   std::ranges::stable_sort(Kernels, std::greater(), &KernelTotals::Nanoseconds);
-  std::ranges::stable_sort(Transfers, std::greater(), &TransferTotals::Nanoseconds);
+  std::ranges::stable_sort(Transfers, std::greater(), &WorkTotals::Nanoseconds);
+  std::ranges::stable_sort(Libraries, std::greater(), &WorkTotals::Nanoseconds);
 }
 
 std::string profileTable(const ProfileSummary &Summary) {
   uint64_t Total = 1;
   for (const KernelTotals &Each : Summary.Kernels)
     Total += Each.Nanoseconds;
-  for (const TransferTotals &Each : Summary.Transfers)
-    Total += Each.Nanoseconds;
+  for (const auto *List : {&Summary.Libraries, &Summary.Transfers})
+    for (const WorkTotals &Each : *List)
+      Total += Each.Nanoseconds;
   auto Row = [&](uint64_t Nanoseconds, uint64_t Count, const char *Verdict,
                  const std::string &Name) {
     return format("%12s %5s%% %10" PRIu64 " %12s  %-18s  %s\n",
@@ -139,7 +144,9 @@ std::string profileTable(const ProfileSummary &Summary) {
   for (const KernelTotals &Each : Summary.Kernels)
     Out += Row(Each.Nanoseconds, Each.Launches, verdict(Each),
                format("%s (%s:%u)", Each.Name.c_str(), Each.File.c_str(), Each.Line));
-  for (const TransferTotals &Each : Summary.Transfers)
+  for (const WorkTotals &Each : Summary.Libraries)
+    Out += Row(Each.Nanoseconds, Each.Count, "", "[" + Each.Name + "]");
+  for (const WorkTotals &Each : Summary.Transfers)
     Out += Row(Each.Nanoseconds, Each.Count, "", "[" + Each.Name + ", " + bytes(Each.Bytes) + "]");
   for (const KernelTotals &Each : Summary.Kernels)
     Out += notes(Each);
@@ -153,12 +160,17 @@ std::string profileJson(const ProfileSummary &Summary) {
         jsonString(Each.Name).c_str(), jsonString(Each.File).c_str(), Each.Line,
         Each.Optimized ? "true" : "false", Each.Launches, decimal(Each.Nanoseconds, 9).c_str());
   });
-  std::string Transfers = jsonList(Summary.Transfers, [](const TransferTotals &Each) {
+  std::string Transfers = jsonList(Summary.Transfers, [](const WorkTotals &Each) {
     return format(R"({"name":%s,"count":%)" PRIu64 R"(,"bytes":%)" PRIu64 R"(,"seconds":%s})",
                   jsonString(Each.Name).c_str(), Each.Count, Each.Bytes,
                   decimal(Each.Nanoseconds, 9).c_str());
   });
-  return R"({"version":1,"kernels":)" + Kernels + R"(,"transfers":)" + Transfers + "}\n";
+  std::string Libraries = jsonList(Summary.Libraries, [](const WorkTotals &Each) {
+    return format(R"({"name":%s,"count":%)" PRIu64 R"(,"seconds":%s})",
+                  jsonString(Each.Name).c_str(), Each.Count, decimal(Each.Nanoseconds, 9).c_str());
+  });
+  return R"({"version":1,"kernels":)" + Kernels + R"(,"transfers":)" + Transfers +
+         R"(,"libraries":)" + Libraries + "}\n";
 }
 
 std::string traceJson(std::span<const TraceEvent> Events) {

@@ -22,7 +22,7 @@ struct KernelTotals {
   unsigned Workers = 0;
 };
 
-struct TransferTotals {
+struct WorkTotals {
   std::string Name;
   uint64_t Count = 0, Bytes = 0, Nanoseconds = 0;
 };
@@ -32,15 +32,15 @@ struct ProfileSummary {
   void sort();
 
   std::vector<KernelTotals> Kernels;
-  std::vector<TransferTotals> Transfers;
+  std::vector<WorkTotals> Transfers, Libraries;
 };
 
 struct TraceEvent {
-  enum class Kind { Kernel, Transfer, RangeBegin, RangeEnd, OverlappingRange, Mark };
+  enum class Kind { Kernel, Transfer, Library, RangeBegin, RangeEnd, OverlappingRange, Mark };
 
   Kind What;
   std::string Name;
-  /// The stream of a kernel or transfer; otherwise the host thread.
+  /// The stream of a kernel, a transfer or a library's call; otherwise the host thread.
   uint64_t Track;
   uint64_t Start, Duration;
   std::string Detail;

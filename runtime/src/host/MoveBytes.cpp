@@ -85,7 +85,7 @@ size_t unwarp::spanOf(const Pitched &Memory, const Box &Size) {
 void unwarp::copyBytes(const CopyWork &Copy, uint64_t StreamId) {
   if (Copy.Size.empty())
     return;
-  ProfiledTransfer Profiled(nameOf(Copy.Direction), Copy.Size.bytes(), StreamId);
+  ProfiledWork Profiled(nameOf(Copy.Direction), Copy.Size.bytes(), StreamId);
   bool Dense = isDense(Copy.To, Copy.Size) && isDense(Copy.From, Copy.Size);
   Box Size = Dense ? Box{Copy.Size.bytes()} : Copy.Size;
   // Results often go to memory fresh from malloc, whose page faults would outlast the copy.
@@ -99,7 +99,7 @@ void unwarp::copyBytes(const CopyWork &Copy, uint64_t StreamId) {
 void unwarp::fillBytes(const FillWork &Fill, uint64_t StreamId) {
   if (Fill.Size.empty())
     return;
-  ProfiledTransfer Profiled("memset", Fill.Size.bytes(), StreamId);
+  ProfiledWork Profiled("memset", Fill.Size.bytes(), StreamId);
   Box Size = isDense(Fill.To, Fill.Size) ? Box{Fill.Size.bytes()} : Fill.Size;
   forEachRun(Size, true, [&](size_t Row, size_t Offset, size_t Bytes) {
     char *To = rowOf(Fill.To, Size, Row) + Offset;

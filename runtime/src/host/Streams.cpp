@@ -1,5 +1,6 @@
 #include "host/Streams.h"
 
+#include "exec/Profile.h"
 #include "graph/Capture.h"
 #include "support/HandleTable.h"
 #include "support/PerThread.h"
@@ -101,9 +102,22 @@ cudaError_t unwarp::submit(cudaStream_t Handle, Work Described, Completion When)
   return submit(*Target, std::move(Described), When);
 }
 
-cudaError_t unwarp::enqueue(cudaStream_t Handle, std::function<void()> Task) {
-  return submit(Handle, unwarp::Task{[Body = std::move(Task)](const WorkSite &) { Body(); }});
+cudaError_t unwarp::enqueue(cudaStream_t Handle, std::function<void()> Task, const char *Library) {
+  return submit(Handle, unwarp::Task{[Body = std::move(Task), Library](const WorkSite &Site) {
+                  std::optional<ProfiledWork> Timer;
+                  if (Library)
+                    Timer.emplace(Library, 0, Site.StreamId);
+                  Body();
+                }});
 }
+
+ProfiledCall::ProfiledCall(cudaStream_t Handle, const char *Library) {
+  if (std::shared_ptr<Stream> Target;
+      profiling() && !insideDeviceCode() && !enterStream(Handle, Target))
+    Timer = new ProfiledWork(Library, 0, Target->site().StreamId);
+}
+
+ProfiledCall::~ProfiledCall() { delete Timer; }
 
 void unwarp::destroyStreamsOf(const Context &Owner) {
   auto IsOwned = [&](const Stream &Known) { return &Known.Owner == &Owner; };

@@ -15,16 +15,19 @@ namespace unwarp {
 /// Puts a library's work on a stream, and leaves the runtime's last error alone.
 template <class Task> bool submit(const char *Library, cudaStream_t Stream, Task Work) {
   KeepLastError Keep;
-  return cudaSuccess == enqueue(Stream, [Library, Work = std::move(Work)]() mutable {
-           try {
-             Work();
-           } catch (const std::bad_alloc &) {
-             // The call may have returned long ago, and nothing else could report that it did not
-             // work.
-             std::fprintf(stderr, "unwarp: %s ran out of memory\n", Library);
-             std::abort();
-           }
-         });
+  return cudaSuccess == enqueue(
+                            Stream,
+                            [Library, Work = std::move(Work)]() mutable {
+                              try {
+                                Work();
+                              } catch (const std::bad_alloc &) {
+                                // The call may have returned long ago, and nothing else could
+                                // report that it did not work.
+                                std::fprintf(stderr, "unwarp: %s ran out of memory\n", Library);
+                                std::abort();
+                              }
+                            },
+                            Library);
 }
 
 inline bool versionPart(libraryPropertyType Part, const int (&Version)[3], int *Value) {

@@ -34,10 +34,13 @@ template <class Task> cudaError_t submit(cudaStream_t Stream, Task Work) {
     Work();
     return cudaSuccess;
   }
-  return enqueue(parallel::resolve(Stream), [Work]() mutable {
-    parallel::WorkScope Scope;
-    Work();
-  });
+  return enqueue(
+      parallel::resolve(Stream),
+      [Work]() mutable {
+        parallel::WorkScope Scope;
+        Work();
+      },
+      "CUB");
 }
 
 // A call without storage only asks how much it needs, and is never told zero.

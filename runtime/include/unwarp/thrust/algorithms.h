@@ -18,10 +18,13 @@ template <class Iterator> using ValueOf = typename thrust::iterator_value<Iterat
 class Turn {
 public:
   template <class Derived>
-  explicit Turn(execution_policy<Derived> &Policy) : Waited((awaitTurn(Policy), true)) {}
+  explicit Turn(execution_policy<Derived> &Policy)
+      : Timer((awaitTurn(Policy),
+               unwarp::parallel::resolve(get_stream(thrust::detail::derived_cast(Policy)))),
+              "Thrust") {}
 
 private:
-  [[maybe_unused]] bool Waited;
+  unwarp::ProfiledCall Timer;
   WorkScope Scope;
 };
 
