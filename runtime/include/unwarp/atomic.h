@@ -33,8 +33,13 @@ template <AtomicOp Op, class T> UNWARP_INLINE T combine(T Old, T Value) {
 
 namespace primitive {
 
-// Both return the old value.
+// Both return the old value. One that would leave memory as it is only reads it, and takes no lock.
 template <class T> UNWARP_INLINE T compareAndSwap(T *Address, T Expected, T Value) {
+  T Old;
+  __atomic_load(Address, &Old, __ATOMIC_SEQ_CST);
+  if (__builtin_memcmp(&Old, &Expected, sizeof(T)) != 0 ||
+      __builtin_memcmp(&Old, &Value, sizeof(T)) == 0)
+    return Old;
   __atomic_compare_exchange(Address, &Expected, &Value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
   return Expected;
 }
@@ -44,11 +49,12 @@ template <AtomicOp Op, class T> UNWARP_INLINE T atomic(T *Address, T Value) {
     return __atomic_fetch_add(Address, Value, __ATOMIC_SEQ_CST);
   } else {
     T Old, New;
-    __atomic_load(Address, &Old, __ATOMIC_RELAXED);
+    __atomic_load(Address, &Old, __ATOMIC_SEQ_CST);
     do
       New = combine<Op>(Old, Value);
     while (
-        !__atomic_compare_exchange(Address, &Old, &New, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
+        __builtin_memcmp(&Old, &New, sizeof(T)) != 0 &&
+        !__atomic_compare_exchange(Address, &Old, &New, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST));
     return Old;
   }
 }
