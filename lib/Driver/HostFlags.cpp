@@ -88,7 +88,8 @@ Arguments macroQueryFlags(const Options &Opts) {
   // The query must write no other file, and its answer must not depend on the build machine.
   erase_if(Flags, [](const std::string &Flag) {
     return writesSideFiles({Flag}) ||
-           hasFlag({Flag}, {"-DUNWARP_FEATURES=", "-mtune=native", "-mprefer-vector-width="});
+           hasFlag({Flag}, {"-DUNWARP_FEATURES=", "-DUNWARP_FAST_DIVIDER", "-mtune=native",
+                            "-mprefer-vector-width="});
   });
   append_values(Flags, translationStandard(Opts.Language), "-x", "c++", "-E", "-dM", "-v",
                 "/dev/null");
@@ -114,9 +115,10 @@ Arguments loopFlags(const Options &Opts) {
   if (isClang(Opts.HostCompiler))
     return {};
   // A call to memcpy costs more than the few vectors that a lane loop copies, and kernels index
-  // across the rows of an array. The last two passes take a third of the time on a large kernel.
+  // across the rows of an array. The two gcse passes take a third of the time on a large kernel,
+  // and unrolling what each vector loop leaves over would double its size.
   return {"-fno-tree-loop-distribute-patterns", "-fno-aggressive-loop-optimizations", "-fno-gcse",
-          "-fno-gcse-after-reload"};
+          "-fno-gcse-after-reload", "--param=max-completely-peel-times=4"};
 }
 
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {

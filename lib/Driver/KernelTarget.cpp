@@ -60,6 +60,8 @@ Arguments kernelTargetFlags(const Arguments &HostFlags) {
   // An explicit -march= brings its own tuning.
   if (Cpu == "native")
     Flags.emplace_back("-mtune=native");
+  if ((Cpu == "native" ? sys::getHostCPUName() : Cpu).starts_with("znver"))
+    Flags.emplace_back("-DUNWARP_FAST_DIVIDER");
   if (Features.lookup("avx512f"))
     Flags.emplace_back("-mprefer-vector-width=512");
   return Flags;

@@ -196,7 +196,10 @@ template <class T> UNWARP_INLINE T rcbrt(T X) {
   return isPositiveFinite(magnitude(X)) ? Result : X != X ? X : swapZeroAndInfinity(X);
 }
 
-// Multiplications alone, which have three times the throughput of a root and a division.
+#ifdef UNWARP_FAST_DIVIDER
+UNWARP_INLINE float rsqrt(float X) { return 1 / root(X); }
+#else
+// Multiplications alone, which have three times the throughput of Intel's root and division.
 UNWARP_INLINE float rsqrt(float X) {
   const bool Subnormal = X < SmallestNormal<float>;
   const float Normal = Subnormal ? X * 0x1p24f : X;
@@ -206,6 +209,7 @@ UNWARP_INLINE float rsqrt(float X) {
   const float Limit = X >= 0 ? swapZeroAndInfinity(X) : NotANumber<float>;
   return isPositiveFinite(X) ? (Subnormal ? Root * 0x1p12f : Root) : Limit;
 }
+#endif
 UNWARP_INLINE double rsqrt(double X) { return 1 / root(X); }
 
 // The length of a vector or its reciprocal, with no overflow or underflow on the way.
