@@ -1,7 +1,9 @@
 unwarp_add_stage(Analysis
+  AdjacentLoads.cpp
   Affine.cpp
   BlockShape.cpp
   CountedLoop.cpp
+  Displacement.cpp
   Extremes.cpp
   Hazards.cpp
   Liveness.cpp
@@ -9,6 +11,7 @@ unwarp_add_stage(Analysis
   Prologue.cpp
   PrivateAccesses.cpp
   Ranges.cpp
+  Separation.cpp
   SpinWaits.cpp
   Uniformity.cpp
   VectorCost.cpp

@@ -78,6 +78,14 @@ bool Pointers::isShared(const Expr *Pointer) const {
   return Shared;
 }
 
+bool Pointers::isGlobal(const Expr *Pointer) const {
+  const Pointees Set = of(Pointer);
+  bool Global = true;
+  for (const unsigned Id : Set.Unknown ? Set.Objects | Escaped : Set.Objects)
+    Global &= K.variable(Id)->Where == Space::Global;
+  return Global;
+}
+
 Effects Pointers::effectsOf(llvm::ArrayRef<Stmt> Stmts) const {
   Effects Result;
   Result.Writes = assignedIn(Stmts);

@@ -34,6 +34,7 @@ public:
 
   Pointees of(const Expr *Pointer) const;
   bool isShared(const Expr *Pointer) const;
+  bool isGlobal(const Expr *Pointer) const;
   /// Whether the object's address was stored, made an integer or passed to a function.
   bool hasEscaped(const Variable *Object) const { return Escaped.test(Object->Id); }
   Effects effectsOf(llvm::ArrayRef<Stmt> Stmts) const;

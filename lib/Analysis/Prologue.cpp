@@ -31,4 +31,8 @@ const Expr *Prologue::resolve(const Expr *Root) const {
   return Defined.resolve(Root, Pool, Available);
 }
 
+size_t prologueLength(const Block &Tree, ExprPool &Pool) {
+  return Prologue(Tree, findDefinitions(Tree), analyzeUniformity(Tree), Pool).Length;
+}
+
 } // namespace unwarp

@@ -27,4 +27,6 @@ private:
   VariableSet Available;
 };
 
+size_t prologueLength(const Block &Tree, ExprPool &Pool);
+
 } // namespace unwarp

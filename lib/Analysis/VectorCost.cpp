@@ -2,6 +2,28 @@
 
 namespace unwarp {
 
+bool needsGather(int64_t Stride, uint64_t Size, bool Masked) {
+  constexpr int64_t MaxInterleavedStride = 32;
+  const auto Step = static_cast<int64_t>(Size);
+  const bool Short = Stride >= -Step && Stride <= MaxInterleavedStride;
+  return Stride != Step && Stride != 0 && (Masked || !Short);
+}
+
+bool gapIsCostly(int64_t Stride, int64_t Span, const BlockShape &Shape) {
+  return Span < Stride && Shape.maxLanes() <= WarpSize;
+}
+
+bool underfillsVectors(const Expr *Address, const AffineAxis &Lanes) {
+  constexpr uint64_t VectorBytes = 64;
+  const Type *Ty = Address->Ty->Element;
+  const BlockShape &Shape = Lanes.Bounds.Shape;
+  if (!Ty->isInt() || Ty->Size >= 4 || !Shape.Likely || Shape.maxLanes() < 8 ||
+      Shape.Lanes * Ty->Size >= VectorBytes)
+    return false;
+  const std::optional<Affine> Parts = Lanes.split(Address);
+  return Parts && Parts->Stride == static_cast<int64_t>(Ty->Size);
+}
+
 bool hasNoVectorForm(const Expr *E, const AffineAxis &Lanes) {
   if (E->isScalarCall())
     return true;
@@ -50,21 +72,31 @@ static bool fuses(const Expr *E) {
          llvm::any_of(E->Args, [](const Expr *Arg) { return Arg->Kind == Op::Mul; });
 }
 
-int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
+namespace {
+
+/// In scalar operations for each lane.
+struct Balance {
+  int64_t Gain = 0;
+  int64_t Costs = 0;
+};
+
+} // namespace
+
+static Balance balanceOf(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes,
+                         const llvm::DenseSet<const Expr *> &Transposed) {
   constexpr int64_t CallCost = 2;
   // Much of a gather's time does not depend on its width.
   const int64_t GatherCost = Lanes.Bounds.Shape.maxLanes() < WarpSize / 2 ? 5 : 3;
   constexpr int64_t CallGain = 8;
   constexpr int64_t RowCallGain = 40;
-  constexpr int64_t DivergenceCost = 4;
-  const bool Diverges = Lanes.Levels.varies(Loop.condition()) && !Loop.Remainder;
+  constexpr int64_t InnerLoopWeight = 8;
   int64_t Gain = 0;
   int64_t Costs = 0;
-  walkAccesses(Loop, [&](const Expr *Address, bool) {
+  const auto Accesses = [&](const Expr *Address, bool Stores) {
     const Access Kind = classifyAccess(Address, Lanes);
     const Variable *Object = rootObject(Address);
     const std::optional<Affine> Parts = Lanes.split(Address);
-    if (Kind == Access::Uniform)
+    if (Kind == Access::Uniform || (!Stores && Transposed.contains(Address)))
       return;
     if (Kind == Access::Contiguous)
       Gain += 2;
@@ -72,8 +104,10 @@ int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
       Costs += GatherCost;
     else if (Object && Object->Where != Space::Global)
       Costs += 1;
-  });
-  walkExprs(Loop, [&](const Expr *E) {
+  };
+  const auto Computes = [&](const Expr *E) {
+    if (E->Kind == Op::Load)
+      Accesses(E->arg(0), false);
     if (E->isScalarCall())
       Costs += CallCost;
     else if ((E->Kind == Op::Call || E->Kind == Op::Div) && E->Ty->isFloat())
@@ -81,13 +115,32 @@ int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes) {
     else if (E->Kind >= Op::Add && Lanes.Levels.varies(E) && !fuses(E) &&
              (E->Ty->isFloat() || E->Kind >= Op::Shl))
       ++Gain;
-  });
-  walk(Loop, [&](const Stmt &S) {
-    if (Lanes.Levels.callsByRow(S))
+  };
+  for (const Stmt &S : Stmts) {
+    for (const Expr *Arg : S.Args)
+      walk(Arg, Computes);
+    if (S.is(StmtKind::Store))
+      Accesses(S.address(), true);
+    else if (Lanes.Levels.callsByRow(S))
       Gain += RowCallGain;
     else if (S.is(StmtKind::Call) || S.is(StmtKind::Atomic))
       Costs += CallCost;
-  });
+    for (const Block *Arm : {&S.Body, &S.Else}) {
+      const Balance Inside = balanceOf(*Arm, Lanes, Transposed);
+      const int64_t Weight =
+          S.isLoop() && !Lanes.Levels.varies(S.condition()) ? InnerLoopWeight : 1;
+      Gain += std::min<int64_t>(Inside.Gain, INT32_MAX) * Weight;
+      Costs += std::min<int64_t>(Inside.Costs, INT32_MAX) * Weight;
+    }
+  }
+  return {Gain, Costs};
+}
+
+int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes,
+                         const llvm::DenseSet<const Expr *> &Transposed) {
+  constexpr int64_t DivergenceCost = 4;
+  const bool Diverges = Lanes.Levels.varies(Loop.condition()) && !Loop.Remainder;
+  const auto [Gain, Costs] = balanceOf(Loop, Lanes, Transposed);
   return Gain - Costs * (Diverges ? DivergenceCost : 1) - (Costs != 0 ? 1 : 0);
 }
 

@@ -3,8 +3,17 @@
 
 #include "Analysis/Affine.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace unwarp {
 
+/// Whether compilers load words of `Size` bytes that lie `Stride` apart only with a gather.
+bool needsGather(int64_t Stride, uint64_t Size, bool Masked);
+/// Whether loads that span less than their stride would leave much of a row to scalar code: g++
+/// never takes the last lane in a vector then.
+bool gapIsCostly(int64_t Stride, int64_t Span, const BlockShape &Shape);
+/// Whether a row's consecutive narrow integers may be too few for one vector.
+bool underfillsVectors(const Expr *Address, const AffineAxis &Lanes);
 /// Whether the operation itself, whatever its operands, goes one lane at a time.
 bool hasNoVectorForm(const Expr *E, const AffineAxis &Lanes);
 /// The operations in an expression that a vector would do for all lanes at once, less its gathers.
@@ -13,7 +22,9 @@ uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes);
 /// Whether lanes must run the statement one at a time.
 bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes);
 
-/// In scalar operations per lane: what lock-step saves in a loop, less what it costs.
-int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes);
+/// In scalar operations per lane: what lock-step saves in a loop, less what it costs. The loads
+/// from the addresses in `Transposed` will need no gather.
+int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes,
+                         const llvm::DenseSet<const Expr *> &Transposed);
 
 } // namespace unwarp

@@ -38,8 +38,10 @@ static std::string printSelect(const Plan &Planned) {
         llvm::formatv("  if (lanes::indexMayWrap(launch, {0}))\n    return nullptr;\n", Smallest);
   for (const Version &Made : Planned.Versions) {
     const std::string Test = fitsLaunch(Made.Shape);
-    Text += (Test.empty() ? "" : "  if (" + Test + ")\n  ") + "  return lanes::forEachBlock<" +
-            functionName(Made.Shape) + ">;\n";
+    std::string Run = "lanes::forEachBlock<" + functionName(Made.Shape) + ">";
+    if (contains(Made.Tree, [](const Stmt &S) { return S.Scope == AtomicScope::Deferred; }))
+      Run = "lanes::withSums<" + Run + ">";
+    Text += (Test.empty() ? "" : "  if (" + Test + ")\n  ") + "  return " + Run + ";\n";
   }
   return Text + (Planned.Versions.back().Shape.Likely ? "  return nullptr;\n" : "") + "}\n";
 }

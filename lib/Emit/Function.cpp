@@ -81,6 +81,10 @@ private:
     case StmtKind::RowCall:
       rowCall(S);
       break;
+    case StmtKind::Transpose:
+    case StmtKind::Extend:
+      rowLoad(S);
+      break;
     case StmtKind::Atomic:
       Result(formatv("lanes::{0}({1})", atomicName(S, "atomic"), list(S.Args)));
       break;
@@ -121,7 +125,8 @@ private:
   static std::string atomicName(const Stmt &S, llvm::StringRef Function) {
     static constexpr const char *Names[] = {"Add", "Min",      "Max",       "And",      "Or",
                                             "Xor", "Exchange", "Increment", "Decrement"};
-    const char *Scope = S.Unlocked ? "lanes::InBlock" : "lanes::Locked";
+    static constexpr const char *Scopes[] = {"lanes::Locked", "lanes::InBlock", "lanes::Deferred"};
+    const char *Scope = Scopes[static_cast<unsigned>(S.Scope)];
     if (S.Atomic == AtomicKind::Swap)
       return formatv("compareAndSwap<{0}>", Scope);
     return formatv("{0}<lanes::Op::{1}, {2}>", Function, Names[static_cast<unsigned>(S.Atomic)],
@@ -162,6 +167,15 @@ private:
                                         [&](const Expr *Arg) { return Vars.array(Arg->Var); });
     line(formatv("{0}Row({1}, {2}, {3}, {4});", S.Function->Name, Vars.array(S.Target),
                  list(Args.take_back(2)), list(Args.take_front(Shared)), llvm::join(Arrays, ", ")));
+  }
+
+  void rowLoad(const Stmt &S) {
+    const auto Columns =
+        llvm::map_range(S.Body, [&](const Stmt &Word) { return Vars.array(Word.Target); });
+    const std::string Start = S.is(StmtKind::Extend) ? "extend(" + Print.value(S.address())
+                                                     : "transpose(" + Vars.array(S.address()->Var);
+    line(formatv("lanes::{0}, {1}, {2});", Start, list(llvm::ArrayRef(S.Args).drop_front()),
+                 llvm::join(Columns, ", ")));
   }
 
   void store(const Stmt &S) {

@@ -16,7 +16,7 @@ enum class StmtKind {
   While,
 
   Require, ///< Unless Args[0], the most general version runs the block instead.
-  Fence,   ///< Marks a fence or a sleep, which a loop that waits may hold. It needs no code.
+  Fence,   ///< Marks a fence or a sleep. It ends a lane loop, and needs no code.
 
   /// A primitive, named by Function, that only the fallback has. Constants may yet make it dead.
   Unsupported,
@@ -36,6 +36,11 @@ enum class StmtKind {
   Scope,
   Exit, ///< Leaves the Scope with the same Label.
 
+  // Loads that a row does better together, made just before it is scheduled. They mean what their
+  // Body does. Once scheduled, they do it for the lanes from Args[1] up to Args[2].
+  Transpose, ///< Each lane loads consecutive words from its Args[0].
+  Extend,    ///< Each lane loads the next narrow integer from the first one's Args[0].
+
   // Only once it is scheduled. Statements outside a LaneLoop run once for all of its lanes.
   RowLoop,
   LaneLoop, ///< From lane Args[0] up to Args[1].
@@ -50,6 +55,14 @@ enum class StmtKind {
 /// In the order of the runtime's unwarp::AtomicOp, which lacks the last.
 enum class AtomicKind { Add, Min, Max, And, Or, Xor, Exchange, Increment, Decrement, Swap };
 
+enum class AtomicScope {
+  Locked,
+  /// No other core can contend for it.
+  InBlock,
+  /// An addition that each core may sum by itself until its blocks are done.
+  Deferred,
+};
+
 struct Stmt;
 using Block = std::vector<Stmt>;
 
@@ -63,10 +76,9 @@ struct Stmt {
   Block Else{};
   const Callee *Function = nullptr;
   AtomicKind Atomic = AtomicKind::Add;
+  AtomicScope Scope = AtomicScope::Locked;
   unsigned Label = 0;
   bool Volatile = false;
-  /// An atomic that no other core can contend for.
-  bool Unlocked = false;
   /// A LaneLoop whose lanes may run as one vector.
   bool Vector = false;
   /// A vector LaneLoop without the pragma, under which compilers would regroup strided accesses
@@ -90,6 +102,7 @@ struct Stmt {
   bool isBranch() const { return is(StmtKind::If) || is(StmtKind::While); }
   bool isBarrier() const { return is(StmtKind::Barrier) || is(StmtKind::BarrierCount); }
   bool isWarpOperation() const { return Kind >= StmtKind::WarpSync && Kind <= StmtKind::Match; }
+  bool isRowLoad() const { return is(StmtKind::Transpose) || is(StmtKind::Extend); }
   bool isMeeting() const { return isBarrier() || isWarpOperation(); }
   /// Other threads may act before and after it.
   bool orders() const {

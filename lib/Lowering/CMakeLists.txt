@@ -2,9 +2,13 @@ unwarp_add_stage(Lowering
   AffineRegisters.cpp
   Arguments.cpp
   Branches.cpp
+  ChainSums.cpp
   DeadCode.cpp
+  DeferAtomics.cpp
+  Exchanges.cpp
   FoldByRanges.cpp
   Hoist.cpp
+  HoldInRegisters.cpp
   InlineTemporaries.cpp
   Interior.cpp
   Interleave.cpp
@@ -12,12 +16,15 @@ unwarp_add_stage(Lowering
   JamRows.cpp
   LaneBounds.cpp
   LocalizeRegisters.cpp
+  NarrowFields.cpp
+  NarrowValues.cpp
   Peel.cpp
   PerThreadLoops.cpp
   Plan.cpp
   PointerIndices.cpp
+  PrefetchBlocks.cpp
+  PrefetchSweeps.cpp
   Promote.cpp
-  Prefetch.cpp
   Propagate.cpp
   Regrouping.cpp
   Require.cpp
@@ -34,5 +41,6 @@ unwarp_add_stage(Lowering
   SplitRows.cpp
   Storage.cpp
   ThreadMapping.cpp
+  TransposeLoads.cpp
   WidenIndices.cpp
   DEPENDS Analysis)

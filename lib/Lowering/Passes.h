@@ -48,6 +48,26 @@ void bindArguments(Block &Tree, Kernel &K);
 void interleaveArrays(Block &Tree, Kernel &K, Remarks &Notes);
 /// Drops locks and `volatile` from accesses to shared memory: a block lives on one core.
 void relaxSharedAccesses(Block &Tree, Kernel &K);
+/// Puts a Fence where a lane may load from shared memory what another has just stored.
+void orderExchanges(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Lets each core sum its atomic additions by itself, where the kernel cannot tell.
+void deferAtomics(Block &Tree, Kernel &K, Remarks &Notes);
+/// Keeps what a loop stores at one address in a register until it ends. `MayRequire` allows a
+/// Require that arguments point into different allocations. Returns whether it found any.
+bool holdInRegisters(Block &Tree, Kernel &K, bool MayRequire, Remarks &Notes);
+/// Replaces gathers from neighbouring addresses by a Transpose, which only `schedule` knows. The
+/// result is like that of widenIndices.
+uint64_t transposeLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+// Narrow integers.
+
+/// Accesses the narrow fields of a record through the word that holds them. Returns whether it
+/// found any.
+bool packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Keeps varying narrow integers as `int`.
+void widenNarrowRegisters(Block &Tree, Kernel &K);
+/// Replaces consecutive narrow loads in short rows by an Extend, which only `schedule` knows.
+void extendNarrowLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Versions.
 
@@ -81,12 +101,16 @@ void peelFullIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks
 /// Marks the loops and large switches that do better one thread at a time than in lock-step.
 void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Puts several iterations of a uniform loop in each lane loop, so that sums stay in registers.
-void jamIterations(Block &Tree, Kernel &K, Remarks &Notes);
+void jamIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Where there are too many sums for that, puts the updates of each together.
+void chainSums(Block &Tree);
 /// Lets each row do the work of several, if they share loads, and says so in `Shape`.
 void jamRows(Block &Tree, Kernel &K, BlockShape &Shape, Remarks &Notes);
 /// Moves uniform loads and other costly uniform work out of the statements that vary.
 void hoistUniformWork(Block &Tree, Kernel &K, const BlockShape &Shape);
 
+/// Fetches what a later block will access, where the hardware would not foresee it.
+void prefetchBlocks(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Fetches ahead in loops that jump from one contiguous run to the next, as grid-stride loops do.
 void prefetchSweeps(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
 

@@ -2,9 +2,11 @@
 // chases its own thread's data is faster left as it is, where it also keeps its locality.
 #include "Lowering/Passes.h"
 
+#include "Analysis/AdjacentLoads.h"
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/VectorCost.h"
+#include "Lowering/Jam.h"
 #include "Lowering/Runs.h"
 
 namespace unwarp {
@@ -24,6 +26,13 @@ static bool bisects(const Stmt &Loop, const Uniformity &Levels) {
   return Halves && contains(Loop.Body, Chooses) && !contains(Loop.Body, [](const Stmt &S) {
            return !S.is(StmtKind::Assign) && !S.is(StmtKind::If);
          });
+}
+
+/// A loop around a compare-and-swap. In lock-step, the lanes would undo each other's tries.
+static bool retries(const Stmt &Loop) {
+  return !containsLoop(Loop.Body) && contains(Loop.Body, [](const Stmt &S) {
+    return S.is(StmtKind::Atomic) && S.Atomic == AtomicKind::Swap && S.Target;
+  });
 }
 
 /// A long floating-point sum, in which one thread alone would wait for each addition.
@@ -68,8 +77,34 @@ static bool hasManyCases(const Stmt &S, const Uniformity &Levels) {
   return Cases > MaxCases;
 }
 
+using Addresses = llvm::DenseSet<const Expr *>;
+
+/// The loads that transposeLoads will take, once loops have been jammed.
+static Addresses foreseeTransposes(const Block &Tree, const AffineAxis &Lanes, Kernel &K) {
+  const Pointers Memory(Tree, K);
+  Addresses Found;
+  walk(Tree, [&](const Stmt &S) {
+    Block Jammed;
+    if (jamFactor(S, Lanes) >= 4) {
+      const CountedLoop Counted = *matchCountedLoop(S);
+      const Expr *Counter = K.read(Counted.Counter);
+      Jammed.assign(S.Body.begin(), S.Body.end() - 1);
+      Block Next = Jammed;
+      K.replaceAll(Next, [&](const Expr *E) {
+        return E == Counter ? K.binary(Op::Add, Counter, Counted.Step) : nullptr;
+      });
+      append(Jammed, std::move(Next));
+    }
+    for (const Block *Stmts : {Jammed.empty() ? &S.Body : &Jammed, &S.Else})
+      for (const LoadWindow &Window : findLoadWindows(*Stmts, false, Lanes, Memory))
+        for (const AdjacentLoad &Each : Window.Loads)
+          Found.insert(Each.Load->arg(0));
+  });
+  return Found;
+}
+
 static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &Levels,
-                 const AffineAxis &Lanes, Kernel &K) {
+                 const AffineAxis &Lanes, const Addresses &Transposed, Kernel &K) {
   Block Result;
   for (Stmt &S : Stmts) {
     const auto NeedsLockstep = [](const Stmt &Inner) {
@@ -79,9 +114,10 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
       return Inner.isLoop() && waitsForSums(Inner, Levels);
     };
     const bool HoldsSums = S.isLoop() && !Levels.varies(S.condition()) && contains(S.Body, Sums);
-    const bool IsBetterAlone =
-        S.isLoop() ? !HoldsSums && !bisects(S, Levels) && gainFromLockstep(S, Lanes) < 0
-                   : hasManyCases(S, Levels);
+    const bool IsBetterAlone = S.isLoop()
+                                   ? retries(S) || (!HoldsSums && !bisects(S, Levels) &&
+                                                    gainFromLockstep(S, Lanes, Transposed) < 0)
+                                   : hasManyCases(S, Levels);
     bool PerThread = IsBetterAlone && !contains(S, NeedsLockstep);
     // A uniform result would become a varying one.
     if (PerThread)
@@ -97,8 +133,8 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
       continue;
     }
     if (S.isBranch()) {
-      mark(S.Body, runOf(S).value_or(Span), Live, Levels, Lanes, K);
-      mark(S.Else, Span, Live, Levels, Lanes, K);
+      mark(S.Body, runOf(S).value_or(Span), Live, Levels, Lanes, Transposed, K);
+      mark(S.Else, Span, Live, Levels, Lanes, Transposed, K);
     }
     Result.push_back(std::move(S));
   }
@@ -107,7 +143,8 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
 
 void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape) {
   auto [Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
-  mark(Tree, {K.intConstant(0), laneCount(Shape, K)}, analyzeLiveness(Tree), Levels, Lanes, K);
+  mark(Tree, {K.intConstant(0), laneCount(Shape, K)}, analyzeLiveness(Tree), Levels, Lanes,
+       Shape.Likely ? foreseeTransposes(Tree, Lanes, K) : Addresses(), K);
 }
 
 } // namespace unwarp

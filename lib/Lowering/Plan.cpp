@@ -45,7 +45,6 @@ static BlockShape orient(const Block &Tree, const BlockShape &Shape, Kernel &K) 
 
 static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &Shape,
                                                  bool InteriorOnly, Kernel &K, Remarks &Notes) {
-
   const Unrolling Budget = budgetFor(Shape);
   bindBlockSize(Tree, K, Shape);
   simplify(Tree, K);
@@ -66,31 +65,40 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
 
   interleaveArrays(Tree, K, Notes);
   relaxSharedAccesses(Tree, K);
+  if (Shape.Likely && holdInRegisters(Tree, K, InteriorOnly, Notes))
+    simplify(Tree, K);
   Version Result{.Shape = Shape};
-  const auto Widen = [&] {
-    Result.SmallestIndexedElement =
-        std::min(Result.SmallestIndexedElement, widenIndices(Tree, K, Shape));
+  const auto Assume = [&](uint64_t SmallestElement) {
+    Result.SmallestIndexedElement = std::min(Result.SmallestIndexedElement, SmallestElement);
   };
-  Widen();
+  Assume(widenIndices(Tree, K, Shape));
   splitAffineValues(Tree, K, Shape, {});
   separatePointerIndices(Tree, K, Shape);
   simplify(Tree, K);
   if (Shape.Likely) {
+    if (packNarrowFields(Tree, K, Shape) || Shape.Lanes <= WarpSize)
+      widenNarrowRegisters(Tree, K);
     peelFullIterations(Tree, K, Shape, Notes);
     simplify(Tree, K, Budget);
   }
   markPerThreadLoops(Tree, K, Shape);
   if (Shape.Likely) {
-    jamIterations(Tree, K, Notes);
+    jamIterations(Tree, K, Shape, Notes);
     simplify(Tree, K);
+    chainSums(Tree);
+    deferAtomics(Tree, K, Notes);
   }
   // Unrolling and jamming have made new indices.
-  Widen();
+  Assume(widenIndices(Tree, K, Shape));
   hoistUniformWork(Tree, K, Shape);
   if (Shape.Likely) {
+    prefetchBlocks(Tree, K, Shape);
     prefetchSweeps(Tree, K, Shape, Notes);
     jamRows(Tree, K, Result.Shape, Notes);
+    Assume(transposeLoads(Tree, K, Result.Shape));
+    extendNarrowLoads(Tree, K, Result.Shape);
   }
+  orderExchanges(Tree, K, Result.Shape);
 
   // Flags are combined without branches, so even one that is never looked at must be 0 or 1.
   const VariableSet MaybeUnset = liveAtEntry(Tree);

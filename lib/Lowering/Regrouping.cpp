@@ -1,35 +1,42 @@
-// Under `omp simd`, compilers gather strided accesses into groups, and so reorder those of one
-// lane.
+// Under `omp simd`, compilers gather strided accesses into groups: loads move up to the first of
+// theirs, and stores down to the last. That reorders the accesses of one lane.
+#include "Analysis/Displacement.h"
 #include "Lowering/Scheduling.h"
 
 namespace unwarp {
 
-/// The same for addresses that are a constant distance apart.
-static const Expr *withoutConstants(const Expr *Address, Kernel &K) {
-  if (!Address->isOffset())
-    return Address;
-  const Expr *Base = withoutConstants(Address->arg(0), K);
-  if (Address->Kind != Op::Element || Address->arg(1)->isConstant())
-    return Base;
-  const Expr *Index = Address->arg(1);
-
-  return K.element(K.cast(Base, Address->Ty), Index->addsConstant() ? Index->arg(0) : Index);
-}
-
 bool regroupingIsUnsafe(const Block &Body, const Scheduling &State) {
   struct Family {
-    bool Stored = false;
     bool Strided = false;
+    /// By the numbers of statements, which load before they store.
+    size_t FirstStore = SIZE_MAX;
+    size_t LastAccess = 0;
   };
   llvm::DenseMap<const Expr *, Family> Families;
-  walkAccesses(Body, [&](const Expr *Address, bool Stores) {
-    Family &Kin = Families[withoutConstants(Address, State.K)];
-    Kin.Stored |= Stores;
-    Kin.Strided |= classifyAccess(Address, State.Lanes) == Access::Strided;
+  size_t Number = 0;
+  walk(Body, [&](const Stmt &S) {
+    ++Number;
+    const auto Add = [&](const Expr *Address) -> Family & {
+      // The host compiler sees no distance between indices that may wrap.
+      const Displacement Place = splitDisplacement(Address, State.K);
+      Family &Kin = Families[Place.MayWrap ? Address : Place.Base];
+      Kin.Strided |= classifyAccess(Address, State.Lanes) == Access::Strided;
+      Kin.LastAccess = Number;
+      return Kin;
+    };
+    for (const Expr *Arg : S.Args)
+      walk(Arg, [&](const Expr *E) {
+        if (E->Kind == Op::Load)
+          Add(E->arg(0));
+      });
+    if (S.is(StmtKind::Store)) {
+      Family &Kin = Add(S.address());
+      Kin.FirstStore = std::min(Kin.FirstStore, Number);
+    }
   });
   for (const auto &[First, A] : Families)
     for (const auto &[Second, B] : Families)
-      if (First != Second && A.Strided && (A.Stored || B.Stored) &&
+      if (First != Second && (A.Strided || B.Strided) && A.FirstStore < B.LastAccess &&
           State.Memory.mayOverlap(State.Memory.of(First), State.Memory.of(Second)))
         return true;
   return false;

@@ -64,7 +64,7 @@ static void reviewLoop(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K,
       Notes.push_back(
           K.remark(RemarkKind::Scatter, S.Origin,
                    "this store scatters: its address does not step evenly with threadIdx.x"));
-    if (S.is(StmtKind::Atomic) && !S.Unlocked)
+    if (S.is(StmtKind::Atomic) && S.Scope == AtomicScope::Locked)
       Notes.push_back(K.remark(RemarkKind::ContendedAtomic, S.Origin,
                                "every thread locks global memory for this atomic"));
   });
@@ -90,6 +90,10 @@ void review(const Version &Made, Kernel &K, std::vector<Remark> &Notes) {
     else if (S.is(StmtKind::CombinedAtomic))
       Notes.push_back(
           K.remark(RemarkKind::Transformed, S.Origin, "a row's lanes share one atomic here"));
+    else if (S.is(StmtKind::Transpose))
+      Notes.push_back(K.remark(RemarkKind::Transformed, S.Origin,
+                               "each lane loads " + llvm::Twine(S.Body.size()) +
+                                   " neighbouring words at once, in place of gathers"));
   });
 
   // Unrolling repeats a statement, but not what there is to say about it.

@@ -49,6 +49,10 @@ private:
       restrictTo(*Run, std::move(S));
     } else if (S.is(StmtKind::If)) {
       branch(std::move(S));
+    } else if (S.is(StmtKind::Transpose)) {
+      transpose(std::move(S));
+    } else if (S.is(StmtKind::Extend)) {
+      extend(std::move(S));
     } else if (canCombine(S)) {
       combine(std::move(S));
     } else if (Levels.callsByRow(S)) {
@@ -111,7 +115,24 @@ private:
     if (!S.is(StmtKind::Assign) && isScalar(S, isMasked(), State.Lanes))
       for (const Expr *&Arg : S.Args)
         Arg = precompute(Arg, S.Origin);
+    const bool Narrows = S.is(StmtKind::Store) && S.value()->Kind == Op::Cast && !isMasked() &&
+                         underfillsVectors(S.address(), State.Lanes);
+    if (Narrows)
+      storeNarrow(std::move(S));
+    else
+      addLanes(std::move(S));
+  }
+
+  /// In a loop of its own, so that the others keep their wide vectors.
+  void storeNarrow(Stmt S) {
+    const Type *Narrow = S.value()->Ty;
+    const Expr *Value = S.value()->arg(0);
+    if (Value->Ty->isFloat())
+      Value = K.cast(Value, K.integer(4, Narrow->Signed));
+    S.Args[1] = K.cast(forAllLanes("word", Value, S.Origin), Narrow);
+    Loop.finish();
     addLanes(std::move(S));
+    Loop.finish();
   }
 
   void close(Block Inside, Block &Out) {
@@ -180,7 +201,7 @@ private:
         return (S.Else.empty() || Levels.varies(S.condition())) && fitsInLane(S.Body) &&
                fitsInLane(S.Else);
       return Levels.of(S) == Level::Lane && !S.isWarpOperation() && !S.is(StmtKind::Call) &&
-             (!S.isLoop() || S.PerThread) && !canCombine(S);
+             !S.isRowLoad() && (!S.isLoop() || S.PerThread) && !canCombine(S);
     });
   }
 
@@ -251,15 +272,23 @@ private:
       Fewer->First = keep("first_lane", Fewer->First, S.Origin);
       Fewer->Last = keep("last_lane", Fewer->Last, S.Origin);
       Block Body = underOtherTerms(S, Term);
-      if (Single) {
-        Stmt Alone = makeIf(S.Origin, K.truth(true), std::exchange(Body, {}));
-        walkMutable(Alone, [](Stmt &Inner) { Inner.PerThread = true; });
-        localizeRegisters(std::move(Alone), Level::Lane, Levels, K, Body);
-      }
+      if (Single)
+        Body = forOneLane(std::move(Body), S.Origin);
       runIfAny(std::move(Body), *Fewer, S.Origin);
       return true;
     }
     return false;
+  }
+
+  Block forOneLane(Block Stmts, unsigned Origin) {
+    expand(Stmts, [](Stmt S, Block &Out) {
+      append(Out, S.isRowLoad() ? std::move(S.Body) : blockOf(std::move(S)));
+    });
+    Stmt Alone = makeIf(Origin, K.truth(true), std::move(Stmts));
+    walkMutable(Alone, [](Stmt &Inner) { Inner.PerThread = true; });
+    Block Result;
+    localizeRegisters(std::move(Alone), Level::Lane, Levels, K, Result);
+    return Result;
   }
 
   void restrictTo(LaneSpan Run, Stmt S) {
@@ -345,7 +374,7 @@ private:
         S.value()->Ty->Size < 4 || S.PerThread)
       return false;
     const bool Adds = S.Atomic == AtomicKind::Add;
-    return S.Target ? Adds && S.value()->Ty->isInt() && !S.Unlocked
+    return S.Target ? Adds && S.value()->Ty->isInt() && S.Scope == AtomicScope::Locked
                     : Adds || S.value()->Ty->isInt();
   }
 
@@ -371,6 +400,23 @@ private:
       Arg = operand("argument", Arg, K.constant(Arg->Ty, 0), S.Origin);
     S.Args.append({Active.First, Active.Last});
     addForAllLanes(std::move(S));
+  }
+
+  void transpose(Stmt S) {
+    const Callee *Nothing = K.addCallee({"lanes::nothing", Callee::Vector, {}, "const void *"});
+    S.Args = {operand("source", S.address(), K.call(Nothing, S.address()->Ty, {}), S.Origin),
+              Active.First, Active.Last};
+    Loop.finish().push_back(std::move(S));
+  }
+
+  void extend(Stmt S) {
+    const std::optional<Affine> Parts = State.Lanes.split(S.address());
+    if (isMasked() || !Parts) {
+      addLanes(std::move(S.Body.front()));
+      return;
+    }
+    S.Args = {Parts->Base, Active.First, Active.Last};
+    Loop.addOutside(std::move(S));
   }
 
   /// The lanes that are masked off get a result too, which must not replace their register's.

@@ -1,15 +1,23 @@
 // g++ 12 vectorizes a strided load only if it is unconditional and its stride is short, and a
 // gather only if one index varies. One load that it cannot do leaves the whole loop scalar.
+#include "Analysis/Displacement.h"
 #include "Lowering/Scheduling.h"
 
 namespace unwarp {
 namespace {
 
-constexpr int64_t MaxInterleavedStride = 32;
-
 class LoadShaper {
 public:
-  LoadShaper(const AffineAxis &Lanes, Kernel &K) : Lanes(Lanes), K(K) {}
+  LoadShaper(const Block &Body, const AffineAxis &Lanes, Kernel &K) : Lanes(Lanes), K(K) {
+    walkAccesses(Body, [&](const Expr *Address, bool Stores) {
+      if (Stores)
+        return;
+      const auto [Base, Bytes, MayWrap] = splitDisplacement(Address, K);
+      auto &[Low, High] = Extents.try_emplace(Base, Bytes, Bytes).first->second;
+      Low = std::min(Low, Bytes);
+      High = std::max(High, Bytes);
+    });
+  }
 
   void visit(Block &Stmts, bool Masked) {
     for (Stmt &S : Stmts) {
@@ -42,8 +50,9 @@ private:
     if (!Parts || Parts->Stride % Size != 0 ||
         std::abs(Parts->Stride / Size) > INT32_MAX / MaxThreads)
       return flattened(Address);
-    const bool Short = Parts->Stride >= -Size && Parts->Stride <= MaxInterleavedStride;
-    if (Parts->Stride == Size || Parts->Stride == 0 || (Short && !Masked))
+    const auto [Low, High] = Extents.lookup(splitDisplacement(Address, K).Base);
+    if (!needsGather(Parts->Stride, Size, Masked) &&
+        !gapIsCostly(Parts->Stride, High - Low + Size, Lanes.Bounds.Shape))
       return flattened(Address);
     return K.element(Parts->Base, K.binary(Op::Mul, hiddenLane(), Parts->Stride / Size));
   }
@@ -89,13 +98,15 @@ private:
 
   const AffineAxis &Lanes;
   Kernel &K;
+  /// The lowest and the highest displacement that is loaded from each base.
+  llvm::DenseMap<const Expr *, std::pair<int64_t, int64_t>> Extents;
   const Expr *Hidden = nullptr;
 };
 
 } // namespace
 
 void shapeLoads(Block &Body, const AffineAxis &Lanes, Kernel &K) {
-  LoadShaper(Lanes, K).visit(Body, false);
+  LoadShaper(Body, Lanes, K).visit(Body, false);
 }
 
 } // namespace unwarp

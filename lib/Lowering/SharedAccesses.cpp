@@ -7,7 +7,8 @@ namespace unwarp {
 void relaxSharedAccesses(Block &Tree, Kernel &K) {
   const Pointers Memory(Tree, K);
   walkMutable(Tree, [&](Stmt &S) {
-    S.Unlocked = S.is(StmtKind::Atomic) && Memory.isShared(S.address());
+    if (S.is(StmtKind::Atomic) && Memory.isShared(S.address()))
+      S.Scope = AtomicScope::InBlock;
     S.Volatile = S.Volatile && !Memory.isShared(S.address());
   });
   // Lockstep already orders volatile accesses within the block.

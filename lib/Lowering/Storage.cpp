@@ -31,11 +31,13 @@ void collect(const Block &Stmts, Path &Here, llvm::MapVector<const Variable *, M
         if (E->Var)
           Mention(E->Var);
       });
-    if (S.Target) {
-      Mention(S.Target);
-      ++Found[S.Target].Assignments;
-    }
-    collect(S.Body, Here, Found);
+    for (const Stmt &Part : S.isRowLoad() ? llvm::ArrayRef(S.Body) : S)
+      if (Part.Target) {
+        Mention(Part.Target);
+        ++Found[Part.Target].Assignments;
+      }
+    if (!S.isRowLoad())
+      collect(S.Body, Here, Found);
     collect(S.Else, Here, Found);
     Here.pop_back();
   }

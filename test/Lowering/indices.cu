@@ -48,12 +48,20 @@ __global__ void enqueue(int *queue, int *length) {
 }
 
 // CHECK-LABEL: kernel 'rowSums' optimized
-// CHECK: a few threads at a time run this loop
+// CHECK: each lane loads 8 neighbouring words at once
 __global__ void rowSums(float *out, const float *in, int width) {
   float sum = 0;
   for (int k = 0; k < width; ++k)
     sum += in[threadIdx.x * width + k];
   out[threadIdx.x] = sum;
+}
+
+// CHECK-LABEL: kernel 'rowScans' optimized
+// CHECK: a few threads at a time run this loop
+__global__ void rowScans(float *rows, int width) {
+  float sum = 0;
+  for (int k = 0; k < width; ++k)
+    rows[threadIdx.x * width + k] = sum += rows[threadIdx.x * width + k];
 }
 
 // g++ would drop the stores, which seem to be to other rows than the loads.
@@ -115,6 +123,8 @@ int main() {
   float *sums = array<float>(20);
   rowSums<<<1, 20>>>(sums, array<float>(2000, 1), 43);
   expect("rowSums", sums, 20, [](int i) { return i * 43 * 43 + 43 * 21; });
+  rowScans<<<1, 20>>>(sums = array<float>(860, 1), 43);
+  expect("rowScans", sums, 860, [](int i) { return (i % 43 + 1) * (2 * i - i % 43) / 2; });
   smooth<<<2, dim3(16, 8)>>>(out, in, 50);
   expect("smooth", out, 256, [](int i) { return 40 * (i / 32 * 50 + i % 32) + 4060; });
   manySums<<<1, dim3(16, 16)>>>(out, in, 3);

@@ -6,6 +6,8 @@
 #include <unwarp/atomic.h>
 #include <unwarp/blocks.h>
 #include <unwarp/primitives.h>
+#include <unwarp/row_loads.h>
+#include <unwarp/sums.h>
 #include <unwarp/target.h>
 
 #define UNWARP_BLOCK UNWARP_KERNEL_TARGET __attribute__((flatten, noinline)) static
@@ -104,6 +106,16 @@ template <class T> UNWARP_INLINE int sameQuotient(T Dividend, T Divisor, int Mos
 
 // Memory.
 
+// Whether no access through one kernel argument can touch what the other points to.
+UNWARP_INLINE bool apart(const void *First, const void *Second) {
+  const void *One = allocationOf(First), *Other = allocationOf(Second);
+  return !First || !Second || (One && Other && One != Other);
+}
+
+UNWARP_INLINE bool apartFromVariables(const void *Argument) {
+  return !Argument || allocationOf(Argument);
+}
+
 UNWARP_INLINE void prefetch(const void *Start, long Bytes) {
   for (long Offset = 0; Offset < Bytes; Offset += 64)
     __builtin_prefetch(static_cast<const char *>(Start) + Offset);
@@ -144,11 +156,13 @@ template <class T> UNWARP_INLINE void storeVolatile(T *Address, Same<T> Value) {
 }
 
 using Op = AtomicOp;
-enum Scope { InBlock, Locked };
+enum Scope { InBlock, Locked, Deferred };
 
 template <Op Kind, Scope Among, class T> UNWARP_INLINE T atomic(T *Address, Same<T> Value) {
   if constexpr (Among == Locked) {
     return primitive::atomic<Kind>(Address, Value);
+  } else if constexpr (Among == Deferred) {
+    return addLater(Address, Value) ? T() : primitive::atomic<Kind>(Address, Value);
   } else {
     const T Old = *Address;
     *Address = combine<Kind>(Old, Value);
@@ -278,18 +292,7 @@ UNWARP_INLINE void shuffle(unsigned *To, const unsigned *From, unsigned Source) 
 
 namespace {
 
-#ifdef UNWARP_QUOTE_LIST
-constexpr bool hasFeature(const char *Name) {
-  for (const char *At = UNWARP_QUOTE_LIST(UNWARP_FEATURES); *At; ++At)
-    if (__builtin_strncmp(At, Name, __builtin_strlen(Name)) == 0)
-      return true;
-  return false;
-}
-constexpr unsigned VectorLanes = hasFeature("avx512f") ? 16 : 8;
-#else
-constexpr unsigned VectorLanes = 8;
-#endif
-
+constexpr unsigned VectorLanes = VectorBytes / 4;
 typedef unsigned Vector __attribute__((vector_size(VectorLanes * 4), aligned(4), may_alias));
 
 template <unsigned... Sources> struct Permutation {

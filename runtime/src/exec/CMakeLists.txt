@@ -10,6 +10,7 @@ target_sources(
           GridRun.cpp
           HostThreads.cpp
           LaunchRecord.cpp
+          PendingSums.cpp
           Primitives.cpp
           Profile.cpp
           ProfileOutput.cpp

@@ -33,6 +33,8 @@ struct Pair {
 #define PARAMETERS \\
   const unsigned *in, unsigned *out, unsigned *shared, unsigned (*tile)[16], int n, int k, unsigned seed
 
+__device__ unsigned sums[16];
+
 // A size that the translator cannot guess.
 static dim3 hidden(dim3 size) {
   volatile unsigned x = size.x, y = size.y, z = size.z;
@@ -40,17 +42,20 @@ static dim3 hidden(dim3 size) {
   return dim3(sizes[0], sizes[1], sizes[2]);
 }
 
-constexpr int Slots = 6 * 256 * 4 + 16;
+constexpr int Slots = 6 * 256 * 6 + 16;
 static unsigned *in, *out;
 
 static void finish(int kernel) {
   std::vector<unsigned> result(Slots);
   const cudaError_t error = cudaMemcpy(result.data(), out, Slots * 4, cudaMemcpyDeviceToHost);
+  result.resize(Slots + 16);
+  cudaMemcpyFromSymbol(&result[Slots], sums, sizeof sums);
   unsigned long long sum = 0;
   for (unsigned value : result)
     sum = sum * 1000003 + value;
   std::printf("kernel%d %d %llx\\n", kernel, error, sum);
   cudaMemset(out, 0, Slots * 4);
+  cudaMemcpyToSymbol(sums, out, sizeof sums);
 }
 """
 
@@ -163,9 +168,13 @@ class Generator:
             f"out[16 + 1536 * {self.number(1, 2)} + g] += {value};",
             f"out[16 + 1536 * 4 - 1 - g] ^= {value};",
             f"atomicAdd(&out[{self.pick('0', '1 + a % 7', '1 + blockIdx.x')}], {value});",
+            f"atomicAdd(&sums[{self.pick('0', 'a % 16', 't % 16')}], {value});",
             f"atomicMax(&out[8], {value});",
             "{ const unsigned ticket = atomicAdd(&out[9], 1); atomicAdd(&out[10], ticket * ticket); }",
             self.dot_product(),
+            self.sum_in_memory(at),
+            self.record(at),
+            self.narrow(at),
         ]
         if self.large:
             choices.append(f"many[{self.value(at, 1)} % 300] += {value}, a += many[{self.value(at, 1)} % 300];")
@@ -176,6 +185,36 @@ class Generator:
         total, step = self.name("total"), self.name("j")
         loop = f"for (int {step} = 0; {step} < n / 20; ++{step}) {total} += in[t % 90 * k + {step}] % 8;"
         return f"{{ float {total} = 0; {loop} b += {total}; }}"
+
+    def sum_in_memory(self, at: Context) -> str:
+        step, slot = self.name("j"), f"out[16 + 1536 * {self.number(1, 2)} + g]"
+        term = self.pick(f"in[t % 90 * k + {step}]", f"in[t + {step}]", f"{slot} >> 3", self.value(at, 1))
+        return f"for (int {step} = 0; {step} < n / 30; ++{step}) {slot} += {term};"
+
+    def record(self, at: Context) -> str:
+        """Some of the fields of one record, or a few neighbouring words."""
+        where = self.pick("t % 200", "a % 200", "threadIdx.x % 200", "threadIdx.x / 2", f"{self.value(at, 1)} % 200")
+        if self.number(0, 1):
+            pointer = f"((const {self.pick('uint4', 'int3', 'uchar4', 'short4', 'char4')} *)in + ({where}))"
+            parts = [f"{pointer}->{field}" for field in self.random.sample("xyz", self.number(1, 3))]
+        else:
+            start = self.pick(where, "3 * t", "threadIdx.x * k % 900")
+            parts = [f"in[{start} + {offset}]" for offset in self.random.sample(range(9), self.number(2, 7))]
+        return "{ " + " ".join(f"c = c * 3 + {part};" for part in parts) + " }"
+
+    def narrow(self, at: Context) -> str:
+        kind, small = self.pick("unsigned char", "signed char", "unsigned short", "short"), self.name("small")
+        load = f"((const {kind} *)in)[x + {self.number(0, 9)}]"
+        word = "(out + 16 + 1536 + g)"
+        fields = [f"((uchar4 *){word})->{to} = ((uchar4 *){word})->{self.pick(*'xyzw')} + b;" for to in "xyzw"]
+        return self.pick(
+            f"{{ {kind} {small} = {load}; if ({self.condition(at, THREAD)}) {small} += a; b += {small}; }}",
+            f"a += {load} * 0.5f + 40000;",
+            f"(({kind} *)(out + 16 + 1536 * 4))[g * 2 / sizeof({kind})] = {self.value(at)};",
+            f"((unsigned char *)(out + 16 + 1536 * 5))[g] = {self.value(at)};",
+            f"*(short2 *){word} = make_short2(a, {self.value(at, 1)});",
+            f"{{ {' '.join(fields)} }}",
+        )
 
     def barrier(self, at: Context) -> str:
         if self.number(0, 3) == 0:

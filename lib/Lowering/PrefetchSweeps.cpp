@@ -12,9 +12,6 @@ constexpr int64_t IterationsAhead = 2;
 /// Longer runs are found by the hardware in time.
 constexpr uint64_t MaxRunBytes = 4096;
 constexpr size_t MaxStreams = 4;
-constexpr uint64_t MaxTileRowBytes = 256;
-constexpr size_t MaxTileStreams = 10;
-constexpr unsigned MaxAddressSize = 64;
 
 /// What the loop's counters will be some iterations on, for those with a step known only at run
 /// time.
@@ -32,54 +29,9 @@ static llvm::DenseMap<const Expr *, const Expr *> countersAhead(const Stmt &Loop
   return Ahead;
 }
 
-/// The rows of a tile are more streams than the hardware follows, so each block fetches a later
-/// one's.
-static void prefetchTiles(Block &Tree, const AffineAxis &Lanes, const Callee *Prefetch, Kernel &K) {
-  const BlockShape &Shape = Lanes.Bounds.Shape;
-  const Block Unchanged = Tree;
-  const Definitions Defined = findDefinitions(Unchanged);
-  const Expr *Later = K.binary(Op::Add, K.builtin(Builtin::BlockX), IterationsAhead);
-  llvm::DenseSet<const Expr *> Seen;
-  const std::function<void(Block &)> Visit = [&](Block &Stmts) {
-    for (Stmt &S : std::exchange(Stmts, {})) {
-      const auto Fetch = [&](const Expr *Address, bool) {
-        const uint64_t Size = Address->Ty->Element->Size;
-        const std::optional<Affine> Parts =
-            rootObject(Address) ? std::nullopt : Lanes.split(Address);
-        if (!Parts || Parts->Stride != static_cast<int64_t>(Size) ||
-            Size * Shape.Lanes > MaxTileRowBytes || Lanes.Levels.of(Parts->Base) != Level::Row)
-          return;
-        const Expr *Start = Defined.resolve(Parts->Base, K);
-        // Neighbours in the row share its cache lines.
-        if (Start->Kind == Op::Element && Start->arg(1)->addsConstant() &&
-            std::abs(Start->arg(1)->arg(1)->asSigned()) < Shape.Lanes)
-          Start = K.element(Start->arg(0), Start->arg(1)->arg(0));
-        const Expr *Ahead = K.replace(
-            Start, [&](const Expr *E) { return E->is(Builtin::BlockX) ? Later : nullptr; });
-        if (Ahead != Start && !Ahead->HasLoad && Ahead->Size <= MaxAddressSize &&
-            Seen.size() < MaxTileStreams && Seen.insert(Ahead).second)
-          Stmts.push_back({.Kind = StmtKind::Call,
-                           .Origin = S.Origin,
-                           .Args = {Ahead, K.constant(K.int32(), Size * Shape.Lanes)},
-                           .Function = Prefetch});
-      };
-      if (S.is(StmtKind::If) && !Lanes.Levels.varies(S.condition())) {
-        Visit(S.Body);
-        Visit(S.Else);
-      } else if (!S.isBranch()) {
-        walkAccesses(S, Fetch);
-      }
-      Stmts.push_back(std::move(S));
-    }
-  };
-  Visit(Tree);
-}
-
 void prefetchSweeps(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Prefetch = K.addCallee({"lanes::prefetch", Callee::Pure});
-  if (Shape.Size[1] > 1 && Shape.Lanes >= WarpSize / 4)
-    prefetchTiles(Tree, Lanes, K.addCallee({"lanes::prefetchFar", Callee::Pure}), K);
   walkMutable(Tree, [&](Stmt &Loop) {
     if (!Loop.isLoop() || Levels.of(Loop) == Level::Lane || containsLoop(Loop.Body))
       return;

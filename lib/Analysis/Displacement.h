@@ -1,0 +1,18 @@
+// Addresses that lie a constant distance apart.
+#pragma once
+
+#include "Kernel/ExprPool.h"
+
+namespace unwarp {
+
+struct Displacement {
+  /// The same for all addresses of one family. It names the family, and is not to be accessed.
+  const Expr *Base;
+  int64_t Bytes = 0;
+  /// The distance holds only if no 32-bit index wraps: see widenIndices.
+  bool MayWrap = false;
+};
+
+Displacement splitDisplacement(const Expr *Address, ExprPool &Pool);
+
+} // namespace unwarp

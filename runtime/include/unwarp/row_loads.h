@@ -1,0 +1,144 @@
+// Loads for a whole row that compilers would not find in a lane loop. They fill an array of lanes.
+#ifndef UNWARP_ROW_LOADS_H
+#define UNWARP_ROW_LOADS_H
+
+#include <unwarp/arithmetic.h>
+#include <unwarp/target.h>
+
+namespace unwarp {
+namespace lanes {
+namespace {
+
+#ifdef UNWARP_QUOTE_LIST
+constexpr bool hasFeature(const char *Name) {
+  for (const char *At = UNWARP_QUOTE_LIST(UNWARP_FEATURES); *At; ++At)
+    if (__builtin_strncmp(At, Name, __builtin_strlen(Name)) == 0)
+      return true;
+  return false;
+}
+constexpr unsigned VectorBytes = hasFeature("avx512f") ? 64 : 32;
+#else
+constexpr unsigned VectorBytes = 32;
+#endif
+
+// Vectors go by reference here: functions that lack the kernels' instructions may not pass them.
+template <class Word, unsigned Count> struct Words {
+  typedef Word Vector __attribute__((vector_size(Count * sizeof(Word)), aligned(1), may_alias));
+
+  // The words at every `Width`th address, side by side.
+  template <unsigned Width, unsigned... Places, class Pointer>
+  static UNWARP_INLINE void load(Vector &To, const Pointer *From) {
+    if constexpr (Count == Width) {
+      To = *(const Vector *)*From;
+    } else if constexpr (sizeof...(Places) < Count) {
+      load<Width, Places..., sizeof...(Places)>(To, From);
+    } else {
+      using Half = Words<Word, Count / 2>;
+      typename Half::Vector Low, High;
+      Half::template load<Width>(Low, From);
+      Half::template load<Width>(High, From + Count / 2);
+      To = __builtin_shufflevector(Low, High, Places...);
+    }
+  }
+
+  // Each word `Times` times. g++ goes through memory to do more than double a vector.
+  template <unsigned Times, unsigned... Places>
+  static UNWARP_INLINE void repeat(Vector &To, const void *From) {
+    if constexpr (Times == 1) {
+      To = *(const Vector *)From;
+    } else if constexpr (sizeof...(Places) < Count) {
+      repeat<Times, Places..., sizeof...(Places)>(To, From);
+    } else {
+      using Half = Words<Word, Count / 2>;
+      typename Half::Vector Fewer;
+      Half::template repeat<Times / 2>(Fewer, From);
+      To = __builtin_shufflevector(Fewer, Fewer, Places / 2 ...);
+    }
+  }
+
+  // Trades the first vector's words whose places have `Bit` for the second's whose places lack it.
+  template <unsigned Bit, unsigned... Places>
+  static UNWARP_INLINE void exchange(Vector &First, Vector &Second) {
+    if constexpr (sizeof...(Places) < Count) {
+      exchange<Bit, Places..., sizeof...(Places)>(First, Second);
+    } else {
+      const Vector A = First, B = Second;
+      First = __builtin_shufflevector(A, B, (Places & Bit ? Count + Places - Bit : Places)...);
+      Second = __builtin_shufflevector(A, B, (Places & Bit ? Count + Places : Places + Bit)...);
+    }
+  }
+
+  // Does the lanes from `Lane` on, while they fill a vector.
+  template <unsigned... Index, class Pointer, class... Column>
+  static UNWARP_INLINE void transpose(int &Lane, int Last, const Pointer *From, Column *...To) {
+    constexpr unsigned Width = sizeof...(To);
+    if constexpr (sizeof...(Index) < Width) {
+      transpose<Index..., sizeof...(Index)>(Lane, Last, From, To...);
+    } else {
+      for (; Last - Lane >= int(Count); Lane += Count) {
+        Vector Tile[Width];
+        (load<Width>(Tile[Index], From + Lane + Index), ...);
+        ((Index & 1 ? exchange<1>(Tile[Index & ~1U], Tile[Index]) : void()), ...);
+        ((Index & 2 ? exchange<2 % Width>(Tile[Index & ~2U], Tile[Index]) : void()), ...);
+        ((Index & 4 ? exchange<4 % Width>(Tile[Index & ~4U], Tile[Index]) : void()), ...);
+        ((*(Vector *)(To + Lane) = Tile[Index]), ...);
+      }
+    }
+  }
+
+  // Likewise. Each lane takes the word that holds its integer, and shifts the rest out of it.
+  template <unsigned... Places, class Narrow>
+  static UNWARP_INLINE void extend(int &Lane, int Last, const Narrow *From, int *To) {
+    if constexpr (sizeof...(Places) < Count) {
+      extend<Places..., sizeof...(Places)>(Lane, Last, From, To);
+    } else {
+      constexpr unsigned Bits = 8 * sizeof(Narrow), PerWord = 32 / Bits;
+      for (; Last - Lane >= int(Count); Lane += Count) {
+        Vector Loaded;
+        repeat<PerWord>(Loaded, From + Lane);
+        *(Vector *)(To + Lane) =
+            Loaded << Vector{Word(32 - Bits - Places % PerWord * Bits)...} >> (32 - Bits);
+      }
+    }
+  }
+};
+
+template <unsigned Size> struct WordOf {
+  using Type = float;
+};
+template <> struct WordOf<8> {
+  using Type = double;
+};
+
+// What a lane that is masked off loads.
+alignas(32) constexpr char NoWords[32] = {};
+UNWARP_INLINE const void *nothing() { return NoWords; }
+
+// Sets `To[lane]` in each column to the next word at `From[lane]`. They take at most 32 bytes.
+template <class Pointer, class... Column>
+UNWARP_INLINE void transpose(const Pointer *From, int Lane, int Last, Column *...To) {
+  constexpr unsigned Size = (sizeof(Column) + ...) / sizeof...(Column);
+  using Word = typename WordOf<Size>::Type;
+  if constexpr (VectorBytes > 32)
+    Words<Word, VectorBytes / Size>::transpose(Lane, Last, From, To...);
+  Words<Word, 32 / Size>::transpose(Lane, Last, From, To...);
+  for (; Lane < Last; ++Lane) {
+    const char *Next = (const char *)From[Lane];
+    ((__builtin_memcpy(To + Lane, Next, Size), Next += Size), ...);
+  }
+}
+
+template <class Narrow> UNWARP_INLINE void extend(const Narrow *From, int Lane, int Last, int *To) {
+  using Word = typename gpu::detail::Integer<4, gpu::detail::IsSigned<Narrow>>::Type;
+  if constexpr (VectorBytes > 32)
+    Words<Word, VectorBytes / 4>::extend(Lane, Last, From, To);
+  Words<Word, 8>::extend(Lane, Last, From, To);
+  for (; Lane < Last; ++Lane)
+    To[Lane] = From[Lane];
+}
+
+} // namespace
+} // namespace lanes
+} // namespace unwarp
+
+#endif
