@@ -13,6 +13,7 @@
 #include <cassert>
 #include <cstdio>
 #include <cstring>
+#include <thread>
 
 __global__ void rotate(int *data, int global, int shared, int local) {
   __shared__ int tile[40];
@@ -57,6 +58,11 @@ int main(int, char **argv) {
   int *data, last = 0;
   cudaMalloc(&data, 240 * sizeof(int));
   cudaMemset(data, 0, 240 * sizeof(int));
+  // Either thread may be the one that sets up the runtime's table of streams.
+  cudaStream_t streams[2];
+  std::thread other(cudaStreamCreate, streams);
+  cudaStreamCreate(streams + 1);
+  other.join();
   if (is("race"))
     collide<<<2, 2>>>(data);
   for (int i = 0; i < 5; ++i)

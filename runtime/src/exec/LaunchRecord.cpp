@@ -1,5 +1,7 @@
 #include "LaunchRecord.h"
 
+#include "support/Sanitizers.h"
+
 #include <algorithm>
 #include <cstring>
 #include <span>
@@ -32,6 +34,7 @@ std::shared_ptr<void *> copyArguments(const Kernel &Launched, const void *const 
   if (std::ranges::none_of(Parameters, &Parameter::Destroy))
     Parameters = {};
   return {Addresses, [Parameters](void **Copies) {
+            sanitizer::acquire(static_cast<void *>(Copies));
             for (size_t I = 0; I < Parameters.size(); ++I)
               if (Parameters[I].Destroy)
                 Parameters[I].Destroy(Copies[I]);
@@ -45,3 +48,8 @@ LaunchRecord::LaunchRecord(const Kernel &Launched, const LaunchConfiguration &Co
                            const void *const *Arguments)
     : Launched(&Launched), Configuration(Configuration),
       Arguments(copyArguments(Launched, Arguments)) {}
+
+LaunchRecord::~LaunchRecord() {
+  if (Arguments)
+    sanitizer::release(static_cast<void *>(Arguments.get()));
+}

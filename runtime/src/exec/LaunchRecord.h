@@ -13,6 +13,12 @@ class LaunchRecord {
 public:
   LaunchRecord(const Kernel &Launched, const LaunchConfiguration &Configuration,
                const void *const *Arguments);
+  LaunchRecord(const LaunchRecord &) = default;
+  LaunchRecord(LaunchRecord &&) = default;
+  LaunchRecord &operator=(const LaunchRecord &) = default;
+  LaunchRecord &operator=(LaunchRecord &&) = default;
+  /// Tells ThreadSanitizer that its use of the arguments comes before another thread frees them.
+  ~LaunchRecord();
 
   const Kernel &kernel() const { return *Launched; }
   const LaunchConfiguration &configuration() const { return Configuration; }

@@ -1,5 +1,6 @@
-// Tells the sanitizers what they cannot see: stack switches, and OpenMP's forks and joins. The
-// symbols are weak, so that one build of the runtime serves programs with and without them.
+// Tells the sanitizers what they cannot see: stack switches, OpenMP's forks and joins, and the
+// runtime's own atomics. The symbols are weak, so that one build of the runtime serves programs
+// with and without them.
 #pragma once
 
 #include <cstddef>
