@@ -39,7 +39,7 @@ def declared_calls() -> dict[str, list[str]]:
             title = match[1] or title
             if match[2]:
                 driver = re.match("cu[A-Z]", match[2])
-                groups.setdefault(f"Driver API: {title.lower()}" if driver else title, []).append(
+                groups.setdefault(f"Driver API: {title[0].lower()}{title[1:]}" if driver else title, []).append(
                     match[2]
                 )
     return groups

@@ -23,9 +23,8 @@ def main() -> int:
 
     passed = codes.pop("PASS", 0)
     codes.pop("EXCLUDED", 0)
-    for code, meaning in {"XFAIL": "expected to fail", "UNSUPPORTED": "skipped for want of a tool"}.items():
-        if count := codes.pop(code, 0):
-            print(f"{count} {meaning}")
+    if skipped := codes.pop("UNSUPPORTED", 0):
+        print(f"{skipped} skipped for want of a tool or a permission")
     failed = sum(codes.values())
     print(f"{passed} passed, {failed} failed")
     return 1 if failed or not passed else 0

@@ -14,22 +14,12 @@ import run
 WAYS = {"optimized": [], "fibers": ["--lowering=fibers", "-Ofc=mid"]}
 
 
-def expected_failures() -> set[str]:
-    lines = Path(__file__).with_name("expected_failures.txt").read_text().splitlines()
-    return {line.split("#")[0].strip() for line in lines}
-
-
 class ConformanceFormat(lit.formats.TestFormat):
     """Names a test AREA/NAME.cu:WAY."""
 
     def getTestsForPath(self, suite, path, lit_config, config) -> Iterator[lit.Test.Test]:
-        failing = expected_failures()
-        case = "/".join(path[-2:])
         for way in WAYS:
-            test = lit.Test.Test(suite, (*path[:-1], f"{path[-1]}:{way}"), config)
-            if case in failing or f"{case}:{way}" in failing:
-                test.xfails = ["*"]
-            yield test
+            yield lit.Test.Test(suite, (*path[:-1], f"{path[-1]}:{way}"), config)
 
     def getTestsInDirectory(self, suite, path, lit_config, config) -> Iterator[lit.Test.Test]:
         for case in sorted(Path(suite.getSourcePath(path)).glob("*.cu")):
