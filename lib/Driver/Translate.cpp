@@ -42,16 +42,18 @@ public:
       : Options(Options), Report(Options.Warnings) {}
 
   std::optional<Translation> run() {
-    std::optional<Tokens> DeviceView = read(Options.CudaArch);
-    if (!DeviceView)
-      return std::nullopt;
-    std::optional<Tokens> HostView = ViewsDiffer ? read(std::nullopt) : Tokens();
-    if (!HostView)
-      return std::nullopt;
-
-    const std::unique_ptr<ParsedFile> File =
-        parseWithRepairs(std::move(*DeviceView), *HostView, Options.Around, Strings, Report);
-    if (!File)
+    std::unique_ptr<ParsedFile> File = parse(/*ReplaceCub=*/true);
+    if (File && ReplacedCub)
+      if (const Complaint *Fault = find_if(File->complaints(), std::mem_fn(&Complaint::IsError));
+          Fault != File->complaints().end()) {
+        Report.warning(File->position(Fault->At),
+                       "trying the program's own copy of CUB, since with unwarp's: " +
+                           Fault->Message);
+        File = parse(/*ReplaceCub=*/false);
+      }
+    if (File)
+      reportComplaints(*File, Report);
+    if (Report.failed() || !File)
       return std::nullopt;
     const Inventory Declared = takeInventory(*File);
     checkExecutionSpaces(*File, Declared, {Options.DeviceEmulation, ViewsDiffer}, Report);
@@ -59,18 +61,30 @@ public:
     if (Report.failed())
       return std::nullopt;
 
-    rewrite(*File, Declared, *HostView);
+    rewrite(*File, Declared);
     return std::move(Result);
   }
 
 private:
+  std::unique_ptr<ParsedFile> parse(bool ReplaceCub) {
+    std::optional<Tokens> Device = read(Options.CudaArch, ReplaceCub);
+    if (!Device)
+      return nullptr;
+    std::optional<Tokens> Host = ViewsDiffer ? read(std::nullopt, ReplaceCub) : Tokens();
+    if (!Host)
+      return nullptr;
+    HostView = std::move(*Host);
+    return parseWithRepairs(std::move(*Device), HostView, Options.Around, Strings, Report);
+  }
+
   /// One view of the file, as C++ tokens.
-  std::optional<Tokens> read(std::optional<unsigned> Arch) {
-    std::optional<Preprocessed> View =
-        preprocess({Options.Input, Options.Identity, Arch}, Options.Around, Strings, Report);
+  std::optional<Tokens> read(std::optional<unsigned> Arch, bool ReplaceCub) {
+    std::optional<Preprocessed> View = preprocess(
+        {Options.Input, Options.Identity, Arch, ReplaceCub}, Options.Around, Strings, Report);
     if (!View)
       return std::nullopt;
     ViewsDiffer |= View->TestsArch;
+    ReplacedCub |= View->ReplacedCub;
     const auto IsNew = [&](const std::string &Path) { return FilesRead.insert(Path).second; };
     copy_if(View->UserFiles, std::back_inserter(Result.UserFiles), IsNew);
     copy_if(View->SystemFiles, std::back_inserter(Result.SystemFiles), IsNew);
@@ -81,7 +95,7 @@ private:
     return Arch ? translateInlinePtx(std::move(*Code), Strings) : std::move(*Code);
   }
 
-  void rewrite(const ParsedFile &File, const Inventory &Declared, ArrayRef<Token> HostView) {
+  void rewrite(const ParsedFile &File, const Inventory &Declared) {
     const DeviceCode Device = findDeviceCode(File, Declared);
     Edits Out(File.tokens(), Strings);
     placeSharedVariables(File, Declared, Options.Debug, Out);
@@ -124,7 +138,8 @@ private:
   Diagnostics Report;
   BumpPtrAllocator Allocator;
   UniqueStringSaver Strings{Allocator};
-  bool ViewsDiffer = false;
+  Tokens HostView;
+  bool ViewsDiffer = false, ReplacedCub = false;
   unsigned Lowered = 0;
   std::set<std::string> FilesRead;
   Translation Result;

@@ -3,6 +3,7 @@
 #include "Frontend/Desugar.h"
 #include "Frontend/Kernels.h"
 #include "Frontend/TokenRecorder.h"
+#include "Support/Sources.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -12,6 +13,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <set>
@@ -72,6 +74,18 @@ bool mustStayUnexpanded(const IdentifierInfo &Name, const MacroInfo &Macro, Stri
 bool isPortableLibrary(StringRef IncludedName) {
   return IncludedName.starts_with("boost/") || IncludedName.starts_with("Eigen/") ||
          IncludedName.contains("/Eigen/");
+}
+
+/// The runtime's header for one in another copy of CUB. Empty if there is none.
+std::string replacementInCub(StringRef Path, const Environment &Around) {
+  const std::string Whole = withoutDots(Path);
+  const size_t Folder = ("/" + Whole).rfind("/cub/");
+  if (Folder == std::string::npos || Around.isRuntimeHeader(Path))
+    return {};
+  const std::string Own = Around.RuntimeDir + "/" + Whole.substr(Folder);
+  const auto Text = MemoryBuffer::getFile(Own);
+  const bool Serves = Text && !(*Text)->getBuffer().starts_with("#error");
+  return Serves && sys::fs::exists(Whole.substr(0, Folder) + "cub/cub.cuh") ? Own : "";
 }
 
 /// A user's `#define N 100` is not meant for a template parameter in CUDA's libraries.
@@ -151,6 +165,18 @@ private:
   bool inKeptHeader() const { return !Open.empty() && Open.back().Kept; }
   bool inShieldedHeader() const { return !Open.empty() && Open.back().Shielded; }
 
+  /// A program's own CUB is tuned for GPUs, and its blocks wait for each other.
+  bool replaceCubHeader(clang::FileEntryRef File) {
+    const std::string Own = replacementInCub(File.getName(), Work.Around);
+    if (Own.empty())
+      return false;
+    if (!Sources.isFileOverridden(File))
+      PP.getSourceManager().overrideFileContents(
+          File, MemoryBuffer::getMemBufferCopy("#include \"" + Own + "\"\n", File.getName()));
+    Work.Result.ReplacedCub = true;
+    return true;
+  }
+
   void InclusionDirective(SourceLocation Hash, const clang::Token &Directive, StringRef Name, bool,
                           clang::CharSourceRange, clang::OptionalFileEntryRef File,
                           StringRef SearchPath, StringRef, const clang::Module *, bool,
@@ -158,6 +184,8 @@ private:
     if (inKeptHeader() || !File)
       return;
     const StringRef Path = File->getName();
+    if (Work.Request.ReplaceCub && replaceCubHeader(*File))
+      return;
     const bool IsSystem = clang::SrcMgr::isSystem(Kind);
     NextIsPortable = isPortableLibrary(Name);
     NextIsKept = (IsSystem || NextIsPortable || Work.Around.isHostHeader(Path) ||

@@ -13,6 +13,7 @@ struct Preprocessed {
   Tokens Code;
   /// Whether the user's code looked at `__CUDA_ARCH__`, so that the other view may differ.
   bool TestsArch = false;
+  bool ReplacedCub = false;
   /// Every file that was read, in order.
   std::vector<std::string> UserFiles, SystemFiles;
 };
@@ -24,6 +25,8 @@ struct PreprocessRequest {
   /// The value of `__CUDA_ARCH__`, or none for the host view. Headers that stay `#include` lines
   /// always get the host view.
   std::optional<unsigned> Arch;
+  /// Whether the runtime's CUB takes the place of a copy that comes with the program.
+  bool ReplaceCub = true;
 };
 
 std::optional<Preprocessed> preprocess(const PreprocessRequest &Request, const Environment &Around,

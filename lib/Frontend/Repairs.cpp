@@ -313,19 +313,6 @@ private:
   Attempts &Tried;
 };
 
-void reportComplaints(const ParsedFile &File, Diagnostics &Report) {
-  for (const Complaint &Fault : File.complaints()) {
-    if (Fault.IsError)
-      Report.error(File.position(Fault.At), Fault.Message);
-    else if (Fault.Id == diag::warn_falloff_nonvoid)
-      Report.warning(File.position(Fault.At), Fault.Message);
-    else
-      continue;
-    for (const Complaint &Note : Fault.Notes)
-      Report.note(File.position(Note.At), Note.Message);
-  }
-}
-
 } // namespace
 
 std::unique_ptr<ParsedFile> parseWithRepairs(Tokens DeviceView, Tokens &HostView,
@@ -343,12 +330,23 @@ std::unique_ptr<ParsedFile> parseWithRepairs(Tokens DeviceView, Tokens &HostView
     Patch Repairs;
     if (Round < MaxRounds && !File->complaints().empty())
       Repairer({*File, File->tokens(), takeInventory(*File), Strings, Repairs}, Tried).run();
-    if (Repairs.empty()) {
-      reportComplaints(*File, Report);
-      return Report.failed() ? nullptr : std::move(File);
-    }
+    if (Repairs.empty())
+      return File;
     DeviceView = File->tokens();
     Repairs.apply(DeviceView, HostView);
+  }
+}
+
+void reportComplaints(const ParsedFile &File, Diagnostics &Report) {
+  for (const Complaint &Fault : File.complaints()) {
+    if (Fault.IsError)
+      Report.error(File.position(Fault.At), Fault.Message);
+    else if (Fault.Id == diag::warn_falloff_nonvoid)
+      Report.warning(File.position(Fault.At), Fault.Message);
+    else
+      continue;
+    for (const Complaint &Note : Fault.Notes)
+      Report.note(File.position(Note.At), Note.Message);
   }
 }
 

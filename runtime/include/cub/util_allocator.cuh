@@ -2,8 +2,8 @@
 #ifndef UNWARP_CUB_UTIL_ALLOCATOR_CUH
 #define UNWARP_CUB_UTIL_ALLOCATOR_CUH
 
-#include <cub/util_debug.cuh>
-#include <cub/util_type.cuh>
+#include "util_debug.cuh"
+#include "util_type.cuh"
 
 namespace cub {
 

@@ -2,8 +2,8 @@
 #ifndef UNWARP_CUB_UTIL_DEVICE_CUH
 #define UNWARP_CUB_UTIL_DEVICE_CUH
 
-#include <cub/util_debug.cuh>
-#include <cub/util_type.cuh>
+#include "util_debug.cuh"
+#include "util_type.cuh"
 
 namespace cub {
 
@@ -25,9 +25,12 @@ inline cudaError_t SmVersion(int &Version, int Device = CurrentDevice()) {
   return CubDebug(Error);
 }
 
-inline cudaError_t PtxVersion(int &Version, int Device = CurrentDevice()) {
-  return SmVersion(Version, Device);
+#ifdef __CUDA_ARCH_LIST__
+static inline cudaError_t PtxVersion(int &Version, int /*Device*/ = 0) {
+  Version = __CUDA_ARCH_LIST__;
+  return cudaSuccess;
 }
+#endif
 
 static inline cudaError_t SyncStream(cudaStream_t Stream) {
   return CubDebug(cudaStreamSynchronize(Stream));

@@ -1,1 +1,1 @@
-#include <cub/util_type.cuh>
+#include "util_type.cuh"

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_UTIL_TYPE_CUH
 #define UNWARP_CUB_UTIL_TYPE_CUH
 
-#include <cub/version.cuh>
+#include "version.cuh"
 #include <cuda_runtime.h>
 #include <iterator>
 #include <type_traits>
@@ -24,7 +24,13 @@
 
 namespace cub {
 
-struct NullType {};
+struct NullType {
+  NullType() = default;
+  template <class T> explicit NullType(const T &) {}
+  template <class T> NullType &operator=(const T &) { return *this; }
+  bool operator==(const NullType &) const { return true; }
+  bool operator!=(const NullType &) const { return false; }
+};
 
 template <int N> struct Int2Type {
   enum { VALUE = N };
@@ -126,28 +132,44 @@ template <class T> struct Uninitialized {
   T &Alias() { return *reinterpret_cast<T *>(storage); }
 };
 
-template <class T> struct Traits {
-  using UnsignedBits = unwarp::WordFor<T>;
-
+// Programs specialize these four for number types of their own.
+template <class T> struct FpLimits {
   static T Max() { return (::cuda::std::numeric_limits<T>::max)(); }
   static T Lowest() { return ::cuda::std::numeric_limits<T>::lowest(); }
+};
+
+enum Category { NOT_A_NUMBER, SIGNED_INTEGER, UNSIGNED_INTEGER, FLOATING_POINT };
+
+template <Category Kind, bool IsPrimitive, bool IsNull, class Word, class T> struct BaseTraits {
+  using UnsignedBits = Word;
+  static constexpr Category CATEGORY = Kind;
+  enum { PRIMITIVE = IsPrimitive, NULL_TYPE = IsNull };
+
+  static T Max() { return FpLimits<T>::Max(); }
+  static T Lowest() { return FpLimits<T>::Lowest(); }
 
   // From a number's bits to an integer that sorts as it does, and back.
-  static UnsignedBits TwiddleIn(UnsignedBits Bits) { return Bits ^ flipped(Bits & Sign); }
-  static UnsignedBits TwiddleOut(UnsignedBits Bits) { return Bits ^ flipped(~Bits & Sign); }
+  static Word TwiddleIn(Word Bits) { return Bits ^ flipped(Bits & sign()); }
+  static Word TwiddleOut(Word Bits) { return Bits ^ flipped(~Bits & sign()); }
 
 private:
-  static constexpr UnsignedBits Sign = UnsignedBits(1) << (8 * sizeof(UnsignedBits) - 1);
-
-  static UnsignedBits flipped(bool Negative) {
-    if constexpr (std::is_integral_v<T>)
-      return std::is_signed_v<T> ? Sign : 0;
-    else
-      return Negative ? UnsignedBits(~UnsignedBits(0)) : Sign;
+  static Word sign() { return Word(1) << (8 * sizeof(Word) - 1); }
+  static Word flipped(bool Negative) {
+    if (Kind == FLOATING_POINT && Negative)
+      return Word(~Word(0));
+    return Kind == UNSIGNED_INTEGER ? 0 : sign();
   }
 };
-template <class T> using NumericTraits = Traits<T>;
-template <class T> using FpLimits = Traits<T>;
+
+template <class T>
+struct NumericTraits : BaseTraits<!::cuda::std::numeric_limits<T>::is_specialized ? NOT_A_NUMBER
+                                  : !std::is_integral_v<T>                        ? FLOATING_POINT
+                                  : std::is_signed_v<T> ? SIGNED_INTEGER
+                                                        : UNSIGNED_INTEGER,
+                                  ::cuda::std::numeric_limits<T>::is_specialized,
+                                  std::is_same_v<T, NullType>, unwarp::WordFor<T>, T> {};
+
+template <class T> struct Traits : NumericTraits<std::remove_cv_t<T>> {};
 
 } // namespace cub
 

@@ -187,6 +187,7 @@ private:
                           (sizeof(typename detail::Passed<Declared>::Stored) + ... + 0),
                   "the translator and the host compiler lay out a kernel's parameters differently");
     Kernel Result = Bound::describe();
+    Result.Architecture = __CUDA_ARCH_LIST__;
     Result.Parameters = Parameters;
     Result.ParameterCount = sizeof...(Declared);
     Result.RunThread = detail::Entry<Thread, void(Declared...), decltype(Thread::unwarpEntry()),

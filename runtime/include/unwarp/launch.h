@@ -34,6 +34,8 @@ struct Kernel {
   size_t StaticSharedSize = 0;
   // From __launch_bounds__.
   unsigned MaxThreadsPerBlock = 1024;
+  // Its __CUDA_ARCH__, by which libraries choose the block size that it was compiled for.
+  unsigned Architecture = 800;
   const Parameter *Parameters = nullptr;
   unsigned ParameterCount = 0;
   SelectBlocks Select = nullptr;

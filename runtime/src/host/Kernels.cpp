@@ -129,7 +129,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Attributes, const void *Ke
       static_cast<int>(std::min(Found->MaxThreadsPerBlock, MaxBlockThreads));
   // The most that still lets a multiprocessor fill with threads.
   Result.numRegs = 32;
-  Result.ptxVersion = Result.binaryVersion = 80;
+  Result.ptxVersion = static_cast<int>(Found->Architecture / 10);
+  Result.binaryVersion = 80;
   Result.maxDynamicSharedSizeBytes = static_cast<int>(dynamicSharedLimit(*Found));
   Result.preferredShmemCarveout = settingsOf(*Found).Carveout;
   return answer(Attributes, Result);

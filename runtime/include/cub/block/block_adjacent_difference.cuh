@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_BLOCK_BLOCK_ADJACENT_DIFFERENCE_CUH
 #define UNWARP_CUB_BLOCK_BLOCK_ADJACENT_DIFFERENCE_CUH
 
-#include <cub/thread/thread_operators.cuh>
+#include "../thread/thread_operators.cuh"
 #include <unwarp/cub/neighbours.h>
 
 namespace cub {

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_BLOCK_BLOCK_RADIX_SORT_CUH
 #define UNWARP_CUB_BLOCK_BLOCK_RADIX_SORT_CUH
 
-#include <cub/block/block_scan.cuh>
+#include "block_scan.cuh"
 #include <unwarp/cub/exchange.h>
 #include <unwarp/cub/radix_key.h>
 #include <vector>

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_BLOCK_BLOCK_REDUCE_CUH
 #define UNWARP_CUB_BLOCK_BLOCK_REDUCE_CUH
 
-#include <cub/warp/warp_reduce.cuh>
+#include "../warp/warp_reduce.cuh"
 
 namespace cub {
 

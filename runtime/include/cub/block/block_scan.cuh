@@ -4,7 +4,7 @@
 #ifndef UNWARP_CUB_BLOCK_BLOCK_SCAN_CUH
 #define UNWARP_CUB_BLOCK_BLOCK_SCAN_CUH
 
-#include <cub/warp/warp_scan.cuh>
+#include "../warp/warp_scan.cuh"
 
 namespace cub {
 

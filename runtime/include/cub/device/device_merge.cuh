@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_DEVICE_DEVICE_MERGE_CUH
 #define UNWARP_CUB_DEVICE_DEVICE_MERGE_CUH
 
-#include <cub/thread/thread_search.cuh>
+#include "../thread/thread_search.cuh"
 #include <unwarp/cub/device.h>
 
 namespace unwarp::collective {

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_DEVICE_DEVICE_SEGMENTED_SORT_CUH
 #define UNWARP_CUB_DEVICE_DEVICE_SEGMENTED_SORT_CUH
 
-#include <cub/device/device_segmented_radix_sort.cuh>
+#include "device_segmented_radix_sort.cuh"
 
 namespace unwarp::collective {
 

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_DEVICE_DEVICE_TRANSFORM_CUH
 #define UNWARP_CUB_DEVICE_DEVICE_TRANSFORM_CUH
 
-#include <cub/device/device_for.cuh>
+#include "device_for.cuh"
 #include <cuda/std/tuple>
 
 namespace unwarp::collective {

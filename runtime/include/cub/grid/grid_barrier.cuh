@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_GRID_GRID_BARRIER_CUH
 #define UNWARP_CUB_GRID_GRID_BARRIER_CUH
 
-#include <cub/util_debug.cuh>
+#include "../util_debug.cuh"
 #include <unwarp/device.h>
 #include <utility>
 

@@ -3,7 +3,7 @@
 #ifndef UNWARP_CUB_THREAD_THREAD_LOAD_CUH
 #define UNWARP_CUB_THREAD_THREAD_LOAD_CUH
 
-#include <cub/util_type.cuh>
+#include "../util_type.cuh"
 #include <unwarp/primitives.h>
 
 namespace cub {

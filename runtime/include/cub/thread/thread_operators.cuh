@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_THREAD_THREAD_OPERATORS_CUH
 #define UNWARP_CUB_THREAD_THREAD_OPERATORS_CUH
 
-#include <cub/util_type.cuh>
+#include "../util_type.cuh"
 #include <cuda/functional>
 
 namespace cub {

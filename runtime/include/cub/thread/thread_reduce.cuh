@@ -1,1 +1,1 @@
-#include <cub/thread/thread_operators.cuh>
+#include "thread_operators.cuh"

@@ -1,1 +1,1 @@
-#include <cub/thread/thread_load.cuh>
+#include "thread_load.cuh"

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_WARP_WARP_LOAD_CUH
 #define UNWARP_CUB_WARP_WARP_LOAD_CUH
 
-#include <cub/block/block_load.cuh>
+#include "../block/block_load.cuh"
 
 namespace cub {
 

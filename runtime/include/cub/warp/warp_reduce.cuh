@@ -3,7 +3,7 @@
 #ifndef UNWARP_CUB_WARP_WARP_REDUCE_CUH
 #define UNWARP_CUB_WARP_WARP_REDUCE_CUH
 
-#include <cub/thread/thread_operators.cuh>
+#include "../thread/thread_operators.cuh"
 #include <unwarp/cub/group.h>
 
 namespace cub {

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_WARP_WARP_STORE_CUH
 #define UNWARP_CUB_WARP_WARP_STORE_CUH
 
-#include <cub/block/block_store.cuh>
+#include "../block/block_store.cuh"
 
 namespace cub {
 

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_DEVICE_H
 #define UNWARP_CUB_DEVICE_H
 
-#include <cub/thread/thread_operators.cuh>
+#include "../../cub/thread/thread_operators.cuh"
 #include <unwarp/parallel/loop.h>
 
 namespace unwarp::collective {

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_GROUP_H
 #define UNWARP_CUB_GROUP_H
 
-#include <cub/util_type.cuh>
+#include "../../cub/util_type.cuh"
 #include <unwarp/shared.h>
 #include <unwarp/threads/collectives.h>
 

@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUB_ITERATORS_H
 #define UNWARP_CUB_ITERATORS_H
 
-#include <cub/thread/thread_load.cuh>
+#include "../../cub/thread/thread_load.cuh"
 #include <stddef.h>
 
 namespace unwarp::collective {
