@@ -2,7 +2,7 @@
 #ifndef __CHANNEL_DESCRIPTOR_H__
 #define __CHANNEL_DESCRIPTOR_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <texture_types.h>
 
@@ -19,16 +19,16 @@ namespace texel {
 // How a type divides into channels. One that no texture can hold has none.
 template <class T> struct Traits {
   typedef char Channel;
-  static constexpr int Count = 0;
-  static constexpr cudaChannelFormatKind Kind = cudaChannelFormatKindNone;
+  static UNWARP_CONSTEXPR const int Count = 0;
+  static UNWARP_CONSTEXPR const cudaChannelFormatKind Kind = cudaChannelFormatKindNone;
 };
 
 #define UNWARP_TEXEL(Type, count, family, T, kind)                                                 \
   template <> struct Traits<Type> {                                                                \
     typedef T Channel;                                                                             \
     typedef family##4 Quad;                                                                        \
-    static constexpr int Count = count;                                                            \
-    static constexpr cudaChannelFormatKind Kind = cudaChannelFormatKind##kind;                     \
+    static UNWARP_CONSTEXPR const int Count = count;                                               \
+    static UNWARP_CONSTEXPR const cudaChannelFormatKind Kind = cudaChannelFormatKind##kind;        \
   };
 #define UNWARP_TEXELS(family, T, kind)                                                             \
   UNWARP_TEXEL(T, 1, family, T, kind)                                                              \
@@ -46,7 +46,8 @@ UNWARP_TEXELS(float, float, Float)
 #undef UNWARP_TEXELS
 #undef UNWARP_TEXEL
 
-constexpr cudaChannelFormatDesc format(int Bits, int Count, cudaChannelFormatKind Kind) {
+UNWARP_CONSTEXPR inline cudaChannelFormatDesc format(int Bits, int Count,
+                                                     cudaChannelFormatKind Kind) {
   return {Count > 0 ? Bits : 0, Count > 1 ? Bits : 0, Count > 2 ? Bits : 0, Count > 3 ? Bits : 0,
           Kind};
 }
@@ -54,23 +55,25 @@ constexpr cudaChannelFormatDesc format(int Bits, int Count, cudaChannelFormatKin
 } // namespace texel
 } // namespace unwarp
 
-template <class T> constexpr cudaChannelFormatDesc cudaCreateChannelDesc() {
+template <class T> UNWARP_CONSTEXPR inline cudaChannelFormatDesc cudaCreateChannelDesc() {
   typedef unwarp::texel::Traits<T> Traits;
   return unwarp::texel::format(8 * sizeof(typename Traits::Channel), Traits::Count, Traits::Kind);
 }
-constexpr cudaChannelFormatDesc cudaCreateChannelDescHalf() {
+UNWARP_CONSTEXPR inline cudaChannelFormatDesc cudaCreateChannelDescHalf() {
   return unwarp::texel::format(16, 1, cudaChannelFormatKindFloat);
 }
-constexpr cudaChannelFormatDesc cudaCreateChannelDescHalf1() { return cudaCreateChannelDescHalf(); }
-constexpr cudaChannelFormatDesc cudaCreateChannelDescHalf2() {
+UNWARP_CONSTEXPR inline cudaChannelFormatDesc cudaCreateChannelDescHalf1() {
+  return cudaCreateChannelDescHalf();
+}
+UNWARP_CONSTEXPR inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() {
   return unwarp::texel::format(16, 2, cudaChannelFormatKindFloat);
 }
-constexpr cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
+UNWARP_CONSTEXPR inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
   return unwarp::texel::format(16, 4, cudaChannelFormatKindFloat);
 }
 }
 #endif
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

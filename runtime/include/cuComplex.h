@@ -2,7 +2,7 @@
 #ifndef CU_COMPLEX_H_
 #define CU_COMPLEX_H_
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <math.h>
 #include <vector_types.h>
@@ -63,6 +63,6 @@ UNWARP_COMPLEX_INLINE cuFloatComplex cuComplexDoubleToFloat(cuDoubleComplex A) {
 #undef UNWARP_COMPLEX
 #undef UNWARP_COMPLEX_INLINE
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

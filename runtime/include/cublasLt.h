@@ -2,7 +2,7 @@
 #ifndef UNWARP_CUBLASLT_H
 #define UNWARP_CUBLASLT_H
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <cublas_api.h>
 
@@ -110,6 +110,6 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t Handle, cublasLtMatmulDesc_t Desc
 
 UNWARP_END_C
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

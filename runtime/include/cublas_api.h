@@ -2,13 +2,13 @@
 #ifndef CUBLAS_API_H_
 #define CUBLAS_API_H_
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <cuComplex.h>
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 #include <library_types.h>
-#ifdef __cplusplus
+#ifdef UNWARP_CXX11
 #include <cuda_bf16.h>
 #endif
 
@@ -189,6 +189,6 @@ cublasStatus_t cublasSgemmEx(cublasHandle_t Handle, cublasOperation_t OpA, cubla
 
 UNWARP_END_C
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

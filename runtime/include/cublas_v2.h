@@ -2,7 +2,7 @@
 #ifndef CUBLAS_V2_H_
 #define CUBLAS_V2_H_
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #ifdef CUBLAS_H_
 #error "cublas.h and cublas_v2.h give the same names to different functions; include only one"
@@ -26,6 +26,6 @@ UNWARP_BEGIN_C
 #include <unwarp/cublas/routines.def>
 UNWARP_END_C
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

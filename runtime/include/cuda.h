@@ -2,7 +2,7 @@
 #ifndef __cuda_cuda_h__
 #define __cuda_cuda_h__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <stdlib.h>
 #include <unwarp/api/base.h>
@@ -225,6 +225,7 @@ inline CUresult cuCtxCreate(CUcontext *Context, CUctxCreateParams *Params, unsig
   return cuCtxCreate_v4(Context, Params, Flags, Device);
 }
 
+#ifdef UNWARP_CXX11
 /* Sizes were unsigned int until CUDA 3.2. The templates keep a null pointer unambiguous. */
 template <class = void>
 inline CUresult cuModuleGetGlobal(CUdeviceptr *Pointer, unsigned *Bytes, CUmodule Module,
@@ -249,12 +250,13 @@ template <class = void> inline CUresult cuMemGetInfo(unsigned *Free, unsigned *T
   *Total = WideTotal > ~0U ? ~0U : (unsigned)WideTotal;
   return Status;
 }
+#endif
 }
 #else
 #define UNWARP_FIFTH(a, b, c, d, e, ...) e
 #define cuCtxCreate(...) UNWARP_FIFTH(__VA_ARGS__, cuCtxCreate_v4, cuCtxCreate_v2, 0)(__VA_ARGS__)
 #endif
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef __CUDA_BF16_H__
 #define __CUDA_BF16_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <cuda_fp16.h>
 
@@ -13,7 +13,7 @@ typedef struct __attribute__((aligned(4))) {
   unsigned short x, y;
 } __nv_bfloat162_raw;
 
-#ifdef __cplusplus
+#ifdef UNWARP_CXX11
 #define __CUDA_BF16_TYPES_EXIST__
 extern "C++" {
 #include <unwarp/narrow/encoding.h>
@@ -55,6 +55,6 @@ typedef __nv_bfloat162 nv_bfloat162;
 #define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)
 #endif
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

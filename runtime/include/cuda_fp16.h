@@ -2,12 +2,10 @@
 #ifndef __CUDA_FP16_H__
 #define __CUDA_FP16_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
-#include <vector_types.h>
-#ifdef __CUDACC__
 #include <cuda_runtime.h>
-#endif
+#include <string.h>
 
 typedef struct {
   unsigned short x;
@@ -16,7 +14,7 @@ typedef struct __attribute__((aligned(4))) {
   unsigned short x, y;
 } __half2_raw;
 
-#ifdef __cplusplus
+#ifdef UNWARP_CXX11
 #define __CUDA_FP16_TYPES_EXIST__
 extern "C++" {
 #include <unwarp/narrow/encoding.h>
@@ -60,6 +58,6 @@ typedef __half2_raw __nv_half2_raw;
 #define CUDART_ONE_FP16 __ushort_as_half(0x3c00)
 #endif
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

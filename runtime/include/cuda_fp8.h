@@ -2,7 +2,7 @@
 #ifndef __CUDA_FP8_H__
 #define __CUDA_FP8_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <cuda_bf16.h>
 
@@ -12,7 +12,7 @@ typedef unsigned int __nv_fp8x4_storage_t;
 typedef enum __nv_saturation_t { __NV_NOSAT, __NV_SATFINITE } __nv_saturation_t;
 typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpretation_t;
 
-#ifdef __cplusplus
+#ifdef UNWARP_CXX11
 #define __CUDA_FP8_TYPES_EXIST__
 
 namespace unwarp::narrow {
@@ -129,6 +129,6 @@ UNWARP_INLINE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t X,
 }
 #endif
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <cuda_runtime_api.h>
 #include <driver_functions.h>
@@ -13,7 +13,10 @@
 #ifdef __cplusplus
 extern "C++" {
 #include <unwarp/api/overloads.h>
+#include <utility>
+#ifdef UNWARP_CXX11
 #include <unwarp/texture/references.h>
+#endif
 }
 #endif
 
@@ -30,7 +33,6 @@ extern "C++" {
 extern "C++" {
 #include <initializer_list>
 #include <new>
-#include <utility>
 
 #include <device_functions.h>
 #include <unwarp/texture/fetch.h>
@@ -40,6 +42,6 @@ extern "C++" {
 #include <unwarp/device.h>
 #endif
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef __CUDA_RUNTIME_API_H__
 #define __CUDA_RUNTIME_API_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <builtin_types.h>
 
@@ -205,6 +205,6 @@ UNWARP_END_C
 #include <unwarp/api/graph_calls.h>
 #include <unwarp/texture/calls.h>
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

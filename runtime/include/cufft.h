@@ -2,7 +2,7 @@
 #ifndef _CUFFT_H_
 #define _CUFFT_H_
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <cuComplex.h>
 #include <driver_types.h>
@@ -101,6 +101,6 @@ cufftResult cufftExecZ2D(cufftHandle Handle, cufftDoubleComplex *In, cufftDouble
 
 UNWARP_END_C
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef _CUFFTXT_H_
 #define _CUFFTXT_H_
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <cufft.h>
 
@@ -43,6 +43,6 @@ cufftResult cufftXtExec(cufftHandle Handle, void *In, void *Out, int Direction);
 
 UNWARP_END_C
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

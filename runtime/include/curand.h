@@ -2,7 +2,7 @@
 #ifndef CURAND_H_
 #define CURAND_H_
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <cuda_runtime.h>
 #include <library_types.h>
@@ -110,6 +110,6 @@ curandStatus_t curandGetScrambleConstants64(unsigned long long **Constants);
 
 UNWARP_END_C
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

@@ -2,11 +2,13 @@
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <curand.h>
+#include <device_launch_parameters.h>
+#include <string.h>
 #include <unwarp/curand/distributions.h>
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

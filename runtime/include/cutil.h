@@ -3,7 +3,7 @@
 #ifndef _CUTIL_H_
 #define _CUTIL_H_
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -128,6 +128,6 @@ UNWARP_END_C
     unwarpExit(count, (const char *const *)(words));                                               \
   }
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef __DRIVER_FUNCTIONS_H__
 #define __DRIVER_FUNCTIONS_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <driver_types.h>
 
@@ -22,6 +22,6 @@ static __inline__ struct cudaExtent make_cudaExtent(size_t Columns, size_t Rows,
   return Result;
 }
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

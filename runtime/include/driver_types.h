@@ -2,7 +2,7 @@
 #ifndef __DRIVER_TYPES_H__
 #define __DRIVER_TYPES_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <host_defines.h>
 #include <limits.h>
@@ -34,6 +34,6 @@ typedef struct CUuuid_st cudaUUID_t;
 
 #include <unwarp/api/graph_types.h>
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

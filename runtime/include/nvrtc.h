@@ -2,7 +2,7 @@
 #ifndef __NVRTC_H__
 #define __NVRTC_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
 #include <stdlib.h>
 #include <unwarp/api/base.h>
@@ -52,6 +52,6 @@ nvrtcResult nvrtcGetLTOIR(nvrtcProgram Program, char *Object);
 
 UNWARP_END_C
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

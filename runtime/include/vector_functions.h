@@ -2,9 +2,9 @@
 #ifndef __VECTOR_FUNCTIONS_H__
 #define __VECTOR_FUNCTIONS_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
 
-#include <vector_types.h>
+#include <cuda_runtime_api.h>
 
 #ifdef __cplusplus
 #define UNWARP_MAKER inline __attribute__((always_inline))
@@ -36,6 +36,6 @@ UNWARP_WIDE_VECTOR_FAMILIES(UNWARP_MAKE_WIDE_FAMILY)
 #undef UNWARP_MAKE
 #undef UNWARP_MAKER
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

@@ -2,7 +2,9 @@
 #ifndef __VECTOR_TYPES_H__
 #define __VECTOR_TYPES_H__
 
-#include <unwarp/api/hide_macros.h>
+#include <unwarp/api/enter.h>
+
+#include <host_defines.h>
 
 /* Applies X(family, element type) to each family of vectors. */
 #define UNWARP_VECTOR_FAMILIES(X)                                                                  \
@@ -49,13 +51,14 @@ UNWARP_WIDE_VECTOR_FAMILIES(UNWARP_WIDE_VECTOR_FAMILY)
 struct dim3 {
   unsigned int x, y, z;
 #ifdef __cplusplus
-  constexpr dim3(unsigned int X = 1, unsigned int Y = 1, unsigned int Z = 1) : x(X), y(Y), z(Z) {}
-  constexpr dim3(uint3 V) : x(V.x), y(V.y), z(V.z) {}
-  constexpr operator uint3() const { return uint3{x, y, z}; }
+  UNWARP_CONSTEXPR dim3(unsigned int X = 1, unsigned int Y = 1, unsigned int Z = 1)
+      : x(X), y(Y), z(Z) {}
+  UNWARP_CONSTEXPR dim3(uint3 V) : x(V.x), y(V.y), z(V.z) {}
+  UNWARP_CONSTEXPR operator uint3() const { return uint3{x, y, z}; }
 #endif
 };
 typedef struct dim3 dim3;
 
-#include <unwarp/api/restore_macros.h>
+#include <unwarp/api/leave.h>
 
 #endif

@@ -6,6 +6,11 @@
 #include <stdint.h>
 #include <unwarp/profile.h>
 
+/* Programs count on NVTX to declare these. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
 #define NVTX_VERSION 3
 #define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))
 #define UNWARP_NVTX static __inline__

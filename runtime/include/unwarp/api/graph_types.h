@@ -88,7 +88,9 @@ struct cudaGraphNodeParams {
   int reserved0[3];
   __extension__ union {
     long long reserved1[29];
+#if !defined(__cplusplus) || defined(UNWARP_CXX11)
     struct cudaKernelNodeParams kernel;
+#endif
     struct cudaMemcpyNodeParams memcpy;
     struct cudaMemsetParams memset;
     struct cudaHostNodeParams host;

@@ -26,6 +26,7 @@ cudaError_t bestBlockSize(int *Blocks, int *Threads, const void *Kernel,
                           size_t (*SharedBytes)(void *Context, int Threads), void *Context,
                           int Limit);
 
+#ifdef UNWARP_CXX11
 template <class... Params> struct KernelCaller {
   static cudaError_t call(decltype(cudaLaunchKernelExC) *Launch, const cudaLaunchConfig_t *Config,
                           void (*Kernel)(Params...), Params... Values) {
@@ -33,6 +34,7 @@ template <class... Params> struct KernelCaller {
     return Launch(Config, (const void *)Kernel, Arguments);
   }
 };
+#endif
 
 } // namespace unwarp
 
@@ -140,12 +142,14 @@ static inline cudaError_t cudaLaunchCooperativeKernel(T *Kernel, dim3 Blocks, di
                                        SharedBytes, Stream);
 }
 
+#ifdef UNWARP_CXX11
 template <class... Params, class... Arguments>
 static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *Config,
                                              void (*Kernel)(Params...), Arguments &&...Values) {
   return unwarp::KernelCaller<Params...>::call(cudaLaunchKernelExC, Config, Kernel,
                                                static_cast<Arguments &&>(Values)...);
 }
+#endif
 
 template <class T>
 static inline cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Attributes, T *Kernel) {
@@ -194,6 +198,7 @@ static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *Shar
                                                      Threads);
 }
 
+#ifdef UNWARP_CXX11
 template <class Function, class T>
 static inline cudaError_t
 cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *Blocks, int *Threads, T Kernel,
@@ -224,6 +229,7 @@ static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlag
   return cudaOccupancyMaxPotentialBlockSizeVariableSMem(Blocks, Threads, Kernel, SharedBytes,
                                                         Limit);
 }
+#endif
 
 // The signatures of CUDA 12 and earlier.
 
@@ -249,7 +255,7 @@ static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *Exec, cudaGraph_
                                                cudaGraphNode_t *ErrorNode, char *Log,
                                                size_t LogBytes) {
   if (ErrorNode)
-    *ErrorNode = nullptr;
+    *ErrorNode = NULL;
   if (Log && LogBytes)
     *Log = 0;
   return ::cudaGraphInstantiateWithFlags(Exec, Graph, 0);
@@ -268,46 +274,46 @@ static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t Exec, cudaGraph_t 
 }
 
 static inline cudaError_t cudaGraphAddNode(UNWARP_NEW_NODE, cudaGraphNodeParams *Params) {
-  return ::cudaGraphAddNode(Node, Graph, After, nullptr, Count, Params);
+  return ::cudaGraphAddNode(Node, Graph, After, NULL, Count, Params);
 }
 
 static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t Graph, const cudaGraphNode_t *From,
                                                    const cudaGraphNode_t *To, size_t Count) {
-  return ::cudaGraphAddDependencies(Graph, From, To, nullptr, Count);
+  return ::cudaGraphAddDependencies(Graph, From, To, NULL, Count);
 }
 
 static inline cudaError_t cudaGraphRemoveDependencies(cudaGraph_t Graph,
                                                       const cudaGraphNode_t *From,
                                                       const cudaGraphNode_t *To, size_t Count) {
-  return ::cudaGraphRemoveDependencies(Graph, From, To, nullptr, Count);
+  return ::cudaGraphRemoveDependencies(Graph, From, To, NULL, Count);
 }
 
 static inline cudaError_t cudaGraphGetEdges(cudaGraph_t Graph, cudaGraphNode_t *From,
                                             cudaGraphNode_t *To, size_t *Count) {
-  return ::cudaGraphGetEdges(Graph, From, To, nullptr, Count);
+  return ::cudaGraphGetEdges(Graph, From, To, NULL, Count);
 }
 
 static inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t Node, cudaGraphNode_t *Nodes,
                                                        size_t *Count) {
-  return ::cudaGraphNodeGetDependencies(Node, Nodes, nullptr, Count);
+  return ::cudaGraphNodeGetDependencies(Node, Nodes, NULL, Count);
 }
 
 static inline cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t Node,
                                                          cudaGraphNode_t *Nodes, size_t *Count) {
-  return ::cudaGraphNodeGetDependentNodes(Node, Nodes, nullptr, Count);
+  return ::cudaGraphNodeGetDependentNodes(Node, Nodes, NULL, Count);
 }
 
 static inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t Stream,
                                                    cudaStreamCaptureStatus *Status,
                                                    unsigned long long *Id, cudaGraph_t *Graph,
                                                    const cudaGraphNode_t **After, size_t *Count) {
-  return ::cudaStreamGetCaptureInfo(Stream, Status, Id, Graph, After, nullptr, Count);
+  return ::cudaStreamGetCaptureInfo(Stream, Status, Id, Graph, After, NULL, Count);
 }
 
 static inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t Stream,
                                                               cudaGraphNode_t *After, size_t Count,
                                                               unsigned Flags = 0) {
-  return ::cudaStreamUpdateCaptureDependencies(Stream, After, nullptr, Count, Flags);
+  return ::cudaStreamUpdateCaptureDependencies(Stream, After, NULL, Count, Flags);
 }
 
 #endif

@@ -21,13 +21,15 @@ struct curandDiscreteDistribution_st {
 namespace unwarp::random {
 
 // All of these are in (0, 1].
-inline float toFloat(unsigned Word) { return Word * 0x1p-32f + 0x1p-33f; }
+inline float toFloat(unsigned Word) { return Word * (1 / 0x1p32f) + (1 / 0x1p33f); }
 inline float toFloat(unsigned long long Word) { return toFloat(static_cast<unsigned>(Word >> 32)); }
-inline double toDouble(unsigned Word) { return Word * 0x1p-32 + 0x1p-32; }
-inline double toDouble(unsigned long long Word) { return (Word >> 11) * 0x1p-53 + 0x1p-54; }
+inline double toDouble(unsigned Word) { return Word * (1 / 0x1p32) + (1 / 0x1p32); }
+inline double toDouble(unsigned long long Word) {
+  return (Word >> 11) * (1 / 0x1p53) + (1 / 0x1p54);
+}
 inline double toDouble(unsigned Low, unsigned High) {
-  return static_cast<long long>(Low ^ static_cast<unsigned long long>(High) << 21) * 0x1p-53 +
-         0x1p-54;
+  return static_cast<long long>(Low ^ static_cast<unsigned long long>(High) << 21) * (1 / 0x1p53) +
+         (1 / 0x1p54);
 }
 
 inline float2 boxMuller(float Radial, float Turn) {
@@ -48,7 +50,7 @@ template <class Real, class Word> Real toNormal(Word Point) {
   if constexpr (sizeof(Real) == sizeof(float))
     Quantile = math::normcdfinvf(toFloat(Tail));
   else if constexpr (sizeof(Word) == sizeof(unsigned))
-    Quantile = math::normcdfinv(Tail * 0x1p-32 + 0x1p-33);
+    Quantile = math::normcdfinv(Tail * (1 / 0x1p32) + (1 / 0x1p33));
   else
     Quantile = math::normcdfinv(toDouble(Tail));
   return Upper ? -Quantile : Quantile;
@@ -92,9 +94,9 @@ inline unsigned poissonQuantile(double Lambda, double Uniform) {
 } // namespace unwarp::random
 
 // Programs that keep a generator's words themselves call these.
-#define CURAND_2POW32_INV 0x1p-32f
-#define CURAND_2POW32_INV_DOUBLE 0x1p-32
-#define CURAND_2POW53_INV_DOUBLE 0x1p-53
+#define CURAND_2POW32_INV (1 / 0x1p32f)
+#define CURAND_2POW32_INV_DOUBLE (1 / 0x1p32)
+#define CURAND_2POW53_INV_DOUBLE (1 / 0x1p53)
 inline float _curand_uniform(unsigned Word) { return unwarp::random::toFloat(Word); }
 inline double _curand_uniform_double(unsigned Word) { return unwarp::random::toDouble(Word); }
 inline double _curand_uniform_double_hq(unsigned Low, unsigned High) {

@@ -32,7 +32,7 @@ template <class T> constexpr T Rounder = T(1.5) * FirstWhole<T>;
 template <class T> constexpr T choose(double ForFloat, double ForDouble) {
   return T(sizeof(T) == 4 ? ForFloat : ForDouble);
 }
-template <class T> constexpr T SmallestNormal = choose<T>(0x1p-126, 0x1p-1022);
+template <class T> constexpr T SmallestNormal = choose<T>(1 / 0x1p126, 1 / 0x1p1022);
 
 template <class T> UNWARP_INLINE Bits<T> toBits(T X) { return __builtin_bit_cast(Bits<T>, X); }
 template <class T> UNWARP_INLINE T fromBits(Bits<T> X) { return __builtin_bit_cast(T, X); }
@@ -73,19 +73,19 @@ template <class T> struct Pair {
 
 // High is short enough that its product with any exponent is exact.
 template <class T>
-constexpr Pair<T> Ln2 = {choose<T>(0x1.62e4p-1, 0x1.62e42fefa38p-1),
-                         choose<T>(0x1.7f7d1cp-20, 0x1.ef35793c7673p-45)};
+constexpr Pair<T> Ln2 = {choose<T>(0.693145751953125, 0.6931471805598903),
+                         choose<T>(1.428606765330187e-06, 5.497923018708371e-14)};
 template <class T>
-constexpr Pair<T> Log10Of2 = {choose<T>(0x1.344p-2, 0x1.34413509f78p-2),
-                              choose<T>(0x1.3509f8p-18, 0x1.fef311f12b358p-46)};
+constexpr Pair<T> Log10Of2 = {choose<T>(0.301025390625, 0.30102999566395283),
+                              choose<T>(4.605039066518657e-06, 2.8363394551044964e-14)};
 
 // The nearest value to High + Low, and what that leaves out.
 template <class T> constexpr Pair<T> split(double High, double Low) {
   return {T(High), T(High - double(T(High)) + Low)};
 }
-template <class T> constexpr Pair<T> Pi = split<T>(0x1.921fb54442d18p1, 0x1.1a62633145c07p-53);
-template <class T> constexpr Pair<T> Log2E = split<T>(0x1.71547652b82fep0, 0x1.777d0ffda0d24p-56);
-template <class T> constexpr Pair<T> Log10E = split<T>(0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57);
+template <class T> constexpr Pair<T> Pi = split<T>(0x1.921fb54442d18p1, 1.2246467991473532e-16);
+template <class T> constexpr Pair<T> Log2E = split<T>(0x1.71547652b82fep0, 2.0355273740931033e-17);
+template <class T> constexpr Pair<T> Log10E = split<T>(0.4342944819032518, 1.098319650216765e-17);
 
 // Mantissa * 2^Exponent, where Mantissa is within a factor of sqrt(2) of 1.
 template <class T> struct Scientific {
@@ -94,7 +94,7 @@ template <class T> struct Scientific {
 
 // X is positive and normal.
 template <class T> UNWARP_INLINE Scientific<T> normalScientific(T X) {
-  const Bits<T> Lowest = toBits(T(0x1.6a09e667f3bcdp-1));
+  const Bits<T> Lowest = toBits(T(0.7071067811865476));
   const Bits<T> Offset = toBits(X) - Lowest;
   const T Mantissa = fromBits<T>((Offset & ((Bits<T>(1) << Fraction<T>)-1)) + Lowest);
   if constexpr (sizeof(T) == 4) {

@@ -18,7 +18,7 @@ template <class T> UNWARP_INLINE T fdim(T X, T Y) { return X <= Y ? 0 : X - Y; }
 template <class T> UNWARP_INLINE T copysign(T X, T Y) { return withSignOf(X, Y); }
 
 template <class T> UNWARP_INLINE T round(T X) {
-  return truncated(X + withSignOf(choose<T>(0x1.fffffep-2, 0x1.fffffffffffffp-2), X));
+  return truncated(X + withSignOf(choose<T>(0.4999999701976776, 0.49999999999999994), X));
 }
 
 // Whether fmod below would need a quotient of more bits than the format has.

@@ -72,7 +72,7 @@ template <class T> UNWARP_INLINE T expm1(T X) {
   const T Base = Scale - T(0.5), Lost = Scale - Base - T(0.5);
   const T Step = Scale * Rest.High, Sum = Base + Step;
   const T Half = Sum + (Base - Sum + Step + (Scale * Rest.Low + Lost));
-  return magnitude(X) < choose<T>(0x1p-25, 0x1p-54) ? X : 2 * Half;
+  return magnitude(X) < choose<T>(1 / 0x1p25, 1 / 0x1p54) ? X : 2 * Half;
 }
 
 // log(1 + X) - X + Extra, for X within sqrt(2) of 1, less 1.
@@ -115,7 +115,7 @@ template <class T> UNWARP_INLINE T log10(T X) { return logToBase(X, Log10E<T>, L
 
 // log(X) with some ten extra bits, as 2s + s^3 (2/3 + ...) where s = (m - 1) / (m + 1).
 template <class T> UNWARP_INLINE Pair<T> extendedLog(T X) {
-  constexpr Pair<T> TwoThirds = split<T>(0x1.5555555555555p-1, 0x1.5555555555555p-55);
+  constexpr Pair<T> TwoThirds = split<T>(0.6666666666666666, 3.700743415417188e-17);
   const Scientific<T> Parts = scientific(X);
   const T Rest = Parts.Mantissa - 1, Inverse = 1 / (Parts.Mantissa + 1);
   const T Ratio = Rest * Inverse;

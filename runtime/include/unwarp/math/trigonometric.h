@@ -21,7 +21,7 @@ template <class T> struct Angle {
 };
 
 template <class T> UNWARP_INLINE Angle<T> reduceAngle(T X) {
-  constexpr T Lowest = choose<T>(-0x1.ee59dap-50, -0x1.f1976b7ed8fbcp-110);
+  constexpr T Lowest = choose<T>(-1.7151245100058819e-15, -1.4973849048591698e-33);
   const T Biased = X * T(0.6366197723675814) + Rounder<T>, Count = Rounder<T> - Biased;
   const T Exact = fused(Count, HalfPi<T>.High, X), Close = fused(Count, HalfPi<T>.Low, Exact);
   const T Rest = Count * Lowest + Close;

@@ -2,6 +2,10 @@
 #ifndef UNWARP_THRUST_ALGORITHMS_H
 #define UNWARP_THRUST_ALGORITHMS_H
 
+#if __cplusplus < 201703L
+#include <unwarp/thrust/sequential.h>
+#else
+
 #include <thrust/detail/function.h>
 #include <thrust/detail/seq.h>
 #include <thrust/type_traits/is_contiguous_iterator.h>
@@ -157,4 +161,5 @@ UNWARP_THRUST_SEQUENTIAL(set_union)
 } // namespace cuda_cub
 THRUST_NAMESPACE_END
 
+#endif
 #endif

@@ -2,6 +2,8 @@
 #ifndef UNWARP_UNWARP_THRUST_TUPLES_H
 #define UNWARP_UNWARP_THRUST_TUPLES_H
 
+#if __cplusplus >= 201703L
+
 #include <cuda/std/tuple>
 #include <thrust/pair.h>
 #include <thrust/tuple.h>
@@ -54,4 +56,5 @@ namespace cuda::std {
 using namespace unwarp::thrust_tuples;
 } // namespace cuda::std
 
+#endif
 #endif

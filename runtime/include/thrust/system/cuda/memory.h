@@ -15,8 +15,8 @@ using universal_allocator = mr::stateless_resource_allocator<T, universal_memory
 
 template <class T = void> pointer<T> malloc(size_t Count) {
   tag System;
-  return pointer<T>(static_cast<T *>(
-      cuda_cub::malloc(System, Count * sizeof(std::conditional_t<std::is_void_v<T>, char, T>))));
+  return pointer<T>(static_cast<T *>(cuda_cub::malloc(
+      System, Count * sizeof(typename std::conditional<std::is_void<T>::value, char, T>::type))));
 }
 
 inline void free(pointer<void> Memory) {

@@ -12,7 +12,7 @@ namespace system::cuda {
 template <class T> using reference = tagged_reference<T, tag>;
 template <class T> using pointer = thrust::pointer<T, tag, reference<T>>;
 template <class T>
-using universal_pointer = thrust::pointer<T, tag, std::add_lvalue_reference_t<T>>;
+using universal_pointer = thrust::pointer<T, tag, typename std::add_lvalue_reference<T>::type>;
 
 } // namespace system::cuda
 THRUST_NAMESPACE_END

@@ -2,6 +2,8 @@
 #ifndef UNWARP_THRUST_SYSTEM_CUDA_DETAIL_SORT_H
 #define UNWARP_THRUST_SYSTEM_CUDA_DETAIL_SORT_H
 
+#if __cplusplus >= 201703L
+
 #include <memory>
 #include <thrust/functional.h>
 #include <unwarp/parallel/sort.h>
@@ -63,4 +65,5 @@ void stable_sort_by_key(execution_policy<Derived> &Policy, Keys First, Keys Last
 } // namespace cuda_cub
 THRUST_NAMESPACE_END
 
+#endif
 #endif

@@ -1,4 +1,8 @@
-/* Undoes hide_macros.h. */
+/* Undoes enter.h. */
+#if defined(__cplusplus) && __cplusplus < 201703L
+#pragma GCC diagnostic pop
+#endif
+
 #ifndef __CUDACC__
 #pragma pop_macro("A")
 #pragma pop_macro("B")

@@ -1,5 +1,23 @@
-/* Programs define macros such as N and Real before they include CUDA's headers, whose own names are
- * different from ours. restore_macros.h undoes this. In CUDA files the translator sees to it. */
+/* Begins each header that C and C++ files include, and leave.h ends it. */
+
+/* g++ and Clang allow the rest of C++17 that the headers use. Only a hexadecimal number with a
+ * negative exponent is an error. */
+#if defined(__cplusplus) && __cplusplus < 201703L
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wc++11-extensions"
+#pragma GCC diagnostic ignored "-Wc++14-extensions"
+#pragma GCC diagnostic ignored "-Wc++17-extensions"
+#endif
+
+#if defined(__cplusplus) && __cplusplus >= 201103L
+#define UNWARP_CXX11
+#define UNWARP_CONSTEXPR constexpr
+#else
+#define UNWARP_CONSTEXPR
+#endif
+
+/* Programs define macros such as N and Real first, and NVIDIA's headers use other names than ours.
+ * In CUDA files the translator sees to it. */
 #ifndef __CUDACC__
 #pragma push_macro("A")
 #undef A
