@@ -22,7 +22,7 @@ public:
     for (const auto &[Position, S] : llvm::enumerate(Stmts)) {
       if (!S.isLoop() && !S.PerThread)
         for (const Expr *Arg : S.Args)
-          collect(Arg, Position);
+          walkCertainLoads(Arg, [&](const Expr *Load) { collect(Load, Position); });
       pass(S);
     }
     for (const auto &Entry : Open)
@@ -62,9 +62,7 @@ private:
   }
 
   void collect(const Expr *E, size_t Position) {
-    for (const Expr *Arg : E->chooses() ? E->Args.take_front() : E->Args)
-      collect(Arg, Position);
-    if (E->Kind != Op::Load || !mayGather(E))
+    if (!mayGather(E))
       return;
     const Expr *Address = resolve(E->arg(0));
     if (!Lanes.Levels.varies(Address))

@@ -15,4 +15,5 @@ unwarp_add_stage(Analysis
   SpinWaits.cpp
   Uniformity.cpp
   VectorCost.cpp
+  Walks.cpp
   DEPENDS Kernel)

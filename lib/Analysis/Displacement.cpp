@@ -41,7 +41,7 @@ Displacement splitDisplacement(const Expr *Address, ExprPool &Pool) {
     Sum.Bytes += static_cast<int64_t>(static_cast<uint64_t>(Index->value()) * Size);
   else
     Sum.Base = Pool.element(Pool.cast(Sum.Base, Address->Ty),
-                            withoutConstantTerms(Index, Size, Sum, Pool));
+                            Pool.cast(withoutConstantTerms(Index, Size, Sum, Pool), Pool.int64()));
   return Sum;
 }
 

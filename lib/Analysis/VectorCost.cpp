@@ -78,6 +78,12 @@ namespace {
 struct Balance {
   int64_t Gain = 0;
   int64_t Costs = 0;
+
+  int64_t forLoop(const Stmt &Loop, const Uniformity &Levels) const {
+    constexpr int64_t DivergenceCost = 4;
+    const bool Diverges = Levels.varies(Loop.condition()) && !Loop.Remainder;
+    return Gain - Costs * (Diverges ? DivergenceCost : 1) - (Costs != 0 ? 1 : 0);
+  }
 };
 
 } // namespace
@@ -126,7 +132,10 @@ static Balance balanceOf(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes,
     else if (S.is(StmtKind::Call) || S.is(StmtKind::Atomic))
       Costs += CallCost;
     for (const Block *Arm : {&S.Body, &S.Else}) {
-      const Balance Inside = balanceOf(*Arm, Lanes, Transposed);
+      Balance Inside = balanceOf(*Arm, Lanes, Transposed);
+      // Each thread runs such a loop by itself either way.
+      if (S.isLoop() && Lanes.Levels.varies(S.condition()) && Inside.forLoop(S, Lanes.Levels) < 0)
+        Inside = {0, 1};
       const int64_t Weight =
           S.isLoop() && !Lanes.Levels.varies(S.condition()) ? InnerLoopWeight : 1;
       Gain += std::min<int64_t>(Inside.Gain, INT32_MAX) * Weight;
@@ -138,10 +147,7 @@ static Balance balanceOf(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes,
 
 int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes,
                          const llvm::DenseSet<const Expr *> &Transposed) {
-  constexpr int64_t DivergenceCost = 4;
-  const bool Diverges = Lanes.Levels.varies(Loop.condition()) && !Loop.Remainder;
-  const auto [Gain, Costs] = balanceOf(Loop, Lanes, Transposed);
-  return Gain - Costs * (Diverges ? DivergenceCost : 1) - (Costs != 0 ? 1 : 0);
+  return balanceOf(Loop, Lanes, Transposed).forLoop(Loop, Lanes.Levels);
 }
 
 } // namespace unwarp

@@ -95,6 +95,22 @@ void walkAccesses(llvm::ArrayRef<Stmt> Stmts, llvm::function_ref<void(const Expr
   });
 }
 
+void walkCertainLoads(const Expr *Root, llvm::function_ref<void(const Expr *)> Visit) {
+  for (const Expr *Arg : Root->chooses() ? Root->Args.take_front() : Root->Args)
+    walkCertainLoads(Arg, Visit);
+  if (Root->Kind == Op::Load)
+    Visit(Root);
+}
+
+void walkCertainAccesses(llvm::ArrayRef<Stmt> Stmts, llvm::function_ref<void(const Expr *)> Visit) {
+  for (const Stmt &S : Stmts) {
+    for (const Expr *Arg : S.Args)
+      walkCertainLoads(Arg, [&](const Expr *Load) { Visit(Load->arg(0)); });
+    if (S.is(StmtKind::Store))
+      Visit(S.address());
+  }
+}
+
 void forEachRead(const Expr *Root, llvm::function_ref<void(const Variable *)> Visit) {
   if (Root->Kind == Op::Read)
     Visit(Root->Var);

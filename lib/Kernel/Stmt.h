@@ -133,6 +133,11 @@ void walkExprs(llvm::ArrayRef<Stmt> Stmts, llvm::function_ref<void(const Expr *)
 /// Visits the address of every load and store.
 void walkAccesses(llvm::ArrayRef<Stmt> Stmts,
                   llvm::function_ref<void(const Expr *Address, bool Stores)> Visit);
+/// Visits the loads of an expression that no condition in it can skip.
+void walkCertainLoads(const Expr *Root, llvm::function_ref<void(const Expr *Load)> Visit);
+/// Visits the address of every load and store outside branches and conditions.
+void walkCertainAccesses(llvm::ArrayRef<Stmt> Stmts,
+                         llvm::function_ref<void(const Expr *Address)> Visit);
 void forEachRead(const Expr *Root, llvm::function_ref<void(const Variable *)> Visit);
 /// Replaces each statement, innermost first, by what `Expand` appends to its second argument.
 void expand(Block &Stmts, llvm::function_ref<void(Stmt, Block &)> Expand);

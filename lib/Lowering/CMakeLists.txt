@@ -39,6 +39,7 @@ unwarp_add_stage(Lowering
   Simplify.cpp
   SplitRegisters.cpp
   SplitRows.cpp
+  StepPointers.cpp
   Storage.cpp
   ThreadMapping.cpp
   TransposeLoads.cpp

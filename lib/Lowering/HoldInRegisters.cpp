@@ -7,6 +7,7 @@
 #include "Analysis/Prologue.h"
 #include "Analysis/Separation.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace unwarp {
@@ -50,33 +51,72 @@ private:
     return Loop;
   }
 
+  /// The outermost record of which the address is a fixed part, or the address itself.
+  const Expr *enclosingRecord(const Expr *Address) const {
+    const Displacement Place = splitDisplacement(Address, K);
+    const Expr *Record = Address;
+    for (const Expr *Part = Address; Part->isOffset(); Part = Part->arg(0)) {
+      if (Part->Kind != Op::Field)
+        continue;
+      const Displacement Start = splitDisplacement(Part->arg(0), K);
+      const auto Offset = static_cast<uint64_t>(Place.Bytes - Start.Bytes);
+      if (Start.Base == Place.Base && Offset < Part->arg(0)->Ty->Element->Size)
+        Record = Part->arg(0);
+    }
+    return Record;
+  }
+
+  /// The records that every iteration accesses, and whose other fields may therefore be loaded.
+  llvm::DenseSet<const Expr *> certainRecords(const Stmt &Loop) const {
+    llvm::DenseSet<const Expr *> Records;
+    walkCertainAccesses(Loop.Body,
+                        [&](const Expr *Address) { Records.insert(enclosingRecord(Address)); });
+    return Records;
+  }
+
   std::optional<Stmt> hold(const Stmt &Original) {
-    Block Before, After;
     Stmt Loop = withInvariantsSpelledOut(Original);
     const VariableSet Changing = assignedIn(Loop);
-    for (size_t Position = 0; Position < Loop.Body.size(); ++Position) {
-      const Stmt &S = Loop.Body[Position];
-      const Expr *Address = S.is(StmtKind::Store) ? S.address() : nullptr;
-      if (!Address || Address->HasLoad || readsAny(Address, Changing) ||
-          Address->Ty->Element->isBool() || !isAlone(Address, Loop))
-        continue;
-      const Expr *Load = K.load(Address);
-      const Variable *Held = K.addVariable(accessName(Address), Load->Ty);
-      Before.push_back(makeAssign(S.Origin, Held, Load));
-      After.push_back(makeStore(S.Origin, Address, K.read(Held)));
-      Notes.push_back(K.remark(RemarkKind::Transformed, S.Origin,
-                               "this value stays in a register until the loop ends"));
-      walkMutable(Loop, [&](Stmt &Inner) {
-        if (Inner.is(StmtKind::Store) && Inner.address() == Address)
-          Inner = makeAssign(Inner.Origin, Held, Inner.value());
-      });
-      K.replaceAll(Loop, [&](const Expr *E) { return E == Load ? K.read(Held) : nullptr; });
-    }
+    const llvm::DenseSet<const Expr *> Certain = certainRecords(Loop);
+    llvm::MapVector<const Expr *, unsigned> Stored;
+    walk(Loop.Body, [&](const Stmt &S) {
+      if (S.is(StmtKind::Store))
+        Stored.try_emplace(S.address(), S.Origin);
+    });
+
+    Block Before, After;
+    for (const auto &[Address, Origin] : Stored)
+      if (!Address->HasLoad && !readsAny(Address, Changing) && !Address->Ty->Element->isBool() &&
+          Certain.contains(enclosingRecord(Address)) && isAlone(Address, Loop))
+        holdOne(Address, Origin, Loop, Before, After);
     if (Before.empty())
       return std::nullopt;
     Before.push_back(std::move(Loop));
     append(Before, std::move(After));
     return makeIf(Original.Origin, Original.condition(), std::move(Before));
+  }
+
+  void holdOne(const Expr *Address, unsigned Origin, Stmt &Loop, Block &Before, Block &After) {
+    const auto Stores = [&](const Stmt &S) {
+      return S.is(StmtKind::Store) && S.address() == Address;
+    };
+    const Expr *Load = K.load(Address);
+    const Variable *Held = K.addVariable(accessName(Address), Load->Ty);
+    Before.push_back(makeAssign(Origin, Held, Load));
+    // A thread that never stores there may share the address with one that does.
+    const Expr *Dirty = llvm::any_of(Loop.Body, Stores)
+                            ? nullptr
+                            : K.spill(Held->Name + "_stored", K.truth(false), Origin, Before);
+    Stmt WriteBack = makeStore(Origin, Address, K.read(Held));
+    After.push_back(Dirty ? makeIf(Origin, Dirty, blockOf(WriteBack)) : WriteBack);
+    expand(Loop.Body, [&](Stmt S, Block &Out) {
+      if (Stores(S) && Dirty)
+        Out.push_back(makeAssign(S.Origin, Dirty->Var, K.truth(true)));
+      Out.push_back(Stores(S) ? makeAssign(S.Origin, Held, S.value()) : std::move(S));
+    });
+    K.replaceAll(Loop, [&](const Expr *E) { return E == Load ? K.read(Held) : nullptr; });
+    Notes.push_back(K.remark(RemarkKind::Transformed, Origin,
+                             "this value stays in a register until the loop ends"));
   }
 
   /// Whether no other access in the loop touches the address, given Tests.

@@ -100,6 +100,9 @@ uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
 void peelFullIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
 /// Marks the loops and large switches that do better one thread at a time than in lock-step.
 void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Lets the loops that a thread runs by itself step pointers in place of indices. The result is
+/// like that of widenIndices.
+uint64_t stepPointers(Block &Tree, Kernel &K);
 /// Puts several iterations of a uniform loop in each lane loop, so that sums stay in registers.
 void jamIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
 /// Where there are too many sums for that, puts the updates of each together.

@@ -6,6 +6,7 @@
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/VectorCost.h"
+#include "Analysis/Walks.h"
 #include "Lowering/Jam.h"
 #include "Lowering/Runs.h"
 
@@ -33,6 +34,27 @@ static bool retries(const Stmt &Loop) {
   return !containsLoop(Loop.Body) && contains(Loop.Body, [](const Stmt &S) {
     return S.is(StmtKind::Atomic) && S.Atomic == AtomicKind::Swap && S.Target;
   });
+}
+
+/// A loop that maps consecutive elements of the thread's own to others, which the host compiler can
+/// vectorize as it stands.
+static bool vectorizesAlone(const Stmt &Loop, const AffineAxis &Lanes) {
+  const auto Walks = findWalks(Loop, Lanes.Pool);
+  if (Walks.empty() || (liveAtEntry(Loop.Body) & assignedIn(Loop.Body)).count() != 1)
+    return false;
+  bool Scatters = false;
+  bool Consecutive = true;
+  walkAccesses(Loop.Body, [&](const Expr *Address, bool Stores) {
+    const Access Kind = classifyAccess(Address, Lanes);
+    Scatters |= Stores && Kind >= Access::Strided;
+    Consecutive &= Walks.lookup(Address).BytesPerIteration ==
+                       static_cast<int64_t>(Address->Ty->Element->Size) ||
+                   (!Stores && !readsAny(Address, assignedIn(Loop.Body)));
+  });
+  return Scatters && Consecutive && !contains(Loop.Body, [](const Stmt &S) {
+           return (!S.is(StmtKind::Assign) && !S.is(StmtKind::Store)) ||
+                  contains(S.value(), std::mem_fn(&Expr::isScalarCall));
+         });
 }
 
 /// A long floating-point sum, in which one thread alone would wait for each addition.
@@ -114,10 +136,11 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
       return Inner.isLoop() && waitsForSums(Inner, Levels);
     };
     const bool HoldsSums = S.isLoop() && !Levels.varies(S.condition()) && contains(S.Body, Sums);
-    const bool IsBetterAlone = S.isLoop()
-                                   ? retries(S) || (!HoldsSums && !bisects(S, Levels) &&
-                                                    gainFromLockstep(S, Lanes, Transposed) < 0)
-                                   : hasManyCases(S, Levels);
+    const bool IsBetterAlone =
+        S.isLoop()
+            ? retries(S) || (Lanes.Bounds.Shape.Likely && vectorizesAlone(S, Lanes)) ||
+                  (!HoldsSums && !bisects(S, Levels) && gainFromLockstep(S, Lanes, Transposed) < 0)
+            : hasManyCases(S, Levels);
     bool PerThread = IsBetterAlone && !contains(S, NeedsLockstep);
     // A uniform result would become a varying one.
     if (PerThread)

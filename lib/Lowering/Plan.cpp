@@ -90,6 +90,8 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
   }
   // Unrolling and jamming have made new indices.
   Assume(widenIndices(Tree, K, Shape));
+  if (Shape.Likely)
+    Assume(stepPointers(Tree, K));
   hoistUniformWork(Tree, K, Shape);
   if (Shape.Likely) {
     prefetchBlocks(Tree, K, Shape);

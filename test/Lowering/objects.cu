@@ -80,7 +80,21 @@ __global__ void passed(int *out) {
   out[threadIdx.x] = byReference(pick(true), larger) + pick(false);
 }
 
+struct Fragment {
+  enum { size = 2 };
+  int part[size];
+};
+__global__ void enumeratorOfElement(int *out, int which) {
+  Fragment fragments[3] = {};
+  const long start = clock();
+  __syncthreads();
+  out[threadIdx.x] = fragments[which++].size + which + (clock() >= start);
+}
+
 int main() {
+  int *sizes = array(8);
+  enumeratorOfElement<<<1, 8>>>(sizes, 1);
+  expect("enumeratorOfElement", sizes, 8, [](int) { return 5; });
   int *out = array(32);
   fields<<<1, 32>>>(out, array<Body>(32, 1));
   expect("fields", out, 32, [](int i) { return 2 * i; });

@@ -64,6 +64,27 @@ __global__ void tile(float *out, const float *in, int n) {
     out[i * 16 + threadIdx.x] = sums[i / 6][i % 6];
 }
 
+// CHECK-LABEL: namespace unwarp_scale
+// CHECK-LABEL: void block_32x1x1
+// CHECK: out_next{{.*}} = 2.0f * {{.*}}in_next
+__global__ void scale(float *out, const float *in, int n) {
+  for (int j = 0; j < n; ++j) {
+    const int at = threadIdx.x * n + j;
+    out[at] = 2 * in[at];
+  }
+}
+
+struct Best {
+  int value, where;
+};
+// CHECK-LABEL: namespace unwarp_best
+// CHECK: where_stored
+__global__ void best(Best *found, const int *in, int n) {
+  for (int j = 0; j < n; ++j)
+    if (in[threadIdx.x * n + j] > found[threadIdx.x].value)
+      found[threadIdx.x] = {in[threadIdx.x * n + j], j};
+}
+
 template <class T> void testProduct() {
   constexpr int n = 19;
   T *matrix = array<T>(44 * n, 1), *vector = array<T>(n, 1), *out = array<T>(44, 1);
@@ -92,6 +113,14 @@ int main() {
   int *rows = array(32 * 9, 1);
   rewritten<<<1, 32>>>(which, rows, rows, 9);
   expect("rewritten", which, 32, [](int i) { return 9 * i; });
+
+  float *rowsOfFloats = array<float>(32 * 37 + 1, 1);
+  scale<<<1, 32>>>(rowsOfFloats, rowsOfFloats, 37);
+  expect("scale", rowsOfFloats, 32 * 37 + 1, [](int i) { return i < 32 * 37 ? 2 * i : i; });
+
+  int *pairs = array(64, 5);
+  best<<<1, 32>>>((Best *)pairs, array(32 * 9, 1), 9);
+  expect("best", pairs, 64, [](int i) { return i >= 16 ? 5 * i : i % 2 ? 8 : i / 2 * 9 + 8; });
 
   tile<<<1, 16>>>(out, array<float>(200, 1), 11);
   expect("tile", out, 36 * 16, [](int at) {

@@ -69,6 +69,8 @@ const Expr *Builder::call(const clang::CallExpr &E, const Expr *ResultAddress) {
     Function = Ours;
   if (const std::optional<Callee::Class> Mark = markOf(*Function))
     return callByName(*Function, *Mark, Args);
+  if (Function->isExternC() && Function->getIdentifier() && Function->getName() == "clock")
+    return emitCall(K.addCallee({"::unwarp::deviceClock"}), K.int64(), {});
   if (isDeviceLibraryFunction(*Function))
     return callByName(*Function, libraryClass(*Function), Args);
   return inlineCall(*Function, nullptr, passArguments(*Function, Args), ResultAddress);

@@ -96,6 +96,11 @@ const Expr *Builder::computeValue(const clang::Expr *E, const Type *Ty) {
     return choose(
         selector(*Choice), [&] { return value(Choice->getTrueExpr()); },
         [&] { return value(Choice->getFalseExpr()); });
+  if (const auto *Member = dyn_cast<clang::MemberExpr>(E))
+    if (const auto *Enumerator = dyn_cast<clang::EnumConstantDecl>(Member->getMemberDecl())) {
+      discard(Member->getBase());
+      return scalarConstant(clang::APValue(Enumerator->getInitVal()), Ty);
+    }
   if (isa<clang::CXXThisExpr>(E) && Current->This)
     return Current->This;
   if (const auto *Opaque = dyn_cast<clang::OpaqueValueExpr>(E))

@@ -42,7 +42,7 @@ static dim3 hidden(dim3 size) {
   return dim3(sizes[0], sizes[1], sizes[2]);
 }
 
-constexpr int Slots = 6 * 256 * 6 + 16;
+constexpr int Slots = 6 * 256 * 11 + 16;
 static unsigned *in, *out;
 
 static void finish(int kernel) {
@@ -173,6 +173,7 @@ class Generator:
             "{ const unsigned ticket = atomicAdd(&out[9], 1); atomicAdd(&out[10], ticket * ticket); }",
             self.dot_product(),
             self.sum_in_memory(at),
+            self.own_row(at),
             self.record(at),
             self.narrow(at),
         ]
@@ -189,7 +190,13 @@ class Generator:
     def sum_in_memory(self, at: Context) -> str:
         step, slot = self.name("j"), f"out[16 + 1536 * {self.number(1, 2)} + g]"
         term = self.pick(f"in[t % 90 * k + {step}]", f"in[t + {step}]", f"{slot} >> 3", self.value(at, 1))
-        return f"for (int {step} = 0; {step} < n / 30; ++{step}) {slot} += {term};"
+        update = self.pick(f"{slot} += {term};", f"if ({slot} < ({term})) {slot} = {term};")
+        return f"for (int {step} = 0; {step} < n / 30; ++{step}) {update}"
+
+    def own_row(self, at: Context) -> str:
+        step = self.name("j")
+        store = f"out[16 + 1536 * 6 + g * k + {step}] = in[t % 90 * k + {step}] + {self.value(at, 1)};"
+        return f"for (int {step} = 0; {step} < k; ++{step}) {store}"
 
     def record(self, at: Context) -> str:
         """Some of the fields of one record, or a few neighbouring words."""

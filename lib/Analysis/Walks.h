@@ -1,0 +1,22 @@
+// Accesses that move through memory by a constant in each iteration of a loop.
+#pragma once
+
+#include "Kernel/ExprPool.h"
+#include "Kernel/Stmt.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace unwarp {
+
+struct Walk {
+  /// The address in terms of the registers that the iteration starts with.
+  const Expr *Address;
+  int64_t BytesPerIteration;
+  /// See Displacement.
+  bool MayWrap;
+};
+
+/// By address as written. Only for a counted loop, and only accesses that every iteration makes.
+llvm::MapVector<const Expr *, Walk> findWalks(const Stmt &Loop, ExprPool &Pool);
+
+} // namespace unwarp
