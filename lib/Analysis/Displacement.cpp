@@ -45,4 +45,19 @@ Displacement splitDisplacement(const Expr *Address, ExprPool &Pool) {
   return Sum;
 }
 
+const Expr *wordIndex(const Expr *Address, uint64_t Size, ExprPool &Pool) {
+  const Expr *Index = Pool.intConstant(0);
+  for (; Address->isOffset(); Address = Address->arg(0)) {
+    if (Address->Kind == Op::Cast)
+      continue;
+    const bool IsField = Address->Kind == Op::Field;
+    const uint64_t Bytes = IsField ? Address->Bits : Address->Ty->Element->Size;
+    if (Bytes % Size != 0)
+      return nullptr;
+    const Expr *Count = IsField ? Pool.intConstant(1) : Pool.cast(Address->arg(1), Pool.int32());
+    Index = Pool.add(Pool.binary(Op::Mul, Count, static_cast<int64_t>(Bytes / Size)), Index);
+  }
+  return Index;
+}
+
 } // namespace unwarp

@@ -1,4 +1,4 @@
-// Addresses that lie a constant distance apart.
+// The distances between addresses.
 #pragma once
 
 #include "Kernel/ExprPool.h"
@@ -14,5 +14,9 @@ struct Displacement {
 };
 
 Displacement splitDisplacement(const Expr *Address, ExprPool &Pool);
+
+/// The address as an `int` index into its object's words of `Size` bytes; null if it may fall
+/// between two.
+const Expr *wordIndex(const Expr *Address, uint64_t Size, ExprPool &Pool);
 
 } // namespace unwarp

@@ -83,6 +83,7 @@ private:
       break;
     case StmtKind::Transpose:
     case StmtKind::Extend:
+    case StmtKind::Permute:
       rowLoad(S);
       break;
     case StmtKind::Atomic:
@@ -172,10 +173,13 @@ private:
   void rowLoad(const Stmt &S) {
     const auto Columns =
         llvm::map_range(S.Body, [&](const Stmt &Word) { return Vars.array(Word.Target); });
-    const std::string Start = S.is(StmtKind::Extend) ? "extend(" + Print.value(S.address())
-                                                     : "transpose(" + Vars.array(S.address()->Var);
-    line(formatv("lanes::{0}, {1}, {2});", Start, list(llvm::ArrayRef(S.Args).drop_front()),
-                 llvm::join(Columns, ", ")));
+    const bool Extends = S.is(StmtKind::Extend);
+    line(formatv("lanes::{0}({1}, {2}, {3});",
+                 Extends                     ? "extend"
+                 : S.is(StmtKind::Transpose) ? "transpose"
+                                             : "gatherNear",
+                 Extends ? Print.value(S.Args[0]) : Vars.array(S.Args[0]->Var),
+                 list(llvm::ArrayRef(S.Args).drop_front()), llvm::join(Columns, ", ")));
   }
 
   void store(const Stmt &S) {

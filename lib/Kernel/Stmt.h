@@ -37,9 +37,10 @@ enum class StmtKind {
   Exit, ///< Leaves the Scope with the same Label.
 
   // Loads that a row does better together, made just before it is scheduled. They mean what their
-  // Body does. Once scheduled, they do it for the lanes from Args[1] up to Args[2].
+  // Body does. Once scheduled, two more Args are the bounds of the lanes.
   Transpose, ///< Each lane loads consecutive words from its Args[0].
   Extend,    ///< Each lane loads the next narrow integer from the first one's Args[0].
+  Permute,   ///< Each lane loads the word at index Args[0] of the Args[2] words at Args[1].
 
   // Only once it is scheduled. Statements outside a LaneLoop run once for all of its lanes.
   RowLoop,
@@ -102,7 +103,7 @@ struct Stmt {
   bool isBranch() const { return is(StmtKind::If) || is(StmtKind::While); }
   bool isBarrier() const { return is(StmtKind::Barrier) || is(StmtKind::BarrierCount); }
   bool isWarpOperation() const { return Kind >= StmtKind::WarpSync && Kind <= StmtKind::Match; }
-  bool isRowLoad() const { return is(StmtKind::Transpose) || is(StmtKind::Extend); }
+  bool isRowLoad() const { return Kind >= StmtKind::Transpose && Kind <= StmtKind::Permute; }
   bool isMeeting() const { return isBarrier() || isWarpOperation(); }
   /// Other threads may act before and after it.
   bool orders() const {

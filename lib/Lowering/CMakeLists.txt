@@ -20,6 +20,7 @@ unwarp_add_stage(Lowering
   NarrowValues.cpp
   Peel.cpp
   PerThreadLoops.cpp
+  PermuteLoads.cpp
   Plan.cpp
   PointerIndices.cpp
   PrefetchBlocks.cpp

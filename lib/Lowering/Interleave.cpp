@@ -1,27 +1,12 @@
 // Element `i` of all lanes is then one contiguous run, which a uniform `i` loads as a vector.
 #include "Lowering/Passes.h"
 
+#include "Analysis/Displacement.h"
 #include "Analysis/PrivateAccesses.h"
 
 #include "llvm/ADT/SetVector.h"
 
 namespace unwarp {
-
-/// The address as an index into an array of `Size`-byte words; null if it may fall between two.
-static const Expr *wordIndex(const Expr *Address, uint64_t Size, Kernel &K) {
-  const Expr *Index = K.intConstant(0);
-  for (; Address->isOffset(); Address = Address->arg(0)) {
-    if (Address->Kind == Op::Cast)
-      continue;
-    const bool IsField = Address->Kind == Op::Field;
-    const uint64_t Bytes = IsField ? Address->Bits : Address->Ty->Element->Size;
-    if (Bytes % Size != 0)
-      return nullptr;
-    const Expr *Count = IsField ? K.intConstant(1) : K.cast(Address->arg(1), K.int32());
-    Index = K.add(K.binary(Op::Mul, Count, static_cast<int64_t>(Bytes / Size)), Index);
-  }
-  return Index;
-}
 
 void interleaveArrays(Block &Tree, Kernel &K, Remarks &Notes) {
   llvm::DenseMap<const Variable *, const Variable *> Arrays;

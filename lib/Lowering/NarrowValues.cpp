@@ -93,7 +93,7 @@ static void extendLoadsIn(Block &Stmts, const AffineAxis &Lanes, Kernel &K) {
     if (S.isBranch() && Lanes.Levels.of(S) != Level::Lane) {
       extendLoadsIn(S.Body, Lanes, K);
       extendLoadsIn(S.Else, Lanes, K);
-    } else if (!S.isLoop() && !S.is(StmtKind::Transpose) && !isScalar(S, false, Lanes)) {
+    } else if (!S.isLoop() && !S.isRowLoad() && !isScalar(S, false, Lanes)) {
       for (const Expr *&Arg : S.Args)
         Arg = Extend(Arg);
     }

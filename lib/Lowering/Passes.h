@@ -58,6 +58,9 @@ bool holdInRegisters(Block &Tree, Kernel &K, bool MayRequire, Remarks &Notes);
 /// Replaces gathers from neighbouring addresses by a Transpose, which only `schedule` knows. The
 /// result is like that of widenIndices.
 uint64_t transposeLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Replaces the gathers from shared memory whose indices tend to lie together by a Permute, which
+/// only `schedule` knows.
+void permuteLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Narrow integers.
 

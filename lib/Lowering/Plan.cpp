@@ -98,6 +98,7 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
     prefetchSweeps(Tree, K, Shape, Notes);
     jamRows(Tree, K, Result.Shape, Notes);
     Assume(transposeLoads(Tree, K, Result.Shape));
+    permuteLoads(Tree, K, Result.Shape);
     extendNarrowLoads(Tree, K, Result.Shape);
   }
   orderExchanges(Tree, K, Result.Shape);

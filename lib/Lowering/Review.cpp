@@ -90,6 +90,10 @@ void review(const Version &Made, Kernel &K, std::vector<Remark> &Notes) {
     else if (S.is(StmtKind::CombinedAtomic))
       Notes.push_back(
           K.remark(RemarkKind::Transformed, S.Origin, "a row's lanes share one atomic here"));
+    else if (S.is(StmtKind::Permute))
+      Notes.push_back(
+          K.remark(RemarkKind::Transformed, S.Origin,
+                   "this load is a permutation wherever the lanes' indices lie together"));
     else if (S.is(StmtKind::Transpose))
       Notes.push_back(K.remark(RemarkKind::Transformed, S.Origin,
                                "each lane loads " + llvm::Twine(S.Body.size()) +

@@ -53,6 +53,10 @@ private:
       transpose(std::move(S));
     } else if (S.is(StmtKind::Extend)) {
       extend(std::move(S));
+    } else if (S.is(StmtKind::Permute)) {
+      S.Args[0] = forAllLanes("index", S.Args[0], S.Origin);
+      S.Args.append({Active.First, Active.Last});
+      Loop.finish().push_back(std::move(S));
     } else if (canCombine(S)) {
       combine(std::move(S));
     } else if (Levels.callsByRow(S)) {

@@ -137,6 +137,38 @@ template <class Narrow> UNWARP_INLINE void extend(const Narrow *From, int Lane, 
     To[Lane] = From[Lane];
 }
 
+// Sets `To[lane]` to `From[Index[lane]]`. The indices are below `Size`, which is at least 32.
+template <class T>
+UNWARP_INLINE void gatherNear(const int *Index, const T *From, int Size, int Lane, int Last,
+                              T *To) {
+  constexpr int Count = VectorBytes / 4;
+  using Vector = Words<int, Count>::Vector;
+  for (; Last - Lane >= Count; Lane += Count) {
+    const int *Own = Index + Lane;
+    const int Lowest = (Own[0] < Own[Count - 1] ? Own[0] : Own[Count - 1]) & -Count;
+    const int Start = Lowest < Size - 2 * Count ? Lowest : Size - 2 * Count;
+    unsigned Reach = 0;
+#pragma omp simd reduction(| : Reach)
+    for (int Each = 0; Each < Count; ++Each)
+      Reach |= Own[Each] - Start;
+    if (Reach >= 2 * Count) {
+#pragma omp simd
+      for (int Each = 0; Each < Count; ++Each)
+        To[Lane + Each] = From[Own[Each]];
+      continue;
+    }
+    const Vector Places = *(const Vector *)Own - Start, *Window = (const Vector *)(From + Start);
+#ifdef __clang__
+    *(Vector *)(To + Lane) = Places < Count ? __builtin_shufflevector(Window[0], Places)
+                                            : __builtin_shufflevector(Window[1], Places);
+#else
+    *(Vector *)(To + Lane) = __builtin_shuffle(Window[0], Window[1], Places);
+#endif
+  }
+  for (; Lane < Last; ++Lane)
+    To[Lane] = From[Index[Lane]];
+}
+
 } // namespace
 } // namespace lanes
 } // namespace unwarp

@@ -226,7 +226,8 @@ class Generator:
     def barrier(self, at: Context) -> str:
         if self.number(0, 3) == 0:
             return f"c += __syncthreads_{self.pick('count', 'and', 'or')}({self.condition(at, THREAD)});"
-        source = self.pick("size - 1 - t", "0", f"(unsigned){self.index(at)} % size")
+        near = self.pick("max(t - 1, 0)", "min(t + k, size - 1)", "(t ^ 1 << k) < size ? t ^ 1 << k : t", "t / 2")
+        source = self.pick("size - 1 - t", "0", f"(unsigned){self.index(at)} % size", near)
         own, other = self.pick("shared[t]", "tile[t / 16][t % 16]"), self.pick("shared", "tile[0]", "(tile[2] - 32)")
         return f"{own} = {self.value(at)};\n__syncthreads();\nb += {other}[{source}];\n__syncthreads();"
 
