@@ -11,6 +11,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -91,6 +92,11 @@ std::string replacementInCub(StringRef Path, const Environment &Around) {
 /// A user's `#define N 100` is not meant for a template parameter in CUDA's libraries.
 bool mayConfigureLibraries(StringRef Macro) {
   return Macro.starts_with("_") || Macro.starts_with("THRUST_") || Macro.starts_with("CUB_");
+}
+
+/// Whether a system header's macro looks like one of our variables, as `I` and X11's `Status` do.
+bool looksLikeVariable(StringRef Macro) {
+  return isUpper(Macro.front()) && !Macro.contains('_') && (Macro.size() == 1 || isLower(Macro[1]));
 }
 
 /// Who needs a pragma. The rest are hints for a GPU compiler, or have already had their effect.
@@ -264,6 +270,10 @@ private:
       if (PP.getMacroInfo(Name) == Macro)
         After += "#undef " + Name->getName().str() + "\n";
     }
+    for (const StringRef Name : Intruders.takeVector()) {
+      Before += ("#pragma push_macro(\"" + Name + "\")\n#undef " + Name + "\n").str();
+      After += ("#pragma pop_macro(\"" + Name + "\")\n").str();
+    }
     Consulted.clear();
     if (!Before.empty())
       Recorder.prependLines(IncludeLine, Before);
@@ -339,9 +349,13 @@ private:
     if (!inShieldedHeader() || PP.isParsingIfOrElifDirective() ||
         (!Open.back().OfRuntime && mayConfigureLibraries(Name.getIdentifierInfo()->getName())))
       consult(Name, Definition);
+    const MacroInfo *Macro = Definition.getMacroInfo();
+    if (const StringRef Word = Name.getIdentifierInfo()->getName();
+        inShieldedHeader() && looksLikeVariable(Word) && !isUsers(Macro) &&
+        !Work.Around.isRuntimeHeader(Sources.getFilename(Macro->getDefinitionLoc())))
+      Intruders.insert(Word);
     if (inKeptHeader())
       return;
-    const MacroInfo *Macro = Definition.getMacroInfo();
     const SourceLocation At = Name.getLocation();
     if (isUsers(Macro) || Macro->isBuiltinMacro())
       Recorder.requireExpansion(Sources.getExpansionLoc(At));
@@ -403,6 +417,8 @@ private:
   DenseSet<const MacroInfo *> InOutput;
   /// These are off in shielded headers, where their arguments may not even add up.
   std::vector<MacroInfo *> OwnFunctionMacros;
+  /// The system's macros that the current kept header must not see.
+  SetVector<StringRef> Intruders;
   MapVector<const IdentifierInfo *, const MacroInfo *> Consulted;
 };
 

@@ -84,6 +84,13 @@ bool missesName(const Complaint &Fault) {
       Fault.Id);
 }
 
+bool isUsed(StringRef Namespace, ArrayRef<Token> Code) {
+  for (size_t At = 0; At < Code.size(); ++At)
+    if (startsWith(Code, At, {"using", "namespace", Namespace}))
+      return true;
+  return false;
+}
+
 } // namespace
 
 StringRef impliedHeader(const Complaint &Fault, unsigned At, const RepairRound &Round) {
@@ -97,7 +104,9 @@ StringRef impliedHeader(const Complaint &Fault, unsigned At, const RepairRound &
   const bool IsQualified = Code[At - 1].is("::") && Code[At - 2].Kind == TokenKind::Word;
   const StringRef Namespace = IsQualified ? Code[At - 2].Text : "";
   for (const ImpliedHeader &Header : ImpliedHeaders)
-    if (Header.Namespace == Namespace && is_contained(split(Header.Names, ' '), Code[At].Text))
+    if (is_contained(split(Header.Names, ' '), Code[At].Text) &&
+        (Header.Namespace == Namespace ||
+         (!IsQualified && isUsed(Header.Namespace, Code.take_front(At)))))
       return Header.Path;
   return {};
 }

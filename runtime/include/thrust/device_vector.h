@@ -5,6 +5,7 @@
 #include <unwarp/thrust/vector.h>
 
 #include <thrust/device_allocator.h>
+#include <thrust/host_vector.h>
 
 THRUST_NAMESPACE_BEGIN
 UNWARP_THRUST_VECTOR(device_vector, device_allocator<T>)

@@ -25,6 +25,8 @@
 #undef B
 #pragma push_macro("C")
 #undef C
+#pragma push_macro("I")
+#undef I
 #pragma push_macro("K")
 #undef K
 #pragma push_macro("M")
@@ -43,8 +45,12 @@
 #undef Y
 #pragma push_macro("Z")
 #undef Z
+#pragma push_macro("Above")
+#undef Above
 #pragma push_macro("Alpha")
 #undef Alpha
+#pragma push_macro("Below")
+#undef Below
 #pragma push_macro("Beta")
 #undef Beta
 #pragma push_macro("Blocks")
@@ -93,6 +99,8 @@
 #undef Size
 #pragma push_macro("Square")
 #undef Square
+#pragma push_macro("Status")
+#undef Status
 #pragma push_macro("Step")
 #undef Step
 #pragma push_macro("Threads")
