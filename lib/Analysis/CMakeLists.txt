@@ -4,6 +4,7 @@ unwarp_add_stage(Analysis
   BlockShape.cpp
   CountedLoop.cpp
   Displacement.cpp
+  Drift.cpp
   Extremes.cpp
   Hazards.cpp
   Liveness.cpp

@@ -40,6 +40,8 @@ ConstantRange Ranges::ofBuiltin(Builtin Which) const {
     return Below(Shape.maxSize(Axis));
   if (Which <= Builtin::BlockZ)
     return Below(Blocks);
+  if (Which == Builtin::BlockDimX && Shape.WholeRows && Shape.Lanes != 0 && !Shape.Transposed)
+    return {APInt(32, Shape.Lanes), APInt(32, Shape.maxSize(0) + 1)};
   if (Which <= Builtin::BlockDimZ)
     return Below(Shape.maxSize(Axis)).add(One);
   if (Which <= Builtin::GridDimZ)
@@ -85,6 +87,9 @@ ConstantRange Ranges::compute(const Expr *E) const {
     return ConstantRange(APInt(Bits, 0)).sub(of(E->arg(0)));
   case Op::Select:
     return of(E->arg(1)).unionWith(of(E->arg(2)));
+  case Op::Call:
+    return E->Function->Name == "::__popc" ? ConstantRange(APInt(Bits, 0), APInt(Bits, 33))
+                                           : Anything;
   default:
     if (E->Kind < Op::Add || E->Kind > Op::Max)
       return Anything;

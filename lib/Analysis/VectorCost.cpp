@@ -14,11 +14,10 @@ bool gapIsCostly(int64_t Stride, int64_t Span, const BlockShape &Shape) {
 }
 
 bool underfillsVectors(const Expr *Address, const AffineAxis &Lanes) {
-  constexpr uint64_t VectorBytes = 64;
   const Type *Ty = Address->Ty->Element;
   const BlockShape &Shape = Lanes.Bounds.Shape;
   if (!Ty->isInt() || Ty->Size >= 4 || !Shape.Likely || Shape.maxLanes() < 8 ||
-      Shape.Lanes * Ty->Size >= VectorBytes)
+      Shape.Lanes * Ty->Size >= MaxVectorBytes)
     return false;
   const std::optional<Affine> Parts = Lanes.split(Address);
   return Parts && Parts->Stride == static_cast<int64_t>(Ty->Size);
@@ -58,12 +57,30 @@ bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes) {
   if (S.PerThread || S.Volatile || S.is(StmtKind::Call) || S.is(StmtKind::Atomic) ||
       llvm::any_of(S.Args, [&](const Expr *Arg) { return contains(Arg, NeedsScalar); }))
     return true;
-  if (S.is(StmtKind::Store)) {
+  if (S.is(StmtKind::Store) && !S.Near) {
     const Access Kind = classifyAccess(S.address(), Lanes);
     return Kind != Access::Contiguous && (Kind != Access::Strided || Masked);
   }
   const auto InArm = [&](const Stmt &Inner) { return isScalar(Inner, true, Lanes); };
   return llvm::any_of(S.Body, InArm) || llvm::any_of(S.Else, InArm);
+}
+
+bool mostlyStrides(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes) {
+  constexpr int64_t MinLoads = 2;
+  llvm::DenseSet<const Expr *> Loaded, Stored;
+  int64_t Work = 0;
+  walkAccesses(Stmts, [&](const Expr *Address, bool Stores) {
+    const std::optional<Affine> Parts = Lanes.split(Address);
+    if (Parts && needsGather(Parts->Stride, Address->Ty->Element->Size, false))
+      (Stores ? Stored : Loaded).insert(Address);
+  });
+  if (Stored.empty() || Loaded.size() < MinLoads || containsLoop(Stmts))
+    return false;
+  walk(Stmts, [&](const Stmt &S) {
+    for (const Expr *Arg : S.Args)
+      Work += netWork(Arg, Lanes);
+  });
+  return Work < static_cast<int64_t>(Loaded.size() + Stored.size());
 }
 
 /// An addition that comes free with its product.

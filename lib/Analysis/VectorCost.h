@@ -7,6 +7,8 @@
 
 namespace unwarp {
 
+constexpr uint64_t MaxVectorBytes = 64;
+
 /// Whether compilers load words of `Size` bytes that lie `Stride` apart only with a gather.
 bool needsGather(int64_t Stride, uint64_t Size, bool Masked);
 /// Whether loads that span less than their stride would leave much of a row to scalar code: g++
@@ -21,6 +23,10 @@ uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes);
 
 /// Whether lanes must run the statement one at a time.
 bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes);
+
+/// Whether the statements gather and scatter at long strides, with too little work between the two
+/// to pay for taking vectors apart.
+bool mostlyStrides(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes);
 
 /// In scalar operations per lane: what lock-step saves in a loop, less what it costs. The loads
 /// from the addresses in `Transposed` will need no gather.

@@ -86,6 +86,9 @@ private:
     case StmtKind::Permute:
       rowLoad(S);
       break;
+    case StmtKind::Scatter:
+      scatter(S);
+      break;
     case StmtKind::Atomic:
       Result(formatv("lanes::{0}({1})", atomicName(S, "atomic"), list(S.Args)));
       break;
@@ -121,6 +124,11 @@ private:
   std::string list(llvm::ArrayRef<const Expr *> Args) {
     return llvm::join(llvm::map_range(Args, [&](const Expr *Arg) { return Print.value(Arg); }),
                       ", ");
+  }
+
+  std::string arrays(llvm::ArrayRef<const Expr *> Registers) {
+    return llvm::join(
+        llvm::map_range(Registers, [&](const Expr *Each) { return Vars.array(Each->Var); }), ", ");
   }
 
   static std::string atomicName(const Stmt &S, llvm::StringRef Function) {
@@ -164,10 +172,9 @@ private:
   void rowCall(const Stmt &S) {
     const llvm::ArrayRef Args = S.Args;
     const unsigned Shared = S.Function->SharedByRow;
-    const auto Arrays = llvm::map_range(Args.drop_front(Shared).drop_back(2),
-                                        [&](const Expr *Arg) { return Vars.array(Arg->Var); });
     line(formatv("{0}Row({1}, {2}, {3}, {4});", S.Function->Name, Vars.array(S.Target),
-                 list(Args.take_back(2)), list(Args.take_front(Shared)), llvm::join(Arrays, ", ")));
+                 list(Args.take_back(2)), list(Args.take_front(Shared)),
+                 arrays(Args.drop_front(Shared).drop_back(2))));
   }
 
   void rowLoad(const Stmt &S) {
@@ -180,6 +187,12 @@ private:
                                              : "gatherNear",
                  Extends ? Print.value(S.Args[0]) : Vars.array(S.Args[0]->Var),
                  list(llvm::ArrayRef(S.Args).drop_front()), llvm::join(Columns, ", ")));
+  }
+
+  void scatter(const Stmt &S) {
+    const llvm::ArrayRef Args = S.Args;
+    line(formatv("lanes::scatterNear({0}, {1}, {2});", arrays(Args.take_front()),
+                 list(Args.slice(1, 3)), arrays(Args.drop_front(4))));
   }
 
   void store(const Stmt &S) {

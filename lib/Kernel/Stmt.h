@@ -40,7 +40,7 @@ enum class StmtKind {
   // Body does. Once scheduled, two more Args are the bounds of the lanes.
   Transpose, ///< Each lane loads consecutive words from its Args[0].
   Extend,    ///< Each lane loads the next narrow integer from the first one's Args[0].
-  Permute,   ///< Each lane loads the word at index Args[0] of the Args[2] words at Args[1].
+  Permute,   ///< Each lane loads Args[1][Args[0]], unless that index is NoIndex.
 
   // Only once it is scheduled. Statements outside a LaneLoop run once for all of its lanes.
   RowLoop,
@@ -51,7 +51,12 @@ enum class StmtKind {
   /// One atomic on Args[0] for the Args[1] of the lanes from Args[2] to Args[3]. Target = what each
   /// would have found, had they taken turns.
   CombinedAtomic,
+  /// Args[1][Args[0]] = Args[4] for the lanes from Args[2] to Args[3] that have any Args[5].
+  Scatter,
 };
+
+/// As in unwarp/near.h.
+constexpr int64_t NoIndex = INT32_MIN;
 
 /// In the order of the runtime's unwarp::AtomicOp, which lacks the last.
 enum class AtomicKind { Add, Min, Max, And, Or, Xor, Exchange, Increment, Decrement, Swap };
@@ -80,6 +85,8 @@ struct Stmt {
   AtomicScope Scope = AtomicScope::Locked;
   unsigned Label = 0;
   bool Volatile = false;
+  /// A Store to a uniform pointer's elements, which is scheduled as a Scatter.
+  bool Near = false;
   /// A LaneLoop whose lanes may run as one vector.
   bool Vector = false;
   /// A vector LaneLoop without the pragma, under which compilers would regroup strided accesses

@@ -90,15 +90,55 @@ static bool sinkSteps(Stmt &Loop, const VariableSet &LiveAfter, Kernel &K) {
   return true;
 }
 
-/// Inner loops first, since changing a loop moves the statements in it.
-static bool simplifyLoops(Block &Stmts, const Liveness &Live, Kernel &K) {
+/// Whether two runs of assignments and stores differ only in the names of their own registers.
+static bool doSameWork(const Block &First, const Block &Second, const VariableSet &LiveAfter,
+                       Kernel &K) {
+  if (First.size() != Second.size())
+    return false;
+  VariableSet Taken = LiveAfter | liveAtEntry(First) | liveAtEntry(Second);
+  llvm::DenseMap<const Expr *, const Expr *> Renamed;
+  const auto IsSame = [&](const Expr *One, const Expr *Other) {
+    return One == K.replace(Other, [&](const Expr *E) { return Renamed.lookup(E); });
+  };
+  for (const auto &[One, Other] : llvm::zip(First, Second)) {
+    if ((!One.is(StmtKind::Assign) && !One.is(StmtKind::Store)) || One.Kind != Other.Kind ||
+        One.Volatile || Other.Volatile || !llvm::equal(One.Args, Other.Args, IsSame))
+      return false;
+    if (!One.Target)
+      continue;
+    if (One.Target->Ty != Other.Target->Ty || !Taken.test_and_set(One.Target->Id) ||
+        !Taken.test_and_set(Other.Target->Id))
+      return false;
+    Renamed[K.read(Other.Target)] = K.read(One.Target);
+  }
+  return true;
+}
+
+/// `if (c) { if (p) swap } else { if (q) swap }`, as sorting networks have it, swaps in one place.
+static bool mergeArms(Stmt &Branch, const VariableSet &LiveAfter, Kernel &K) {
+  const auto IsOneTest = [](const Block &Arm) {
+    return Arm.size() == 1 && Arm[0].is(StmtKind::If) && Arm[0].Else.empty();
+  };
+  if (!IsOneTest(Branch.Body) || !IsOneTest(Branch.Else) ||
+      !doSameWork(Branch.Body[0].Body, Branch.Else[0].Body, LiveAfter, K))
+    return false;
+  const Expr *Either =
+      K.select(Branch.condition(), Branch.Body[0].condition(), Branch.Else[0].condition());
+  Branch = makeIf(Branch.Origin, Either, std::move(Branch.Body[0].Body));
+  return true;
+}
+
+/// Inner branches first, since changing one moves the statements in it.
+static bool simplifyNested(Block &Stmts, const Liveness &Live, Kernel &K) {
   bool Changed = false;
   for (Stmt &S : Stmts) {
-    Changed |= simplifyLoops(S.Body, Live, K);
-    Changed |= simplifyLoops(S.Else, Live, K);
+    Changed |= simplifyNested(S.Body, Live, K);
+    Changed |= simplifyNested(S.Else, Live, K);
     if (S.isLoop()) {
       const VariableSet &After = Live.find(&S)->second.After;
       Changed |= liftLeadingBreak(S, After, K) || sinkSteps(S, After, K);
+    } else if (!S.Else.empty()) {
+      Changed |= mergeArms(S, Live.find(&S)->second.After, K);
     }
   }
   return Changed;
@@ -111,7 +151,7 @@ static bool choosesValue(const Stmt &S) {
 }
 
 bool simplifyBranches(Block &Tree, Kernel &K) {
-  bool Changed = simplifyLoops(Tree, analyzeLiveness(Tree), K);
+  bool Changed = simplifyNested(Tree, analyzeLiveness(Tree), K);
   expand(Tree, [&](Stmt S, Block &Out) {
     if (S.is(StmtKind::If) && S.Body.empty()) {
       std::swap(S.Body, S.Else);

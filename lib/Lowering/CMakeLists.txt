@@ -16,11 +16,13 @@ unwarp_add_stage(Lowering
   JamRows.cpp
   LaneBounds.cpp
   LocalizeRegisters.cpp
+  MergeByLoads.cpp
   NarrowFields.cpp
   NarrowValues.cpp
   Peel.cpp
   PerThreadLoops.cpp
-  PermuteLoads.cpp
+  PermuteAccesses.cpp
+  PinLoads.cpp
   Plan.cpp
   PointerIndices.cpp
   PrefetchBlocks.cpp
@@ -44,5 +46,6 @@ unwarp_add_stage(Lowering
   Storage.cpp
   ThreadMapping.cpp
   TransposeLoads.cpp
+  TransposeTiles.cpp
   WidenIndices.cpp
   DEPENDS Analysis)

@@ -1,47 +1,52 @@
 // A thread that keeps a tile of sums has more of them than there are vector registers, so each
-// update would load and store one. Updates of the same sum that stand together share that cost.
+// update would load and store one. Taken a group at a time, the sums stay in registers, and
+// neighbours in the group share their operands.
 #include "Lowering/Passes.h"
 
 #include "Analysis/Liveness.h"
 #include "Lowering/Jam.h"
 
-#include "llvm/ADT/MapVector.h"
-
 namespace unwarp {
 
-constexpr unsigned MaxChainLength = 8;
+constexpr unsigned SumsInGroup = 16;
 
-/// Moves each update down to the next one of the same sum. All the statements are assignments.
+/// Moves each update down to the last one of its group. All the statements are assignments.
 static Block chain(llvm::MutableArrayRef<Stmt> Stmts) {
-  Block Result;
-  llvm::MapVector<const Variable *, Block> Waiting;
-  VariableSet WaitingReads;
-  llvm::DenseMap<const Variable *, unsigned> UpdatesLeft;
-  for (const Stmt &S : Stmts)
-    UpdatesLeft[S.Target] += addsToItself(S) ? 1 : 0;
-  const auto ReleaseAll = [&] {
-    for (auto &Entry : Waiting)
-      append(Result, std::exchange(Entry.second, {}));
-    WaitingReads.clear();
+  struct Group {
+    Block Waiting;
+    unsigned UpdatesLeft = 0;
   };
+  std::vector<Group> Groups;
+  llvm::DenseMap<const Variable *, unsigned> GroupOf;
+  for (const Stmt &S : llvm::make_filter_range(Stmts, addsToItself)) {
+    const unsigned Index =
+        GroupOf.try_emplace(S.Target, GroupOf.size() / SumsInGroup).first->second;
+    Groups.resize(std::max<size_t>(Groups.size(), Index + 1));
+    ++Groups[Index].UpdatesLeft;
+  }
 
+  Block Result;
+  VariableSet WaitingReads, WaitingSums;
   for (Stmt &S : Stmts) {
     const bool IsUpdate = addsToItself(S);
     const Expr *Operands = IsUpdate ? S.value()->arg(1) : S.value();
-    bool Conflicts = WaitingReads.test(S.Target->Id) || (!IsUpdate && Waiting.contains(S.Target));
-    forEachRead(Operands, [&](const Variable *Read) { Conflicts |= Waiting.contains(Read); });
-    if (Conflicts)
-      ReleaseAll();
+    if (WaitingReads.test(S.Target->Id) || (!IsUpdate && WaitingSums.test(S.Target->Id)) ||
+        readsAny(Operands, WaitingSums)) {
+      for (Group &Each : Groups)
+        append(Result, std::exchange(Each.Waiting, {}));
+      WaitingReads.clear();
+      WaitingSums.clear();
+    }
     if (!IsUpdate) {
       Result.push_back(std::move(S));
       continue;
     }
     forEachRead(Operands, [&](const Variable *Read) { WaitingReads.set(Read->Id); });
-    const bool IsLast = --UpdatesLeft[S.Target] == 0;
-    Block &Chain = Waiting[S.Target];
-    Chain.push_back(std::move(S));
-    if (IsLast || Chain.size() == MaxChainLength)
-      append(Result, std::exchange(Chain, {}));
+    WaitingSums.set(S.Target->Id);
+    Group &Own = Groups[GroupOf.lookup(S.Target)];
+    Own.Waiting.push_back(std::move(S));
+    if (--Own.UpdatesLeft == 0)
+      append(Result, std::exchange(Own.Waiting, {}));
   }
   return Result;
 }

@@ -75,7 +75,7 @@ private:
 
   bool hasUnsafeUniform(const Expr *Root) const {
     return Root->HasLoad && contains(Root, [&](const Expr *E) {
-             return E->Kind == Op::Load && !Levels.varies(E) && !isSafe(E);
+             return E->Kind == Op::Load && !Levels.varies(E) && !isSafe(E) && !Hoisted.contains(E);
            });
   }
 
@@ -99,12 +99,19 @@ private:
       return K.read(Register);
     }
 
-    if (E->chooses() &&
-        llvm::any_of(E->Args.drop_front(), [&](auto *Arm) { return hasUnsafeUniform(Arm); }))
-      return asBranch(E, Out);
-    if (E->Kind == Op::Select && Levels.varies(E->arg(0)) &&
-        callsScalar(E->arg(1)) != callsScalar(E->arg(2)))
-      return asRareBranch(E, Out);
+    if (E->chooses()) {
+      // What the first operand loads, the others may use as well.
+      llvm::SmallVector<const Expr *, 3> Args(E->Args);
+      Args[0] = extract(Args[0], Out);
+      if (llvm::any_of(E->Args.drop_front(), [&](auto *Arm) { return hasUnsafeUniform(Arm); }))
+        return asBranch(K.rebuild(E, Args), Out);
+      if (E->Kind == Op::Select && Levels.varies(E->arg(0)) &&
+          callsScalar(E->arg(1)) != callsScalar(E->arg(2)))
+        return asRareBranch(K.rebuild(E, Args), Out);
+      for (const Expr *&Arm : llvm::drop_begin(Args))
+        Arm = extract(Arm, Out);
+      return K.rebuild(E, Args);
+    }
     llvm::SmallVector<const Expr *, 3> Args;
     for (const Expr *Arg : E->Args)
       Args.push_back(extract(Arg, Out));

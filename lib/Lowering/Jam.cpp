@@ -10,13 +10,17 @@ bool addsToItself(const Stmt &S) {
   return S.is(StmtKind::Assign) && S.value()->Kind == Op::Add && S.value()->arg(0)->Var == S.Target;
 }
 
-bool isTileOfSums(llvm::ArrayRef<Stmt> Stmts) {
-  constexpr unsigned MaxInRegisters = 20;
+static unsigned countSums(llvm::ArrayRef<Stmt> Stmts) {
   VariableSet Sums;
   for (const Stmt &S : Stmts)
     if (addsToItself(S))
       Sums.set(S.Target->Id);
-  return Sums.count() > MaxInRegisters;
+  return Sums.count();
+}
+
+bool isTileOfSums(llvm::ArrayRef<Stmt> Stmts) {
+  constexpr unsigned MaxInRegisters = 20;
+  return countSums(Stmts) > MaxInRegisters;
 }
 
 /// In tree nodes. The loops that gain the most from their copies may grow the most.
@@ -25,7 +29,8 @@ static uint64_t maxJammedSize(const Block &Body, const AffineAxis &Lanes) {
   walkAccesses(Body, [&](const Expr *Address, bool) {
     Gathers |= classifyAccess(Address, Lanes) >= Access::Strided;
   });
-  return isTileOfSums(Body) ? 6000 : Gathers ? 800 : 400;
+  constexpr unsigned ManySums = 8;
+  return isTileOfSums(Body) ? 6000 : countSums(Body) > ManySums ? 1600 : Gathers ? 800 : 400;
 }
 
 int64_t jamFactor(const Stmt &Loop, const AffineAxis &Lanes) {

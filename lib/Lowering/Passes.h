@@ -31,8 +31,9 @@ bool propagate(Block &Tree, Kernel &K, Unrolling Budget);
 void removeDeadCode(Block &Tree);
 /// Moves a temporary's value to its only use.
 void inlineTemporaries(Block &Tree, Kernel &K);
-/// Turns small branches into selects and leading breaks into loop conditions, and takes a loop's
-/// steps out from under its breaks. Returns whether anything changed.
+/// Turns small branches into selects and leading breaks into loop conditions, takes a loop's
+/// steps out from under its breaks, and merges arms that do the same. Returns whether anything
+/// changed.
 bool simplifyBranches(Block &Tree, Kernel &K);
 /// Splits into registers the private objects that are accessed only at constant offsets. Returns
 /// whether there were any.
@@ -58,9 +59,12 @@ bool holdInRegisters(Block &Tree, Kernel &K, bool MayRequire, Remarks &Notes);
 /// Replaces gathers from neighbouring addresses by a Transpose, which only `schedule` knows. The
 /// result is like that of widenIndices.
 uint64_t transposeLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
-/// Replaces the gathers from shared memory whose indices tend to lie together by a Permute, which
-/// only `schedule` knows.
-void permuteLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Where a shared array is loaded at a stride many times between two barriers, loads from a
+/// transposed copy instead.
+void transposeTiles(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Where the lanes' indices tend to lie together, replaces loads by a Permute, which only
+/// `schedule` knows, and marks stores as Near. The result is like that of widenIndices.
+uint64_t permuteAccesses(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Narrow integers.
 
@@ -108,7 +112,7 @@ void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape);
 uint64_t stepPointers(Block &Tree, Kernel &K);
 /// Puts several iterations of a uniform loop in each lane loop, so that sums stay in registers.
 void jamIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
-/// Where there are too many sums for that, puts the updates of each together.
+/// Where there are too many sums for that, puts the updates of a few at a time together.
 void chainSums(Block &Tree);
 /// Lets each row do the work of several, if they share loads, and says so in `Shape`.
 void jamRows(Block &Tree, Kernel &K, BlockShape &Shape, Remarks &Notes);

@@ -80,6 +80,7 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
       widenNarrowRegisters(Tree, K);
     peelFullIterations(Tree, K, Shape, Notes);
     simplify(Tree, K, Budget);
+    transposeTiles(Tree, K, Shape, Notes);
   }
   markPerThreadLoops(Tree, K, Shape);
   if (Shape.Likely) {
@@ -98,7 +99,7 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
     prefetchSweeps(Tree, K, Shape, Notes);
     jamRows(Tree, K, Result.Shape, Notes);
     Assume(transposeLoads(Tree, K, Result.Shape));
-    permuteLoads(Tree, K, Result.Shape);
+    Assume(permuteAccesses(Tree, K, Result.Shape));
     extendNarrowLoads(Tree, K, Result.Shape);
   }
   orderExchanges(Tree, K, Result.Shape);

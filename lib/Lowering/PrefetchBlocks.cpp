@@ -5,6 +5,7 @@
 
 #include "Analysis/Affine.h"
 #include "Analysis/Displacement.h"
+#include "Analysis/Drift.h"
 #include "Analysis/Liveness.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -13,7 +14,6 @@ namespace unwarp {
 namespace {
 
 struct FetchPolicy {
-  const char *Function;
   int64_t BlocksAhead;
   uint64_t MaxRowBytes;
   size_t MaxStreams;
@@ -21,14 +21,15 @@ struct FetchPolicy {
   bool IsFlat;
 };
 
-constexpr FetchPolicy ForTiles{"lanes::prefetchFar", 2, 256, 10, false};
-constexpr FetchPolicy ForPhases{"lanes::prefetch", 1, 8192, 16, true};
+constexpr FetchPolicy ForTiles{2, 256, 10, false};
+constexpr FetchPolicy ForPhases{4, 8192, 16, true};
 
 class BlockPrefetcher {
 public:
   BlockPrefetcher(const Block &Tree, Kernel &K, const BlockShape &Shape, const FetchPolicy &Policy)
       : K(K), Shape(Shape), Policy(Policy), Unchanged(Tree), Defined(findDefinitions(Unchanged)),
-        Analysis(Unchanged, Shape, K), Prefetch(K.addCallee({Policy.Function, Callee::Pure})) {}
+        Analysis(Unchanged, Shape, K), Trends(Unchanged, Analysis.Lanes),
+        Prefetch(K.addCallee({"lanes::prefetch", Callee::Pure})) {}
 
   void visit(Block &Stmts, bool InLoop) {
     for (Stmt &S : std::exchange(Stmts, {})) {
@@ -50,16 +51,33 @@ public:
 
 private:
   void fetch(const Expr *Address, bool InLoop, unsigned Origin, Block &Out) {
-    constexpr unsigned MaxAddressSize = 64;
     constexpr int64_t CacheLine = 64;
-    const std::optional<Affine> Parts =
-        rootObject(Address) ? std::nullopt : Analysis.Lanes.split(Address);
-    const int64_t Stride = Parts ? Parts->Stride : 0;
-    const int64_t RowBytes = Stride * (Shape.Lanes ? Shape.Lanes : WarpSize);
-    if (Stride <= 0 || Stride > CacheLine || static_cast<uint64_t>(RowBytes) > Policy.MaxRowBytes ||
-        (!Policy.IsFlat && Analysis.Levels.of(Parts->Base) != Level::Row))
+    if (rootObject(Address))
       return;
-    const Expr *Start = Defined.resolve(Parts->Base, K);
+    if (const std::optional<Affine> Parts = Analysis.Lanes.split(Address)) {
+      if (Parts->Stride > 0 && Parts->Stride <= CacheLine &&
+          (Policy.IsFlat || Analysis.Levels.of(Parts->Base) == Level::Row))
+        fetchRun(*Parts, InLoop, Origin, Out);
+      return;
+    }
+    // A flat index into a tile: the lanes after the first are near it, or near the next row's.
+    const std::optional<Drift> Trend =
+        Address->Kind == Op::Element ? Trends.of(Address->arg(1)) : std::nullopt;
+    if (Policy.IsFlat || !Trend || Trend->Step != 1)
+      return;
+    const Expr *First = K.replace(Defined.resolve(Address, K), [&](const Expr *E) {
+      return E->is(Builtin::Lane) ? K.intConstant(0) : nullptr;
+    });
+    if (Analysis.Levels.of(First) == Level::Row)
+      fetchRun({First, static_cast<int64_t>(Address->Ty->Element->Size)}, InLoop, Origin, Out);
+  }
+
+  void fetchRun(const Affine &Run, bool InLoop, unsigned Origin, Block &Out) {
+    constexpr unsigned MaxAddressSize = 64;
+    const int64_t RowBytes = Run.Stride * (Shape.Lanes ? Shape.Lanes : WarpSize);
+    if (static_cast<uint64_t>(RowBytes) > Policy.MaxRowBytes)
+      return;
+    const Expr *Start = Defined.resolve(Run.Base, K);
     const Expr *Ahead = K.replace(Start, [&](const Expr *E) {
       return E->is(Builtin::BlockX) ? K.binary(Op::Add, E, Policy.BlocksAhead) : nullptr;
     });
@@ -68,7 +86,7 @@ private:
         (InLoop && Swept.contains(rootPointer(Start))))
       return;
     // Neighbours in the row share its cache lines.
-    const Displacement Place = splitDisplacement(Parts->Base, K);
+    const Displacement Place = splitDisplacement(Run.Base, K);
     const auto Covers = [&](const Displacement &Earlier) {
       return Earlier.Base == Place.Base && std::abs(Earlier.Bytes - Place.Bytes) < RowBytes;
     };
@@ -78,7 +96,7 @@ private:
     Arrays.insert(rootPointer(Start));
     Out.push_back({.Kind = StmtKind::Call,
                    .Origin = Origin,
-                   .Args = {Ahead, K.binary(Op::Mul, laneCount(Shape, K), Stride)},
+                   .Args = {Ahead, K.binary(Op::Mul, laneCount(Shape, K), Run.Stride)},
                    .Function = Prefetch});
   }
 
@@ -88,6 +106,7 @@ private:
   const Block Unchanged;
   const Definitions Defined;
   const LaneAnalysis Analysis;
+  const Drifts Trends;
   const Callee *Prefetch;
   llvm::SmallVector<Displacement> Fetched;
   llvm::DenseSet<const Expr *> Arrays, Swept;

@@ -10,7 +10,7 @@ namespace unwarp {
 constexpr int64_t IterationsAhead = 2;
 /// Longer runs are found by the hardware in time.
 constexpr uint64_t MaxRunBytes = 4096;
-constexpr size_t MaxStreams = 4;
+constexpr size_t MaxStreams = 5;
 
 /// What the loop's counters will be some iterations on. Only one that jumps counts, unless the
 /// loop has phases; and square tiles tend to be in the cache from other blocks.
@@ -30,7 +30,7 @@ countersAhead(const Stmt &Loop, const BlockShape &Shape, Kernel &K) {
   return Ahead;
 }
 
-/// Where the contiguous loads of the loop will start some iterations on.
+/// Where the contiguous accesses of the loop will start some iterations on.
 static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineAxis &Lanes,
                                                  Kernel &K) {
   constexpr int64_t CacheLine = 64;
@@ -41,12 +41,12 @@ static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineA
     Unknown.reset(Counter.first->Var->Id);
 
   llvm::SmallVector<const Expr *> Runs;
-  walkExprs(Loop.Body, [&](const Expr *E) {
-    if (E->Kind != Op::Load || rootObject(E->arg(0)) ||
-        E->Ty->Size * Lanes.Bounds.Shape.maxLanes() > MaxRunBytes)
+  walkAccesses(Loop.Body, [&](const Expr *Address, bool) {
+    const uint64_t Size = Address->Ty->Element->Size;
+    if (rootObject(Address) || Size * Lanes.Bounds.Shape.maxLanes() > MaxRunBytes)
       return;
-    const std::optional<Affine> Parts = Lanes.split(E->arg(0));
-    if (!Parts || Parts->Stride != static_cast<int64_t>(E->Ty->Size))
+    const std::optional<Affine> Parts = Lanes.split(Address);
+    if (!Parts || Parts->Stride != static_cast<int64_t>(Size))
       return;
     const Expr *Now = Defined.resolve(Parts->Base, K);
     const Expr *Later = K.replace(Now, [&](const Expr *Part) { return Ahead.lookup(Part); });

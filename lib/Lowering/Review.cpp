@@ -14,6 +14,8 @@ static std::string whyScalar(const Stmt &S, const AffineAxis &Lanes) {
     return "each thread picks its own one of many cases";
   if (S.PerThread)
     return "a few threads at a time run this loop, since each sums over memory of its own";
+  if (S.is(StmtKind::LaneLoop) && mostlyStrides(S.Body, Lanes))
+    return "the lanes do little but load and store at addresses that are far apart";
   if (S.is(StmtKind::Atomic))
     return "this atomic runs one lane at a time";
   if (S.is(StmtKind::Call))
@@ -90,10 +92,10 @@ void review(const Version &Made, Kernel &K, std::vector<Remark> &Notes) {
     else if (S.is(StmtKind::CombinedAtomic))
       Notes.push_back(
           K.remark(RemarkKind::Transformed, S.Origin, "a row's lanes share one atomic here"));
-    else if (S.is(StmtKind::Permute))
-      Notes.push_back(
-          K.remark(RemarkKind::Transformed, S.Origin,
-                   "this load is a permutation wherever the lanes' indices lie together"));
+    else if (S.is(StmtKind::Permute) || S.is(StmtKind::Scatter))
+      Notes.push_back(K.remark(RemarkKind::Transformed, S.Origin,
+                               llvm::Twine(S.isRowLoad() ? "this load" : "this store") +
+                                   " is a permutation wherever the lanes' indices lie together"));
     else if (S.is(StmtKind::Transpose))
       Notes.push_back(K.remark(RemarkKind::Transformed, S.Origin,
                                "each lane loads " + llvm::Twine(S.Body.size()) +

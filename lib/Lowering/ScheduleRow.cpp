@@ -1,6 +1,7 @@
 // Within a row, uniform statements and branches stay as they are, and runs of varying statements
 // become lane loops. A varying branch becomes, by preference: shorter bounds, an `if` inside the
 // lane loop, or a mask.
+#include "Analysis/Displacement.h"
 #include "Lowering/Runs.h"
 #include "Lowering/Scheduling.h"
 
@@ -12,6 +13,7 @@ constexpr uint64_t MaxInlineBranch = 400;
 /// With less vector work than this, a loop of its own costs more than it saves.
 constexpr uint64_t MinVectorWork = 3;
 constexpr uint64_t MaxScalarBranch = 60;
+constexpr int MaxBroadcasts = 16;
 
 class RowScheduler {
 public:
@@ -20,13 +22,21 @@ public:
         Loop(State.Memory, [this](Block Inside, Block &Out) { close(std::move(Inside), Out); }) {}
 
   Block run(Block Stmts) {
-    for (Stmt &S : Stmts)
+    const bool Spills = llvm::count_if(Stmts, [&](const Stmt &S) { return isCostlyBroadcast(S); }) >
+                        2 * MaxBroadcasts;
+    int Broadcasts = 0;
+    for (Stmt &S : Stmts) {
+      if (Spills && isCostlyBroadcast(S) && Broadcasts++ % MaxBroadcasts == 0)
+        Loop.finish();
       visit(std::move(S));
+    }
     return std::move(Loop.finish());
   }
 
 private:
   bool isMasked() const { return !Active.Mask->isTrue(); }
+  /// Such a row is one or two vectors however few of its lanes are active.
+  bool isShortRow() const { return State.Shape.maxLanes() <= WarpSize; }
 
   void visit(Stmt S) {
     const bool Varies = Levels.of(S) == Level::Lane;
@@ -45,7 +55,8 @@ private:
     } else if (S.isLoop()) {
       maskedLoop(std::move(S));
     } else if (const std::optional<LaneSpan> Run = runOf(S);
-               Run && !Levels.varies(Run->First) && !Levels.varies(Run->Last)) {
+               Run && !Levels.varies(Run->First) && !Levels.varies(Run->Last) &&
+               !(isShortRow() && isCheapAsSelect(S))) {
       restrictTo(*Run, std::move(S));
     } else if (S.is(StmtKind::If)) {
       branch(std::move(S));
@@ -54,9 +65,11 @@ private:
     } else if (S.is(StmtKind::Extend)) {
       extend(std::move(S));
     } else if (S.is(StmtKind::Permute)) {
-      S.Args[0] = forAllLanes("index", S.Args[0], S.Origin);
-      S.Args.append({Active.First, Active.Last});
+      S.Args = {operand("index", S.Args[0], K.intConstant(NoIndex), S.Origin), S.Args[1],
+                Active.First, Active.Last};
       Loop.finish().push_back(std::move(S));
+    } else if (S.Near) {
+      scatter(S);
     } else if (canCombine(S)) {
       combine(std::move(S));
     } else if (Levels.callsByRow(S)) {
@@ -64,6 +77,14 @@ private:
     } else {
       simple(std::move(S));
     }
+  }
+
+  /// Compilers broadcast each uniform operand ahead of the lane loop, and spill those that do not
+  /// fit in registers. A loop over a few vectors does not earn that back.
+  bool isCostlyBroadcast(const Stmt &S) const {
+    return S.is(StmtKind::Assign) && S.Target->Ty->isFloat() && Levels.of(S) != Level::Lane &&
+           State.Shape.maxLanes() <= 2 * WarpSize &&
+           State.Shape.maxLanes() * S.Target->Ty->Size > MaxVectorBytes;
   }
 
   // Lane loops.
@@ -80,8 +101,20 @@ private:
     return K.read(Array);
   }
 
+  /// The one index of `tile[y][x]`, if it takes work to get it.
+  const Expr *flatIndex(const Expr *Address) {
+    const Variable *Object = Address->isOffset() ? rootObject(Address) : nullptr;
+    const Expr *Index = Object && Object->isShared() && rootPointer(Address) != Address->arg(0)
+                            ? wordIndex(Address, Address->Ty->Element->Size, K)
+                            : nullptr;
+    return Index && vectorWork(Index, State.Lanes) >= 2 * MinVectorWork ? Index : nullptr;
+  }
+
   /// The operands of a scalar statement can still be computed as vectors.
   const Expr *precompute(const Expr *E, unsigned Origin) {
+    if (const Expr *Index = flatIndex(E))
+      return K.element(K.castToPointer(K.addressOf(rootObject(E)), E->Ty->Element),
+                       toArray(Index, Origin));
     if (E->isOffset()) {
       llvm::SmallVector<const Expr *, 2> Args;
       for (const Expr *Arg : E->Args)
@@ -101,7 +134,6 @@ private:
 
   /// And a vector statement leaves what it cannot do to a scalar one.
   const Expr *withoutScalarParts(const Expr *E, unsigned Origin) {
-
     llvm::SmallVector<const Expr *, 3> Args;
     for (const Expr *Arg : E->Args) {
       const bool Conditional = E->chooses() && !Args.empty() && Arg->HasLoad;
@@ -159,7 +191,8 @@ private:
     });
     const size_t Start = Out.size();
     for (Run &Next : Runs) {
-      const bool Vector = !Next.Scalar && (SkipsLanes || worthALoop(Next.Stmts));
+      const bool Vector = !Next.Scalar && (SkipsLanes || worthALoop(Next.Stmts)) &&
+                          !mostlyStrides(Next.Stmts, State.Lanes);
       if (Out.size() == Start || Out.back().Vector != Vector)
         Out.push_back({.Kind = StmtKind::LaneLoop,
                        .Origin = Next.Stmts.front().Origin,
@@ -172,6 +205,7 @@ private:
       if (Made.Vector) {
         shapeLoads(Made.Body, State.Lanes, K);
         Made.Aliased = regroupingIsUnsafe(Made.Body, State);
+        pinLoads(Made.Body, State);
       }
   }
 
@@ -205,14 +239,18 @@ private:
         return (S.Else.empty() || Levels.varies(S.condition())) && fitsInLane(S.Body) &&
                fitsInLane(S.Else);
       return Levels.of(S) == Level::Lane && !S.isWarpOperation() && !S.is(StmtKind::Call) &&
-             !S.isRowLoad() && (!S.isLoop() || S.PerThread) && !canCombine(S);
+             !S.isRowLoad() && !S.Near && (!S.isLoop() || S.PerThread) && !canCombine(S);
     });
+  }
+
+  bool isCheapAsSelect(const Stmt &Branch) const {
+    return fitsInLane(Branch.Body) && !isScalar(Branch, true, State.Lanes);
   }
 
   void branch(Stmt S) {
     const bool InLane = fitsInLane(S.Body) && fitsInLane(S.Else);
     const bool Scalar = isScalar(S, true, State.Lanes);
-    if (S.Else.empty() && (splitUniformTerm(S) || narrow(S, InLane && !Scalar)))
+    if (S.Else.empty() && (splitUniformTerm(S) || narrow(S)))
       return;
     const bool HasOwnLoop = containsLoop(S);
     if (InLane && (HasOwnLoop || sizeOf(S) <= (Scalar ? MaxScalarBranch : MaxInlineBranch))) {
@@ -261,7 +299,7 @@ private:
     return false;
   }
 
-  bool narrow(Stmt &S, bool IsCheapAsSelect) {
+  bool narrow(Stmt &S) {
     if (containsMeeting(S.Body))
       return false;
     for (const Expr *Term : operandsOf(Op::And, S.condition())) {
@@ -270,8 +308,7 @@ private:
         continue;
       const Expr *Count = K.binary(Op::Sub, Fewer->Last, Fewer->First);
       const bool Single = Term->Kind == Op::Eq || Count->isInt(1);
-      // A short row is one or two vectors however few of its lanes are active.
-      if (IsCheapAsSelect && !Single && !Count->isConstant() && State.Shape.maxLanes() <= WarpSize)
+      if (!Single && !Count->isConstant() && isShortRow() && isCheapAsSelect(S))
         continue;
       Fewer->First = keep("first_lane", Fewer->First, S.Origin);
       Fewer->Last = keep("last_lane", Fewer->Last, S.Origin);
@@ -411,6 +448,24 @@ private:
     S.Args = {operand("source", S.address(), K.call(Nothing, S.address()->Ty, {}), S.Origin),
               Active.First, Active.Last};
     Loop.finish().push_back(std::move(S));
+  }
+
+  void scatter(const Stmt &S) {
+    // The idle lanes' indices keep the pattern regular.
+    const Expr *Index = S.address()->arg(1);
+    Index = Index->HasLoad || Index->Kind == Op::Read ? asArray(Index, S.Origin)
+                                                      : forAllLanes("index", Index, S.Origin);
+    Stmt Made{.Kind = StmtKind::Scatter,
+              .Origin = S.Origin,
+              .Args = {Index, S.address()->arg(0), Active.First, Active.Last,
+                       asArray(S.value(), S.Origin)}};
+    if (isMasked())
+      Made.Args.push_back(Active.Mask);
+    Loop.finish().push_back(std::move(Made));
+  }
+
+  const Expr *asArray(const Expr *E, unsigned Origin) {
+    return E->Kind == Op::Read && Levels.varies(E) ? E : toArray(E, Origin);
   }
 
   void extend(Stmt S) {

@@ -90,6 +90,23 @@ private:
     return Found;
   }
 
+  /// The end of the last statement that the division has a part in.
+  size_t endOfUses(llvm::ArrayRef<Stmt> Stmts, const Division &Of) const {
+    VariableSet Derived;
+    size_t End = 0;
+    for (const auto &[Position, S] : llvm::enumerate(Stmts)) {
+      bool Uses = false;
+      walkExprs(S, [&](const Expr *E) {
+        Uses |= asDivision(E) == Of || (E->Kind == Op::Read && Derived.test(E->Var->Id));
+      });
+      if (Uses) {
+        Derived |= assignedIn(S);
+        End = Position + 1;
+      }
+    }
+    return End;
+  }
+
   /// From `Begin` up to the next meeting, less the uniform steps that end a loop's body.
   size_t endOfRegion(const Block &Stmts, size_t Begin, const Division &Of) const {
     size_t End = Begin;
@@ -99,6 +116,7 @@ private:
           readsAny(Of.Dividend, Assigned) || readsAny(Of.Divisor, Assigned))
         break;
     }
+    End = Begin + endOfUses(llvm::ArrayRef(Stmts).slice(Begin, End - Begin), Of);
     while (End > Begin && Stmts[End - 1].is(StmtKind::Assign) &&
            Levels.of(Stmts[End - 1]) != Level::Lane)
       --End;

@@ -4,6 +4,7 @@
 
 #include "Analysis/AdjacentLoads.h"
 #include "Analysis/PrivateAccesses.h"
+#include "Analysis/VectorCost.h"
 
 namespace unwarp {
 namespace {
@@ -14,6 +15,8 @@ public:
       : K(K), Analysis(Tree, Shape, K), Memory(Tree, K) {}
 
   void run(Block &Stmts, bool Masked) {
+    if (!containsMeeting(Stmts) && mostlyStrides(Stmts, Analysis.Lanes))
+      return;
     for (Stmt &S : Stmts)
       if (S.isBranch() && !S.PerThread)
         for (Block *Arm : {&S.Body, &S.Else})

@@ -74,7 +74,7 @@ __global__ void acrossRows(int *out, int step) {
 }
 
 // CHECK-LABEL: kernel 'smooth' optimized
-// CHECK: each lane loop does 4 rows, which share their loads
+// CHECK: each lane loop does 8 rows, which share their loads
 __global__ void smooth(int *out, const int *in, int width) {
   int x = blockIdx.x * 16 + threadIdx.x, y = threadIdx.y, sum = 0;
   for (int j = 0; j < 4; ++j)

@@ -47,9 +47,10 @@ __global__ void rewritten(int *out, int *rows, const int *same, int n) {
 // CHECK-LABEL: namespace unwarp_tile
 // CHECK-LABEL: void block_16x1x1
 // CHECK: while
-// CHECK: [[SUM:sums[_0-9]*]][lane] +=
-// CHECK-NEXT: [[SUM]][lane] +=
-// CHECK-NEXT: [[SUM]][lane] +=
+// CHECK: sums[lane] +=
+// CHECK-NOT: sums_5_5[lane] +=
+// CHECK: sums_2_3[lane] +=
+// CHECK-NEXT: sums[lane] +=
 __global__ void tile(float *out, const float *in, int n) {
   float sums[6][6] = {};
   for (int k = 0; k < n; ++k) {

@@ -1,5 +1,6 @@
 // Programs on which a plausible lowering goes wrong.
 // RUN: %unwarp -Werror=unoptimized %s -o %t && %t
+// RUN: %if clang++-22 %{ %unwarp -ccbin clang++-22 %s -o %t && %t %}
 #include "Inputs/expect.h"
 
 #pragma pack(push, 1)
@@ -72,7 +73,49 @@ __host__ __device__ unsigned mix(unsigned a, unsigned b) {
 }
 __global__ void mixes(int *out, Material M) { out[threadIdx.x] = mix(threadIdx.x, M.E); }
 
+// Clang would move the load past the store.
+template <class T> __global__ void take(T *out, T *from, const int *wanted) {
+  T taken = out[threadIdx.x];
+  if (wanted[threadIdx.x] % 2 != 0) {
+    taken = from[threadIdx.x];
+    from[threadIdx.x] = 0;
+  }
+  out[threadIdx.x] = taken;
+}
+
+template <class T> static void checkTake() {
+  T *out = array<T>(64, -1);
+  take<<<1, 64>>>(out, array<T>(64, 2), array(64, 1));
+  expect("take", out, 64, [](int i) { return i % 2 ? 2 * i : -i; });
+}
+
+// The two arms differ only in which register they store.
+__global__ void alikeArms(int *out, const int *in) {
+  int kept = in[threadIdx.x] + 100;
+  if (threadIdx.x % 2 != 0) {
+    if (in[threadIdx.x] > 3) {
+      kept = in[threadIdx.x + 1];
+      out[threadIdx.x] = kept * kept;
+    }
+  } else if (in[threadIdx.x] > 5) {
+    const int other = in[threadIdx.x + 1];
+    out[threadIdx.x] = other * kept;
+  }
+}
+
+// A warp's number is the same in all its lanes, whatever the shape of the block.
+__global__ void eitherWarp(int *out, int chosen) {
+  const int rank = threadIdx.y * blockDim.x + threadIdx.x;
+  if (rank / 32 == chosen)
+    out[rank] = __ballot_sync(~0u, rank % 32 < 2);
+  else
+    out[rank] = __ballot_sync(~0u, rank % 32 < 3);
+}
+
 int main() {
+  checkTake<short>();
+  checkTake<float>();
+  checkTake<double>();
   int *in = array(512, 1), *out = array(512);
   Facet *facets = (Facet *)array(512);
   for (int i = 0; i < 32; ++i)
@@ -92,6 +135,10 @@ int main() {
   expect("unsetFlag", out, 64, [](int i) { return i <= 50 || i % 2; });
   walks<<<1, dim3(16, 4)>>>(out = array(512), in, 5);
   expect("walks", out, 320, [](int i) { return i % 64 == 20 ? 20 + i / 64 + i : 0; });
+  alikeArms<<<1, 32>>>(out = array(512), in);
+  expect("alikeArms", out, 32, [](int i) { return i < 5 ? 0 : (i + 1) * (i % 2 ? i + 1 : i + 100); });
+  eitherWarp<<<1, dim3(in[32], in[3])>>>(out, 1);
+  expect("eitherWarp", out, 96, [](int i) { return i / 32 == 1 ? 3 : 7; });
   mixes<<<1, 256>>>(out, {7});
   expect("mixes", out, 256, [](int i) { return mix(i, 7); });
 }

@@ -5,6 +5,7 @@
 #include <unwarp/arithmetic.h>
 #include <unwarp/atomic.h>
 #include <unwarp/blocks.h>
+#include <unwarp/near.h>
 #include <unwarp/primitives.h>
 #include <unwarp/row_loads.h>
 #include <unwarp/sums.h>
@@ -96,6 +97,11 @@ UNWARP_INLINE long widen(unsigned Base) { return static_cast<long>(Base + Margin
 template <class T> UNWARP_INLINE T min(T A, T B) { return B < A ? B : A; }
 template <class T> UNWARP_INLINE T max(T A, T B) { return A < B ? B : A; }
 
+// The divisor is positive.
+UNWARP_INLINE int floorQuotient(int Dividend, int Divisor) {
+  return Dividend / Divisor - (Dividend % Divisor < 0);
+}
+
 // How many values from Dividend on have its quotient, up to Most. One is always a right answer.
 template <class T> UNWARP_INLINE int sameQuotient(T Dividend, T Divisor, int Most) {
   const T Last = Dividend + T(Most - 1);
@@ -116,13 +122,9 @@ UNWARP_INLINE bool apartFromVariables(const void *Argument) {
   return !Argument || allocationOf(Argument);
 }
 
+// Into the second-level cache, which can wait for more lines at once than the first, and where rows
+// a power of two apart do not evict each other.
 UNWARP_INLINE void prefetch(const void *Start, long Bytes) {
-  for (long Offset = 0; Offset < Bytes; Offset += 64)
-    __builtin_prefetch(static_cast<const char *>(Start) + Offset);
-}
-
-// Into the second-level cache, where rows a power of two apart do not evict each other.
-UNWARP_INLINE void prefetchFar(const void *Start, long Bytes) {
   for (long Offset = 0; Offset < Bytes; Offset += 64)
     __builtin_prefetch(static_cast<const char *>(Start) + Offset, 0, 2);
 }
@@ -141,6 +143,20 @@ UNWARP_INLINE int hidden(int Lane) { return LaneNumbers.Of[Lane]; }
 
 // Keeps the compiler from vectorizing a loop with gathers that are slower than its loads.
 UNWARP_INLINE void stayScalar() { __asm__ volatile(""); }
+
+// Keeps Clang from moving a masked load past a store: see PinLoads.cpp.
+#ifdef __clang__
+inline unsigned long UnknownZero;
+template <class T> UNWARP_INLINE T pinned(T Value) {
+  unsigned _BitInt(8 * sizeof(T)) Bits;
+  __builtin_memcpy(&Bits, &Value, sizeof(T));
+  Bits ^= decltype(Bits)(UnknownZero);
+  __builtin_memcpy(&Value, &Bits, sizeof(T));
+  return Value;
+}
+#else
+template <class T> UNWARP_INLINE T pinned(T Value) { return Value; }
+#endif
 
 template <class T> using Same = decltype(T());
 

@@ -16,27 +16,27 @@ constexpr bool hasFeature(const char *Name) {
       return true;
   return false;
 }
-constexpr unsigned VectorBytes = hasFeature("avx512f") ? 64 : 32;
 #else
-constexpr unsigned VectorBytes = 32;
+constexpr bool hasFeature(const char *) { return false; }
 #endif
+constexpr unsigned VectorBytes = hasFeature("avx512f") ? 64 : 32;
 
 // Vectors go by reference here: functions that lack the kernels' instructions may not pass them.
 template <class Word, unsigned Count> struct Words {
   typedef Word Vector __attribute__((vector_size(Count * sizeof(Word)), aligned(1), may_alias));
 
   // The words at every `Width`th address, side by side.
-  template <unsigned Width, unsigned... Places, class Pointer>
-  static UNWARP_INLINE void load(Vector &To, const Pointer *From) {
+  template <unsigned Width, unsigned... Places, class Addresses>
+  static UNWARP_INLINE void load(Vector &To, Addresses From, int First) {
     if constexpr (Count == Width) {
-      To = *(const Vector *)*From;
+      To = *(const Vector *)From[First];
     } else if constexpr (sizeof...(Places) < Count) {
-      load<Width, Places..., sizeof...(Places)>(To, From);
+      load<Width, Places..., sizeof...(Places)>(To, From, First);
     } else {
       using Half = Words<Word, Count / 2>;
       typename Half::Vector Low, High;
-      Half::template load<Width>(Low, From);
-      Half::template load<Width>(High, From + Count / 2);
+      Half::template load<Width>(Low, From, First);
+      Half::template load<Width>(High, From, First + Count / 2);
       To = __builtin_shufflevector(Low, High, Places...);
     }
   }
@@ -69,15 +69,15 @@ template <class Word, unsigned Count> struct Words {
   }
 
   // Does the lanes from `Lane` on, while they fill a vector.
-  template <unsigned... Index, class Pointer, class... Column>
-  static UNWARP_INLINE void transpose(int &Lane, int Last, const Pointer *From, Column *...To) {
+  template <unsigned... Index, class Addresses, class... Column>
+  static UNWARP_INLINE void transpose(int &Lane, int Last, Addresses From, Column *...To) {
     constexpr unsigned Width = sizeof...(To);
     if constexpr (sizeof...(Index) < Width) {
       transpose<Index..., sizeof...(Index)>(Lane, Last, From, To...);
     } else {
       for (; Last - Lane >= int(Count); Lane += Count) {
         Vector Tile[Width];
-        (load<Width>(Tile[Index], From + Lane + Index), ...);
+        (load<Width>(Tile[Index], From, Lane + Index), ...);
         ((Index & 1 ? exchange<1>(Tile[Index & ~1U], Tile[Index]) : void()), ...);
         ((Index & 2 ? exchange<2 % Width>(Tile[Index & ~2U], Tile[Index]) : void()), ...);
         ((Index & 4 ? exchange<4 % Width>(Tile[Index & ~4U], Tile[Index]) : void()), ...);
@@ -115,8 +115,8 @@ alignas(32) constexpr char NoWords[32] = {};
 UNWARP_INLINE const void *nothing() { return NoWords; }
 
 // Sets `To[lane]` in each column to the next word at `From[lane]`. They take at most 32 bytes.
-template <class Pointer, class... Column>
-UNWARP_INLINE void transpose(const Pointer *From, int Lane, int Last, Column *...To) {
+template <class Addresses, class... Column>
+UNWARP_INLINE void transpose(Addresses From, int Lane, int Last, Column *...To) {
   constexpr unsigned Size = (sizeof(Column) + ...) / sizeof...(Column);
   using Word = typename WordOf<Size>::Type;
   if constexpr (VectorBytes > 32)
@@ -128,6 +128,30 @@ UNWARP_INLINE void transpose(const Pointer *From, int Lane, int Last, Column *..
   }
 }
 
+// Takes `From` as rows of `Stride` words, the last of which may be short.
+template <int Size, int Stride, unsigned... Columns, class T>
+UNWARP_INLINE void copyTransposed(T *To, const T *From) {
+  constexpr int Rows = (Size + Stride - 1) / Stride, WholeRows = Size / Stride;
+  constexpr int Width = sizeof...(Columns);
+  if constexpr (Width * sizeof(T) < 32 && Width < (Stride >= 8 ? 8 : Stride >= 4 ? 4 : 2)) {
+    copyTransposed<Size, Stride, Columns..., Width>(To, From);
+  } else {
+    constexpr int WholeColumns = Stride - Stride % Width;
+    for (int Column = 0; Column < WholeColumns; Column += Width) {
+      struct {
+        const T *First;
+        UNWARP_INLINE const T *operator[](int Row) const { return First + Row * Stride; }
+      } const Starts{From + Column};
+      transpose(Starts, 0, WholeRows, To + (Column + Columns) * Rows...);
+    }
+    for (int Column = WholeColumns; Column < Stride; ++Column)
+      for (int Row = 0; Row < WholeRows; ++Row)
+        To[Column * Rows + Row] = From[Row * Stride + Column];
+    for (int Column = 0; Column < Size % Stride; ++Column)
+      To[Column * Rows + WholeRows] = From[WholeRows * Stride + Column];
+  }
+}
+
 template <class Narrow> UNWARP_INLINE void extend(const Narrow *From, int Lane, int Last, int *To) {
   using Word = typename gpu::detail::Integer<4, gpu::detail::IsSigned<Narrow>>::Type;
   if constexpr (VectorBytes > 32)
@@ -135,38 +159,6 @@ template <class Narrow> UNWARP_INLINE void extend(const Narrow *From, int Lane, 
   Words<Word, 8>::extend(Lane, Last, From, To);
   for (; Lane < Last; ++Lane)
     To[Lane] = From[Lane];
-}
-
-// Sets `To[lane]` to `From[Index[lane]]`. The indices are below `Size`, which is at least 32.
-template <class T>
-UNWARP_INLINE void gatherNear(const int *Index, const T *From, int Size, int Lane, int Last,
-                              T *To) {
-  constexpr int Count = VectorBytes / 4;
-  using Vector = Words<int, Count>::Vector;
-  for (; Last - Lane >= Count; Lane += Count) {
-    const int *Own = Index + Lane;
-    const int Lowest = (Own[0] < Own[Count - 1] ? Own[0] : Own[Count - 1]) & -Count;
-    const int Start = Lowest < Size - 2 * Count ? Lowest : Size - 2 * Count;
-    unsigned Reach = 0;
-#pragma omp simd reduction(| : Reach)
-    for (int Each = 0; Each < Count; ++Each)
-      Reach |= Own[Each] - Start;
-    if (Reach >= 2 * Count) {
-#pragma omp simd
-      for (int Each = 0; Each < Count; ++Each)
-        To[Lane + Each] = From[Own[Each]];
-      continue;
-    }
-    const Vector Places = *(const Vector *)Own - Start, *Window = (const Vector *)(From + Start);
-#ifdef __clang__
-    *(Vector *)(To + Lane) = Places < Count ? __builtin_shufflevector(Window[0], Places)
-                                            : __builtin_shufflevector(Window[1], Places);
-#else
-    *(Vector *)(To + Lane) = __builtin_shuffle(Window[0], Window[1], Places);
-#endif
-  }
-  for (; Lane < Last; ++Lane)
-    To[Lane] = From[Index[Lane]];
 }
 
 } // namespace

@@ -65,6 +65,7 @@ void runOnWorkers(GridRun &Run, unsigned Workers) {
 
 struct WorkerMemory {
   Mapping Memory;
+  size_t Largest = 0;
 };
 
 } // namespace
@@ -91,11 +92,17 @@ DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configura
 void *workerMemory(size_t Size) {
   // Kernels read a little beyond their shared arrays, on either side.
   constexpr size_t Margin = size_t{64} * 1024;
-  Mapping &Memory = perThread<WorkerMemory>().Memory;
+  constexpr size_t MaxVectorBytes = 64;
+  auto &[Memory, Largest] = perThread<WorkerMemory>();
   if (Memory.size() < Size + 2 * Margin) {
     Memory = Mapping(std::bit_ceil(Size + 2 * Margin));
     if (!Memory.data())
       failGrid(DeviceFault::OutOfResources, "no memory is left for the block's variables");
+  }
+  // A masked access is slow if its idle lanes reach into a page that has never been touched.
+  if (Size > Largest) {
+    Largest = Size;
+    Memory.data()[Margin - 1] = Memory.data()[Margin + Size + MaxVectorBytes] = 0;
   }
   return Memory.data() + Margin;
 }

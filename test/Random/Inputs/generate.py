@@ -42,7 +42,7 @@ static dim3 hidden(dim3 size) {
   return dim3(sizes[0], sizes[1], sizes[2]);
 }
 
-constexpr int Slots = 6 * 256 * 11 + 16;
+constexpr int Slots = 6 * 256 * 14 + 16;
 static unsigned *in, *out;
 
 static void finish(int kernel) {
@@ -88,6 +88,7 @@ class Generator:
         self.names = 0
         self.helpers: list[str] = []
         self.warps = self.barriers = self.large = False
+        self.partner = "t"
 
     def pick(self, *choices: str) -> str:
         return self.random.choice(choices)
@@ -176,6 +177,8 @@ class Generator:
             self.own_row(at),
             self.record(at),
             self.narrow(at),
+            self.permuted(at),
+            self.stencil(),
         ]
         if self.large:
             choices.append(f"many[{self.value(at, 1)} % 300] += {value}, a += many[{self.value(at, 1)} % 300];")
@@ -223,12 +226,44 @@ class Generator:
             f"{{ {' '.join(fields)} }}",
         )
 
+    def permuted(self, at: Context) -> str:
+        """Each thread owns the slots of its partner."""
+        place = f"g - t + {self.partner}"
+        own = self.pick(f"out[16 + 1536 * 11 + {place}]", f"((unsigned long *)(out + 16 + 1536 * 12))[{place}]")
+        one, other, copy = self.name("kept"), self.name("kept"), "out[16 + 1536 + g]"
+        arms = [
+            f"{{ if (a {order} {own}) {{ unsigned {kept} = a + 1; {copy} = {own}; {own} = {kept}; }} }}"
+            for order, kept in ((">", one), ("<", other))
+        ]
+        swap = f"if ({self.condition(at, THREAD)}) {arms[0]} else {arms[1]}"
+        return self.pick(f"{own} += {self.value(at)};", swap)
+
+    def stencil(self) -> str:
+        y, x, width = self.name("y"), self.name("x"), self.pick("20", "(n % 20)")
+        load = f"in[(threadIdx.y + {y}) * {width} + threadIdx.x + {x}]"
+        return f"for (int {y} = 0; {y} < 5; ++{y}) for (int {x} = 0; {x} < 4; ++{x}) b += {load} * ({x} + 2 * {y});"
+
+    def tile_product(self, at: Context) -> str:
+        """Reads all of the tile many times, at a stride."""
+        step, stride = self.name("j"), self.random.choice([2, 3, 4, 7, 8])
+        along = self.pick("lane", "t % 16", "threadIdx.x % 32")
+        load = self.pick(f"shared[{along} * {stride} + {step} % 8]", f"tile[t % 16][{step} % 16]")
+        return (
+            f"for (int {step} = t; {step} < 256; {step} += size) shared[{step}] = {step} + {self.value(at, 1)};\n"
+            f"__syncthreads();\n"
+            f"for (int {step} = 0; {step} < {self.pick('32', 'n / 9')}; ++{step}) b = b * 3 + {load};\n"
+            f"__syncthreads();"
+        )
+
     def barrier(self, at: Context) -> str:
+        if self.number(0, 4) == 0:
+            return self.tile_product(at)
         if self.number(0, 3) == 0:
             return f"c += __syncthreads_{self.pick('count', 'and', 'or')}({self.condition(at, THREAD)});"
         near = self.pick("max(t - 1, 0)", "min(t + k, size - 1)", "(t ^ 1 << k) < size ? t ^ 1 << k : t", "t / 2")
         source = self.pick("size - 1 - t", "0", f"(unsigned){self.index(at)} % size", near)
         own, other = self.pick("shared[t]", "tile[t / 16][t % 16]"), self.pick("shared", "tile[0]", "(tile[2] - 32)")
+        own = self.pick(own, own, f"shared[{self.partner}]")
         return f"{own} = {self.value(at)};\n__syncthreads();\nb += {other}[{source}];\n__syncthreads();"
 
     def warp_operation(self, at: Context) -> str:
@@ -339,6 +374,8 @@ class Generator:
         self.helpers = []
         self.warps, self.barriers = self.number(0, 2) == 0, self.number(0, 1) == 0
         self.large = self.number(0, 9) == 0
+        bit = self.pick("1", "4", "16", "(1 << k)")
+        self.partner = self.pick(f"((t ^ {bit}) < size ? t ^ {bit} : t)", "((t + k) % size)", "((t + 20) % size)")
         leave = "out[16 + g] = RESULT; return;"
         body = self.block(Context(leave=leave))
         definition = (

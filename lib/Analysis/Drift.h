@@ -1,0 +1,35 @@
+// How a value that is not affine tends to change from one lane to the next. This is a guess, which
+// may choose between two ways of doing a thing but proves nothing.
+#pragma once
+
+#include "Analysis/Affine.h"
+
+namespace unwarp {
+
+struct Drift {
+  /// The usual difference between neighbours.
+  int64_t Step = 0;
+  /// About how many lanes lie between the exceptions.
+  int64_t Period = MaxThreads;
+
+  bool operator==(const Drift &) const = default;
+};
+
+class Drifts {
+public:
+  Drifts(const Block &Tree, const AffineAxis &Lanes);
+
+  /// Nothing if neighbours lie far apart, or if that depends on their data.
+  std::optional<Drift> of(const Expr *E) const;
+  /// For a register that is made after the analysis.
+  void giveUp(const Variable *Register) { Registers[Register] = std::nullopt; }
+
+private:
+  std::optional<Drift> ofOperation(const Expr *E) const;
+  bool update(const Block &Stmts, bool PartedByData);
+
+  const AffineAxis &Lanes;
+  llvm::DenseMap<const Variable *, std::optional<Drift>> Registers;
+};
+
+} // namespace unwarp
