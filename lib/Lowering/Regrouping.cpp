@@ -12,14 +12,14 @@ bool regroupingIsUnsafe(const Block &Body, const Scheduling &State) {
     size_t FirstStore = SIZE_MAX;
     size_t LastAccess = 0;
   };
-  llvm::DenseMap<const Expr *, Family> Families;
+  llvm::DenseMap<std::pair<const Expr *, uint64_t>, Family> Families;
   size_t Number = 0;
   walk(Body, [&](const Stmt &S) {
     ++Number;
     const auto Add = [&](const Expr *Address) -> Family & {
-      // The host compiler sees no distance between indices that may wrap.
+      // The host compiler sees no distance between indices that may wrap, or words of two sizes.
       const Displacement Place = splitDisplacement(Address, State.K);
-      Family &Kin = Families[Place.MayWrap ? Address : Place.Base];
+      Family &Kin = Families[{Place.MayWrap ? Address : Place.Base, Address->Ty->Element->Size}];
       Kin.Strided |= classifyAccess(Address, State.Lanes) == Access::Strided;
       Kin.LastAccess = Number;
       return Kin;
@@ -37,7 +37,7 @@ bool regroupingIsUnsafe(const Block &Body, const Scheduling &State) {
   for (const auto &[First, A] : Families)
     for (const auto &[Second, B] : Families)
       if (First != Second && (A.Strided || B.Strided) && A.FirstStore < B.LastAccess &&
-          State.Memory.mayOverlap(State.Memory.of(First), State.Memory.of(Second)))
+          State.Memory.mayOverlap(State.Memory.of(First.first), State.Memory.of(Second.first)))
         return true;
   return false;
 }

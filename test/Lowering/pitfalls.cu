@@ -73,6 +73,15 @@ __host__ __device__ unsigned mix(unsigned a, unsigned b) {
 }
 __global__ void mixes(int *out, Material M) { out[threadIdx.x] = mix(threadIdx.x, M.E); }
 
+// Loads of whole words must see the bytes that were stored before them.
+__global__ void channels(uchar4 *pixels) {
+  uchar4 &own = pixels[threadIdx.x];
+  own.x += 1;
+  own.y = own.z + 1;
+  own.z = own.x + 1;
+  own.w = own.y + 1;
+}
+
 // Clang would move the load past the store.
 template <class T> __global__ void take(T *out, T *from, const int *wanted) {
   T taken = out[threadIdx.x];
@@ -139,6 +148,8 @@ int main() {
   expect("alikeArms", out, 32, [](int i) { return i < 5 ? 0 : (i + 1) * (i % 2 ? i + 1 : i + 100); });
   eitherWarp<<<1, dim3(in[32], in[3])>>>(out, 1);
   expect("eitherWarp", out, 96, [](int i) { return i / 32 == 1 ? 3 : 7; });
+  channels<<<1, 128>>>((uchar4 *)(out = array(512, 1)));
+  expect("channels", out, 128, [](int i) { return (i + 1) | 1 << 8 | (i + 2) << 16 | 2 << 24; });
   mixes<<<1, 256>>>(out, {7});
   expect("mixes", out, 256, [](int i) { return mix(i, 7); });
 }

@@ -61,10 +61,10 @@ static void finish(int kernel) {
 
 MAIN = """
 int main() {{
-  cudaMallocManaged(&in, 1000 * 4);
+  cudaMallocManaged(&in, 2000 * 4);
   cudaMalloc(&out, Slots * 4);
   cudaMemset(out, 0, Slots * 4);
-  for (unsigned i = 0; i < 1000; ++i)
+  for (unsigned i = 0; i < 2000; ++i)
     in[i] = (i * 2654435761u) >> 9;
 {launches}
 }}
