@@ -80,7 +80,7 @@ bool mostlyStrides(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes) {
     for (const Expr *Arg : S.Args)
       Work += netWork(Arg, Lanes);
   });
-  return Work < static_cast<int64_t>(Loaded.size() + Stored.size());
+  return Work < static_cast<int64_t>(Loaded.size()) + Stored.size();
 }
 
 /// An addition that comes free with its product.
