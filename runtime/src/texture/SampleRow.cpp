@@ -30,6 +30,17 @@ template <class Function> UNWARP_INLINE auto perLane(const Function &ValueOf) {
   return Values;
 }
 
+/// Folds in registers. Reading the lanes back one by one would wait for the vector's store.
+UNWARP_INLINE int anyBits(const Batch<int> &Values) {
+  using Lanes = int __attribute__((vector_size(sizeof(Values))));
+  const auto All = __builtin_bit_cast(Lanes, Values);
+  const auto Half = __builtin_shufflevector(All, All, 0, 1, 2, 3, 4, 5, 6, 7) |
+                    __builtin_shufflevector(All, All, 8, 9, 10, 11, 12, 13, 14, 15);
+  const auto Quarter = __builtin_shufflevector(Half, Half, 0, 1, 2, 3) |
+                       __builtin_shufflevector(Half, Half, 4, 5, 6, 7);
+  return Quarter[0] | Quarter[1] | Quarter[2] | Quarter[3];
+}
+
 /// Along one axis, the texels around each lane's coordinate, and the second one's share.
 struct Spans {
   Batch<int> First, Second{}, Fraction{};
@@ -53,8 +64,7 @@ Spans spans(const Texture &Read, int Dimension, const float *Coordinates) {
   Made.Fraction = perLane([&](int Lane) {
     return blendPoint(Position[Lane]) & (Made.First[Lane] != Made.Second[Lane] ? 255 : WhereSame);
   });
-  for (const int Fraction : Made.Fraction)
-    Made.Blends |= Fraction;
+  Made.Blends = anyBits(Made.Fraction);
   return Made;
 }
 
