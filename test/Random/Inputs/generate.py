@@ -382,7 +382,7 @@ class Generator:
             f"{''.join(self.helpers)}__global__ void kernel{number}(const unsigned *in, unsigned *out, int n, int k, "
             "unsigned seed) {\nSTATE;\n__shared__ unsigned tile[16][16];\nunsigned *shared = &tile[0][0];\n"
             + ("unsigned many[300] = {};\n" if self.large else "")
-            + ("shared[t] = t;\n__syncthreads();\n" if self.barriers else "")
+            + ("for (int i = t; i < 256; i += size) shared[i] = i;\n__syncthreads();\n" if self.barriers else "")
             + f"{body}\n{leave}\n}}\n"
         )
         shape = "dim3{}".format(self.random.choice(SHAPES))
