@@ -58,11 +58,13 @@ std::string undoUserMacros(const LanguageOptions &Language) {
   return Lines;
 }
 
+bool isLowered(const Verdict &Kernel) { return Kernel.How == Way::LaneLoops; }
+
 /// Compiles translated text. The compiler's messages go to `Diagnostics`, or to stderr if null.
-Error compileText(const Job &J, StringRef Source, StringRef Text, const std::string &Object,
-                  std::string *Diagnostics) {
+Error compileText(const Job &J, StringRef Source, const Translation &Result,
+                  const std::string &Object, std::string *Diagnostics) {
   Arguments Flags = translationFlags(J.Opts, J.Kit);
-  append_range(Flags, loopFlags(J.Opts));
+  append_range(Flags, loopFlags(J.Opts, any_of(Result.Verdicts, isLowered)));
   SmallString<256> Path;
   std::string Name = (sys::path::filename(Source) + ".cpp").str();
   if (J.Opts.Keep) {
@@ -75,7 +77,7 @@ Error compileText(const Job &J, StringRef Source, StringRef Text, const std::str
     // Keeps the folder's random name out of the object.
     Flags.push_back(("-fdebug-prefix-map=" + sys::path::parent_path(Path) + "=.").str());
   }
-  if (Error E = J.Work.write(Path, Text))
+  if (Error E = J.Work.write(Path, Result.Text))
     return E;
 
   if (J.Opts.Goal == Action::Module)
@@ -85,8 +87,6 @@ Error compileText(const Job &J, StringRef Source, StringRef Text, const std::str
   append_values(Flags, "-c", "-x", "c++", Path.str().str());
   return J.runHost(Flags, Object, Diagnostics);
 }
-
-bool isLowered(const Verdict &Kernel) { return Kernel.How == Way::LaneLoops; }
 
 /// Finds, by halving, the kernels whose loops the host compiler rejects, and compiles the file
 /// without those.
@@ -114,7 +114,7 @@ private:
   Error compile(std::string *Diagnostics) {
     if (Error E = runTranslator(Request).moveInto(Result))
       return E;
-    return compileText(J, Request.Input, Result.Text, Object, Diagnostics);
+    return compileText(J, Request.Input, Result, Object, Diagnostics);
   }
 
   /// At least one of these kernels is rejected. Returns whether the object is up to date.
@@ -156,10 +156,10 @@ void warnOfRejected(ArrayRef<Verdict> Verdicts, StringRef Source) {
 Error compileOrRetry(const Job &J, StringRef Source, Translation &Result,
                      const std::string &Object) {
   if (none_of(Result.Verdicts, isLowered) || sys::Process::GetEnv("UNWARP_STRICT") == "1")
-    return compileText(J, Source, Result.Text, Object, nullptr);
+    return compileText(J, Source, Result, Object, nullptr);
 
   std::string Diagnostics;
-  Error Failure = compileText(J, Source, Result.Text, Object, &Diagnostics);
+  Error Failure = compileText(J, Source, Result, Object, &Diagnostics);
   if (!Failure.isA<ReportedError>()) {
     errs() << Diagnostics;
     return Failure;

@@ -111,14 +111,18 @@ Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
   return Flags;
 }
 
-Arguments loopFlags(const Options &Opts) {
+Arguments loopFlags(const Options &Opts, bool HasLaneLoops) {
   if (isClang(Opts.HostCompiler))
     return {};
-  // A call to memcpy costs more than the few vectors that a lane loop copies, and kernels index
-  // across the rows of an array. The two gcse passes take a third of the time on a large kernel,
-  // and unrolling what each vector loop leaves over would double its size.
-  return {"-fno-tree-loop-distribute-patterns", "-fno-aggressive-loop-optimizations", "-fno-gcse",
-          "-fno-gcse-after-reload", "--param=max-completely-peel-times=4"};
+  // Kernels index across the rows of an array.
+  Arguments Flags = {"-fno-aggressive-loop-optimizations"};
+  // A call to memcpy costs more than the few vectors that a lane loop copies. The two gcse passes
+  // take a third of the time on a large kernel, and unrolling what each vector loop leaves over
+  // would double its size.
+  if (HasLaneLoops)
+    append_values(Flags, "-fno-tree-loop-distribute-patterns", "-fno-gcse",
+                  "-fno-gcse-after-reload", "--param=max-completely-peel-times=4");
+  return Flags;
 }
 
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {

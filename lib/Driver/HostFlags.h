@@ -22,7 +22,7 @@ Arguments macroQueryFlags(const Options &Opts);
 Arguments translationFlags(const Options &Opts, const Toolkit &Kit);
 
 /// More for translated text, which `--cflags` leaves out because only one compiler takes them.
-Arguments loopFlags(const Options &Opts);
+Arguments loopFlags(const Options &Opts, bool HasLaneLoops);
 
 /// All that compiles one of the user's own C or C++ files, or preprocesses a CUDA file.
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit);
