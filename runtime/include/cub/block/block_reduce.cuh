@@ -51,11 +51,13 @@ private:
     if (Block::rank() % 32 == 0)
       Shared.template at<T>(Block::rank() / 32) = Partial;
     Block::sync();
+    // Starting from Partial would keep every thread's own across the barrier.
+    T Total = Shared.template at<T>(0);
     if (Block::rank() == 0)
       for (int Warp = 1; Warp < Warps; ++Warp)
         if (Warp * 32 < ValidThreads)
-          Partial = Combine(Partial, Shared.template at<T>(Warp));
-    return Partial;
+          Total = Combine(Total, Shared.template at<T>(Warp));
+    return Total;
   }
 
   TempStorage &Shared;
