@@ -141,6 +141,12 @@ inline constexpr Numbers LaneNumbers;
 // The lane itself, from a table, so that the compiler gathers where it would give up on a stride.
 UNWARP_INLINE int hidden(int Lane) { return LaneNumbers.Of[Lane]; }
 
+// The value, which the compiler then cannot fold.
+UNWARP_INLINE unsigned unforeseen(unsigned Value) {
+  __asm__("" : "+r"(Value));
+  return Value;
+}
+
 // Keeps the compiler from vectorizing a loop with gathers that are slower than its loads.
 UNWARP_INLINE void stayScalar() { __asm__ volatile(""); }
 
