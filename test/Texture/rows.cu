@@ -5,14 +5,18 @@
 #include <cstring>
 #include <vector>
 
-constexpr int Threads = 44, Count = 10 * Threads;
+constexpr int Threads = 44, Count = 12 * Threads;
 
 template <class T> __global__ void fetch(T *out, cudaTextureObject_t texture, bool layered, float scale) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
   // The first threads read the centres of texels.
   float x = (i < 88 ? i % 9 - 0.5f : i * 37 % 101 * 0.109375f - 2) * scale;
   float y = (i < 176 ? i % 7 + 0.5f : i * 53 % 97 * 0.09375f - 2) * scale, z = (i % 23 * 0.265625f - 1) * scale;
-  if (i * i % 5 != 1)
+  // The last ones all fetch, and keep away from the edges.
+  const bool inside = i >= 10 * Threads;
+  if (inside)
+    x = (0.5f + i * 7 % 17 * 0.25f) * scale, y = (0.5f + i % 13 * 0.3125f) * scale;
+  if (inside || i * i % 5 != 1)
     out[i] = layered ? tex2DLayered<T>(texture, x, y, i % 5 - 1) : tex3D<T>(texture, x, y, z);
 }
 
@@ -22,6 +26,9 @@ template <class Stored, class T> void compare(cudaTextureReadMode mode, int filt
   std::vector<unsigned> words(7 * 5 * 3 * 4);
   for (unsigned i = 0; i < words.size(); ++i)
     words[i] = (i * 2654435761u & 0x87ffffff) | 0x38000000;
+  // As floats, a negative zero, and infinities that must not spoil the texels beside them.
+  words[0] = 0x80000000;
+  words[5] = words[17] = words[7 * 5 + 22] = 0x7f800000;
   T *out;
   cudaMallocManaged(&out, 2 * Count * sizeof(T));
   for (int layered = 0; layered < 2; ++layered) {
@@ -47,7 +54,7 @@ template <class Stored, class T> void compare(cudaTextureReadMode mode, int filt
       cudaMemset(out, 0, 2 * Count * sizeof(T));
       const float scale = settings.normalizedCoords ? 0.2f : 1;
       volatile int alone = 1;
-      fetch<<<10, Threads>>>(out, texture, layered, scale);
+      fetch<<<Count / Threads, Threads>>>(out, texture, layered, scale);
       fetch<<<Count, alone>>>(out + Count, texture, layered, scale);
       differing += cudaDeviceSynchronize() != cudaSuccess || memcmp(out, out + Count, Count * sizeof(T)) != 0;
     }

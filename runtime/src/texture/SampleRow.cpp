@@ -49,12 +49,21 @@ struct Spans {
   int Blends = 0;
 };
 
+Batch<int> positions(const Texture &Read, int Dimension, const float *Coordinates) {
+  const Axis Along = Read.Levels.front().Axes[Dimension];
+  return Read.Normalized
+             ? perLane([&](int Lane) { return normalizedPosition(Coordinates[Lane], Along); })
+             : perLane([&](int Lane) { return position(Coordinates[Lane]); });
+}
+
+Batch<int> layers(const Texture &Read, const int *Layer) {
+  const unsigned Last = std::max(Read.Levels.front().Axes[2].Size - 1, 0);
+  return perLane([&](int Lane) { return int(unsigned(Layer[Lane]) < Last ? Layer[Lane] : Last); });
+}
+
 Spans spans(const Texture &Read, int Dimension, const float *Coordinates) {
   const Axis Along = Read.Levels.front().Axes[Dimension];
-  const Batch<int> Position =
-      Read.Normalized
-          ? perLane([&](int Lane) { return normalizedPosition(Coordinates[Lane], Along); })
-          : perLane([&](int Lane) { return position(Coordinates[Lane]); });
+  const Batch<int> Position = positions(Read, Dimension, Coordinates);
   if (!Read.Linear)
     return {perLane([&](int Lane) { return resolve(Position[Lane] >> 9, Along); })};
   const int WhereSame = Read.Modes[Dimension] == cudaAddressModeClamp ? 0 : 255;
@@ -105,11 +114,10 @@ void addSlice(Footprints &To, const Texture &Read, const Spans &X, const Spans &
 }
 
 /// Later lanes, of this block or the next, tend to go on in the same direction.
-void prefetchAhead(const Texture &Read, const Taps &Corner) {
-  const intptr_t Ahead =
-      intptr_t(Read.Base) + 2 * (intptr_t(Corner.Offset.back()) - Corner.Offset.front());
+void prefetchAhead(const Texture &Read, const Batch<int> &Offset) {
+  const intptr_t Ahead = intptr_t(Read.Base) + 2 * (intptr_t(Offset.back()) - Offset.front());
   for (int Lane = 0; Lane < BatchLanes; Lane += 2)
-    __builtin_prefetch(reinterpret_cast<const void *>(Ahead + Corner.Offset[Lane]), 0, 2);
+    __builtin_prefetch(reinterpret_cast<const void *>(Ahead + Offset[Lane]), 0, 2);
 }
 
 /// A channel widened to 32 bits. It is cut from a whole word, as vector units gather nothing less.
@@ -149,21 +157,81 @@ Batch<int> channels(const Texture &Read, const Footprints &All, int Index) {
   return loadChannel(Read, All.Corners.front(), Index);
 }
 
+/// Along one axis, the first of two adjacent texels, and the second one's share, up to all 256.
+struct Cells {
+  Batch<int> First, Fraction;
+};
+
+/// Fails if a lane blends across an edge that does not clamp.
+bool findCells(Cells &Found, const Texture &Read, int Dimension, const float *Coordinates) {
+  const int Size = Read.Levels.front().Axes[Dimension].Size;
+  if (Size < 2)
+    return false;
+  const Batch<int> Position = positions(Read, Dimension, Coordinates);
+  Batch<int> Moved;
+#pragma omp simd
+  for (int Lane = 0; Lane < BatchLanes; ++Lane) {
+    const int Point = blendPoint(Position[Lane]);
+    const int Inside = Point < 0 ? 0 : Point < (Size - 1) * 256 ? Point : (Size - 1) * 256;
+    Found.First[Lane] = Inside >> 8 < Size - 2 ? Inside >> 8 : Size - 2;
+    Found.Fraction[Lane] = Inside - Found.First[Lane] * 256;
+    Moved[Lane] = Inside ^ Point;
+  }
+  return Read.Modes[Dimension] == cudaAddressModeClamp || !anyBits(Moved);
+}
+
+UNWARP_INLINE unsigned blendCell(unsigned long Upper, unsigned long Lower, int Rightward,
+                                 int Downward) {
+  // A texel with no share must not count, even if it is infinite.
+  const auto Part = [](int Weight, unsigned Bits) {
+    return Weight * double(__builtin_bit_cast(float, Weight == 0 ? 0 : Bits));
+  };
+  const Weights Shares = weigh(Rightward, Downward, 256);
+  const double Sum = 0.0 + Part(Shares.TopLeft, Upper) + Part(Shares.TopRight, Upper >> 32) +
+                     Part(Shares.BottomLeft, Lower) + Part(Shares.BottomRight, Lower >> 32);
+  return __builtin_bit_cast(unsigned, finishFloat(Sum));
+}
+
+/// Filters a plane of single floats, where one load brings both texels of a cell's row.
+bool blendCells(unsigned long *Results, const Texture &Read, const float *X, const float *Y,
+                const int *Layer) {
+  Cells Across, Down;
+  if (!findCells(Across, Read, 0, X) || !findCells(Down, Read, 1, Y))
+    return false;
+  const Image &Level = Read.Levels.front();
+  const int Height = Level.Axes[1].Size, Pitch = int(Level.Pitch);
+  const Batch<int> Slice = layers(Read, Layer),
+                   Offset = perLane([&](int Lane) {
+                     return (Slice[Lane] * Height + Down.First[Lane]) * Pitch +
+                            Across.First[Lane] * 4;
+                   });
+  prefetchAhead(Read, Offset);
+  using Pair [[gnu::aligned(4), gnu::may_alias]] = unsigned long;
+  const char *Top = static_cast<const char *>(Read.Base), *Bottom = Top + Pitch;
+#pragma omp simd
+  for (int Lane = 0; Lane < BatchLanes; ++Lane) {
+    const unsigned long Upper = *reinterpret_cast<const Pair *>(Top + Offset[Lane]);
+    const unsigned long Lower = *reinterpret_cast<const Pair *>(Bottom + Offset[Lane]);
+    Results[Lane] = blendCell(Upper, Lower, Across.Fraction[Lane], Down.Fraction[Lane]);
+  }
+  return true;
+}
+
 FOR_EACH_VECTOR_WIDTH void sampleBatch(unsigned long *Results, const Texture &Read, int How,
                                        int First, const float *X, const float *Y, const float *Z,
                                        const int *Layer) {
+  if (Read.Key == key(FilterFloats, 4, 1) && How == InPlane && First == 0 &&
+      blendCells(Results, Read, X, Y, Layer))
+    return;
   const Spans Across = spans(Read, 0, X), Down = spans(Read, 1, Y);
-  const unsigned LastLayer = std::max(Read.Levels.front().Axes[2].Size - 1, 0);
-  const Spans Through = How == InVolume ? spans(Read, 2, Z) : Spans{perLane([&](int Lane) {
-    return int(unsigned(Layer[Lane]) < LastLayer ? Layer[Lane] : LastLayer);
-  })};
+  const Spans Through = How == InVolume ? spans(Read, 2, Z) : Spans{layers(Read, Layer)};
   const Batch<int> &Far = Through.Fraction;
   Footprints All;
   addSlice(All, Read, Across, Down, Through.First,
            perLane([&](int Lane) { return 256 - Far[Lane]; }));
   if (Through.Blends)
     addSlice(All, Read, Across, Down, Through.Second, Far);
-  prefetchAhead(Read, All.Corners.front());
+  prefetchAhead(Read, All.Corners.front().Offset);
   const Batch<int> Low = channels(Read, All, First), High = channels(Read, All, First + 1);
 #pragma omp simd
   for (int Lane = 0; Lane < BatchLanes; ++Lane)
