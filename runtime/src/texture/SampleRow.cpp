@@ -164,6 +164,7 @@ struct Cells {
 
 /// Fails if a lane blends across an edge that does not clamp.
 bool findCells(Cells &Found, const Texture &Read, int Dimension, const float *Coordinates) {
+  using namespace math::detail;
   const int Size = Read.Levels.front().Axes[Dimension].Size;
   if (Size < 2)
     return false;
@@ -172,8 +173,8 @@ bool findCells(Cells &Found, const Texture &Read, int Dimension, const float *Co
 #pragma omp simd
   for (int Lane = 0; Lane < BatchLanes; ++Lane) {
     const int Point = blendPoint(Position[Lane]);
-    const int Inside = Point < 0 ? 0 : Point < (Size - 1) * 256 ? Point : (Size - 1) * 256;
-    Found.First[Lane] = Inside >> 8 < Size - 2 ? Inside >> 8 : Size - 2;
+    const int Inside = atLeast(atMost(Point, (Size - 1) * 256), 0);
+    Found.First[Lane] = atMost(Inside >> 8, Size - 2);
     Found.Fraction[Lane] = Inside - Found.First[Lane] * 256;
     Moved[Lane] = Inside ^ Point;
   }
@@ -200,11 +201,10 @@ bool blendCells(unsigned long *Results, const Texture &Read, const float *X, con
     return false;
   const Image &Level = Read.Levels.front();
   const int Height = Level.Axes[1].Size, Pitch = int(Level.Pitch);
-  const Batch<int> Slice = layers(Read, Layer),
-                   Offset = perLane([&](int Lane) {
-                     return (Slice[Lane] * Height + Down.First[Lane]) * Pitch +
-                            Across.First[Lane] * 4;
-                   });
+  const Batch<int> Slice = layers(Read, Layer);
+  const Batch<int> Offset = perLane([&](int Lane) {
+    return (Slice[Lane] * Height + Down.First[Lane]) * Pitch + Across.First[Lane] * 4;
+  });
   prefetchAhead(Read, Offset);
   using Pair [[gnu::aligned(4), gnu::may_alias]] = unsigned long;
   const char *Top = static_cast<const char *>(Read.Base), *Bottom = Top + Pitch;
