@@ -38,13 +38,30 @@ static void findOpposites(const Block &Stmts, Kernel &K,
   }
 }
 
+/// Whether the condition proves that masks of the two arms differ, as `mask == ~0u` does where the
+/// other arm names `mask`. All three are resolved.
+static bool separates(const Expr *Condition, const Expr *InBody, const Expr *InElse,
+                      const Definitions &Defined) {
+  if (Condition->Kind == Op::Ne)
+    std::swap(InBody, InElse);
+  else if (Condition->Kind != Op::Eq)
+    return false;
+  const Expr *Mask = Condition->arg(0), *Value = Condition->arg(1);
+  const auto MayChange = [&](const Expr *E) {
+    return E->Kind == Op::Read &&
+           (Defined.Of.lookup(E->Var).size() > 1 || Defined.MaybeUnset.test(E->Var->Id));
+  };
+  return Value->isConstant() && InElse == Mask && (InBody == Mask || InBody == Value) &&
+         !Mask->HasLoad && !contains(Mask, MayChange);
+}
+
 std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner) {
   const Uniformity Levels = analyzeUniformity(Tree);
   const Definitions Defined = findDefinitions(Tree);
   llvm::DenseMap<const Stmt *, const Block *> Opposites;
   findOpposites(Tree, Owner, Opposites);
   // A full mask names the lanes of the other arm, whatever mask those name.
-  const auto Meet = [&](const Block &One, const Block &Other) {
+  const auto Meet = [&](const Expr *Condition, const Block &One, const Block &Other) {
     const auto Waits = [](const Stmt &S) {
       return S.isWarpOperation() && !S.is(StmtKind::Lockstep) && !S.Args[0]->isFalse();
     };
@@ -54,7 +71,8 @@ std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner) {
                  return false;
                const Expr *First = Defined.resolve(A.Args[0], Owner),
                           *Second = Defined.resolve(B.Args[0], Owner);
-               return First == Second || First->isInt(-1) || Second->isInt(-1);
+               return (First == Second || First->isInt(-1) || Second->isInt(-1)) &&
+                      !separates(Defined.resolve(Condition, Owner), First, Second, Defined);
              });
     });
   };
@@ -72,7 +90,7 @@ std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner) {
     if (containsBarrier(S.Body) && containsBarrier(Else))
       Found = Owner.remark(RemarkKind::DivergentBarriers, S.Origin,
                            "threads may take either side of this branch, and each has a barrier");
-    else if (Levels.of(S) == Level::Lane && Meet(S.Body, Else))
+    else if (Levels.of(S) == Level::Lane && Meet(S.condition(), S.Body, Else))
       Found = Owner.remark(RemarkKind::DivergentWarpSync, S.Origin,
                            "lanes on the two sides of this branch name the same mask, so they "
                            "meet at different warp operations");
