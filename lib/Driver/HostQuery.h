@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Driver/Job.h"
-#include "Frontend/Environment.h"
+#include "Frontend/Preprocess/Environment.h"
 
 namespace unwarp {
 

@@ -1,7 +1,7 @@
 #include "Driver/LowerKernel.h"
 
 #include "Emit/Emit.h"
-#include "Frontend/Kernels.h"
+#include "Frontend/Sema/Kernels.h"
 #include "Kernel/Build.h"
 #include "Lowering/Review.h"
 

@@ -1,7 +1,7 @@
 // From one instantiated kernel to its verdict and its generated loops.
 #pragma once
 
-#include "Frontend/BlockSizes.h"
+#include "Frontend/Sema/BlockSizes.h"
 #include "Support/Verdict.h"
 
 #include "llvm/ADT/ArrayRef.h"

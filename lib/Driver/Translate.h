@@ -1,7 +1,7 @@
 // The whole translator as one call: CUDA in, OpenMP C++ and verdicts out.
 #pragma once
 
-#include "Frontend/Environment.h"
+#include "Frontend/Preprocess/Environment.h"
 #include "Support/Verdict.h"
 
 #include "llvm/ADT/BitVector.h"

@@ -1,31 +1,31 @@
 unwarp_add_stage(Frontend
-  BlockSizes.cpp
-  Desugar.cpp
-  DeviceCode.cpp
   Diagnostics.cpp
-  Environment.cpp
-  ExecutionSpaces.cpp
-  Inventory.cpp
-  Kernels.cpp
-  Parse.cpp
-  Patch.cpp
-  Preprocess.cpp
+  Dialect/Patch.cpp
+  Dialect/RepairConstants.cpp
+  Dialect/RepairIncludes.cpp
+  Dialect/RepairJumps.cpp
+  Dialect/Repairs.cpp
+  Preprocess/Environment.cpp
+  Preprocess/Preprocess.cpp
+  Preprocess/TokenRecorder.cpp
   Print.cpp
-  PtxArithmetic.cpp
-  PtxAsm.cpp
-  PtxCheck.cpp
-  PtxCollective.cpp
-  PtxFunction.cpp
-  PtxInstruction.cpp
-  PtxMovement.cpp
-  PtxSyntax.cpp
-  RepairConstants.cpp
-  RepairIncludes.cpp
-  RepairJumps.cpp
-  Repairs.cpp
-  TextureReferences.cpp
+  Ptx/PtxArithmetic.cpp
+  Ptx/PtxAsm.cpp
+  Ptx/PtxCheck.cpp
+  Ptx/PtxCollective.cpp
+  Ptx/PtxFunction.cpp
+  Ptx/PtxInstruction.cpp
+  Ptx/PtxMovement.cpp
+  Ptx/PtxSyntax.cpp
+  Sema/BlockSizes.cpp
+  Sema/DeviceCode.cpp
+  Sema/ExecutionSpaces.cpp
+  Sema/Inventory.cpp
+  Sema/Kernels.cpp
+  Sema/Parse.cpp
+  Syntax/Desugar.cpp
+  Syntax/TextureReferences.cpp
   Token.cpp
-  TokenRecorder.cpp
   DEPENDS Support)
 
 target_compile_definitions(unwarpFrontend PRIVATE

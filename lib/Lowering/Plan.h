@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Analysis/BlockShape.h"
-#include "Frontend/BlockSizes.h"
+#include "Frontend/Sema/BlockSizes.h"
 #include "Kernel/Kernel.h"
 #include "Lowering/Storage.h"
 

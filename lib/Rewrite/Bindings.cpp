@@ -1,6 +1,6 @@
 #include "Rewrite/Bindings.h"
 
-#include "Frontend/Kernels.h"
+#include "Frontend/Sema/Kernels.h"
 #include "Rewrite/Keys.h"
 #include "Rewrite/Names.h"
 

@@ -1,5 +1,5 @@
 // Wraps the accesses and calls of device code in <unwarp/check.h>, for --check.
-#include "Frontend/ExecutionSpaces.h"
+#include "Frontend/Sema/ExecutionSpaces.h"
 #include "Rewrite/Passes.h"
 
 #include "clang/AST/ASTContext.h"

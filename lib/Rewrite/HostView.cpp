@@ -1,7 +1,7 @@
 // The device view is the base. Where the host view differs, host code takes the host's tokens, a
 // function for both sides keeps both bodies, and declarations that only the host sees are added.
-#include "Frontend/Desugar.h"
-#include "Frontend/ExecutionSpaces.h"
+#include "Frontend/Sema/ExecutionSpaces.h"
+#include "Frontend/Syntax/Desugar.h"
 #include "Rewrite/Passes.h"
 
 #include "clang/AST/Decl.h"

@@ -1,6 +1,6 @@
 #include "Rewrite/Keys.h"
 
-#include "Frontend/Kernels.h"
+#include "Frontend/Sema/Kernels.h"
 #include "Rewrite/Names.h"
 
 #include "clang/AST/ASTLambda.h"

@@ -2,7 +2,7 @@
 // it from its parameters, and the end of the file makes the same type from the arguments.
 #pragma once
 
-#include "Frontend/Inventory.h"
+#include "Frontend/Sema/Inventory.h"
 #include "Rewrite/Edits.h"
 
 #include "llvm/ADT/DenseMap.h"

@@ -1,4 +1,4 @@
-#include "Frontend/ExecutionSpaces.h"
+#include "Frontend/Sema/ExecutionSpaces.h"
 #include "Rewrite/Passes.h"
 
 #include "clang/AST/ASTContext.h"

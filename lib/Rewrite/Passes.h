@@ -1,8 +1,8 @@
 // The passes over the user's own text. Each adds its edits, and none depends on another's.
 #pragma once
 
-#include "Frontend/DeviceCode.h"
 #include "Frontend/Diagnostics.h"
+#include "Frontend/Sema/DeviceCode.h"
 #include "Rewrite/Edits.h"
 
 namespace unwarp {

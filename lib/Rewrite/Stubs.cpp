@@ -1,6 +1,6 @@
 #include "Rewrite/Stubs.h"
 
-#include "Frontend/ExecutionSpaces.h"
+#include "Frontend/Sema/ExecutionSpaces.h"
 #include "Rewrite/Keys.h"
 #include "Rewrite/Names.h"
 

@@ -2,7 +2,7 @@
 // the user's text.
 #pragma once
 
-#include "Frontend/DeviceCode.h"
+#include "Frontend/Sema/DeviceCode.h"
 #include "Rewrite/Edits.h"
 
 namespace unwarp {

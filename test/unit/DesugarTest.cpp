@@ -1,4 +1,4 @@
-#include "Frontend/Desugar.h"
+#include "Frontend/Syntax/Desugar.h"
 #include "Frontend/Print.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,4 +1,4 @@
-#include "Frontend/PtxFunction.h"
+#include "Frontend/Ptx/PtxFunction.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,6 +1,6 @@
 #include "Kernel/Build/Builder.h"
 
-#include "Frontend/Kernels.h"
+#include "Frontend/Sema/Kernels.h"
 #include "Kernel/RemoveExits.h"
 
 #include "clang/Basic/SourceManager.h"

@@ -1,7 +1,7 @@
 // Calls, and the inlining of their callees.
 #include "Kernel/Build/Builder.h"
 
-#include "Frontend/Kernels.h"
+#include "Frontend/Sema/Kernels.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

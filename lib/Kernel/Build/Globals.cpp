@@ -1,7 +1,7 @@
 // Variables that outlive a thread: shared, constant and global ones, and threadIdx and its kin.
 #include "Kernel/Build/Builder.h"
 
-#include "Frontend/Kernels.h"
+#include "Frontend/Sema/Kernels.h"
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"

@@ -1,7 +1,7 @@
 // Calls that are not inlined: the runtime's primitives, compiler builtins and library functions.
 #include "Kernel/Build/Builder.h"
 
-#include "Frontend/Kernels.h"
+#include "Frontend/Sema/Kernels.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"

@@ -1,7 +1,7 @@
 // Decides between a thread loop and fibers for a kernel that has no tree, from its call graph.
 #include "Kernel/Build/Builder.h"
 
-#include "Frontend/Kernels.h"
+#include "Frontend/Sema/Kernels.h"
 
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Basic/SourceManager.h"

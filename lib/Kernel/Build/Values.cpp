@@ -1,7 +1,7 @@
 // Expressions that yield a scalar, or nothing.
 #include "Kernel/Build/Builder.h"
 
-#include "Frontend/ExecutionSpaces.h"
+#include "Frontend/Sema/ExecutionSpaces.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 

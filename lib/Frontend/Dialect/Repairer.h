@@ -1,0 +1,34 @@
+// One round of repairs. Repairs.cpp chooses them, and the larger kinds have a file each.
+#pragma once
+
+#include "Frontend/Dialect/Patch.h"
+#include "Frontend/Sema/Inventory.h"
+
+#include "llvm/Support/StringSaver.h"
+
+namespace unwarp {
+
+/// What every repair works with.
+struct RepairRound {
+  const ParsedFile &File;
+  llvm::ArrayRef<Token> Code;
+  const Inventory &Declared;
+  llvm::UniqueStringSaver &Strings;
+  Patch &Out;
+};
+
+/// nvcc takes more for a constant than C++ does. `At` is the token of the complaint.
+/// Returns whether it changed anything.
+bool repairConstant(const Complaint &Fault, unsigned At, const RepairRound &Round);
+
+/// nvcc lets a `case` skip the initialization of a variable.
+void repairJumpPast(clang::SourceLocation Variable, const RepairRound &Round);
+
+/// The header that declares the name which the complaint misses, if programs count on getting it
+/// without asking. Empty otherwise.
+llvm::StringRef impliedHeader(const Complaint &Fault, unsigned At, const RepairRound &Round);
+
+/// Includes the header at file scope, ahead of the token.
+void includeAhead(unsigned At, llvm::StringRef Header, const RepairRound &Round);
+
+} // namespace unwarp

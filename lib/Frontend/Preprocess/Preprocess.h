@@ -1,0 +1,35 @@
+// From a file to its tokens, as the host compiler's preprocessor would see them.
+#pragma once
+
+#include "Frontend/Diagnostics.h"
+#include "Frontend/Preprocess/Environment.h"
+#include "Frontend/Token.h"
+
+#include "llvm/Support/StringSaver.h"
+
+namespace unwarp {
+
+struct Preprocessed {
+  Tokens Code;
+  /// Whether the user's code looked at `__CUDA_ARCH__`, so that the other view may differ.
+  bool TestsArch = false;
+  bool ReplacedCub = false;
+  /// Every file that was read, in order.
+  std::vector<std::string> UserFiles, SystemFiles;
+};
+
+struct PreprocessRequest {
+  std::string Input;
+  /// `#define` lines that say "this is CUDA". They stay in force in the output.
+  std::vector<std::string> Identity;
+  /// The value of `__CUDA_ARCH__`, or none for the host view. Headers that stay `#include` lines
+  /// always get the host view.
+  std::optional<unsigned> Arch;
+  /// Whether the runtime's CUB takes the place of a copy that comes with the program.
+  bool ReplaceCub = true;
+};
+
+std::optional<Preprocessed> preprocess(const PreprocessRequest &Request, const Environment &Around,
+                                       llvm::UniqueStringSaver &Strings, Diagnostics &Report);
+
+} // namespace unwarp
