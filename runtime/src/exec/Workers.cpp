@@ -261,19 +261,23 @@ uint64_t shareWork(const WorkPlan &Plan, bool (*Body)(void *, Claimer &), void *
 
 unsigned workerCount() { return limitToRankShare(omp_get_max_threads()); }
 
-CoreLease::CoreLease() : Workers(workerCount()), Held(Workers) {
-  if (unsigned None = 0; BusyCores.compare_exchange_strong(None, Workers))
-    return;
-  // A member of a team is counted already.
-  Held = omp_in_parallel() ? 0 : 1;
-  BusyCores += Held;
-  omp_set_num_threads(1);
+CoreLease::CoreLease()
+    : Held(workerCount()), Threads(omp_get_max_threads()), Dynamic(omp_get_dynamic()) {
+  const bool InTeam = omp_in_parallel();
+  if (unsigned None = 0;
+      InTeam || omp_get_max_active_levels() < 1 || !BusyCores.compare_exchange_strong(None, Held)) {
+    // A member of a team is counted already.
+    Held = InTeam ? 0 : 1;
+    BusyCores += Held;
+  }
+  omp_set_dynamic(0);
+  omp_set_num_threads(std::clamp(int(Held), 1, omp_get_thread_limit()));
 }
 
 CoreLease::~CoreLease() {
   BusyCores -= Held;
-  if (Held != Workers)
-    omp_set_num_threads(int(Workers));
+  omp_set_num_threads(Threads);
+  omp_set_dynamic(Dynamic);
 }
 
 void parallelFor(uint64_t Count, uint64_t Grain, void (*Body)(void *, uint64_t, uint64_t),

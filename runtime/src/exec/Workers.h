@@ -56,7 +56,8 @@ private:
 uint64_t shareWork(const WorkPlan &Plan, bool (*Body)(void *Context, Claimer &), void *Context);
 
 /// Counts a library that starts OpenMP regions of its own among the busy cores. It gets them all if
-/// all are idle, and otherwise its regions keep to the calling thread.
+/// all are idle, and otherwise its regions keep to the calling thread. Each region gets as many
+/// threads as omp_get_max_threads() says, since OpenBLAS's threads wait for one another.
 class CoreLease {
 public:
   CoreLease();
@@ -65,7 +66,9 @@ public:
   ~CoreLease();
 
 private:
-  unsigned Workers, Held;
+  unsigned Held;
+  /// The program's OpenMP settings, which come back when the lease ends.
+  int Threads, Dynamic;
 };
 
 } // namespace unwarp
