@@ -3,7 +3,10 @@
 #include "Driver/HostFlags.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
+#include "llvm/Support/CRC.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -75,6 +78,8 @@ Error writeModule(const Job &J, const std::string &Object, StringRef Output) {
   Expected<std::string> Bytes = readFile(*Library);
   if (!Bytes)
     return Bytes.takeError();
+  // The loader refuses a module that does not match its checksum.
+  *Bytes += formatv("crc32 {0:x-8}", crc32(arrayRefFromStringRef(*Bytes))).str();
   return J.Work.write(Output, moduleText(*Bytes));
 }
 

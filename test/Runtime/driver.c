@@ -1,6 +1,12 @@
 // The driver API from C: contexts, virtual memory, and modules good and bad.
 // RUN: %unwarp -ptx %S/Inputs/module.cu -o %t.ptx
 // RUN: %unwarp %s -o %t -lcuda && %t %t.ptx 2>&1 | FileCheck %s
+// A module may lack the checksum, and may call the runtime by its plain names.
+// RUN: %unwarp -c -Xcompiler -fPIC %S/Inputs/module.cu -o %t.o
+// RUN: cc -shared %t.o -L%build/lib/unwarp/lib64 -lunwarp -o %t.so -fPIC -x c - \
+// RUN:   <<< 'int cudaFree(void *); int release(void) { return cudaFree(0); }'
+// RUN: (echo '// unwarp module 1' && base64 %t.so && echo '// end') > %t.plain.ptx
+// RUN: %t %t.plain.ptx once
 
 #include "Inputs/expect.h"
 
@@ -87,6 +93,9 @@ static void badImages(void) {
   // CHECK-NEXT: unwarp: a later version of unwarp wrote this module
   EXPECT(cuModuleLoadData(&Module, "// unwarp module 12\n"), CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
   // CHECK-NEXT: unwarp: this module is damaged
+  Image[1500] = Image[1500] == 'A' ? 'B' : 'A';
+  EXPECT(cuModuleLoadData(&Module, Image), CUDA_ERROR_INVALID_IMAGE);
+  // CHECK-NEXT: unwarp: this module is damaged
   strcpy(Image + 2000, "\n// end\n");
   EXPECT(cuModuleLoadData(&Module, Image), CUDA_ERROR_INVALID_IMAGE);
   // CHECK-NEXT: unwarp: this module is cut short
@@ -98,12 +107,14 @@ int main(int Count, char **Arguments) {
   CUcontext Outer, Inner;
   CUmodule Module;
   CUdeviceptr Owned;
-  FILE *File = fopen(Arguments[Count - 1], "r");
+  FILE *File = fopen(Arguments[1], "r");
   EXPECT(fread(Image, 1, sizeof Image - 1, File) > 2000, 1);
   OK(cuInit(0));
   OK(cuCtxCreate(&Outer, NULL, 0, 0));
   OK(cuModuleLoadData(&Module, Image));
   virtualMemory(Module);
+  if (Count > 2)
+    return finish();
   reloading();
   badImages();
 

@@ -33,7 +33,8 @@ cudaError_t addToLink(Link &Linked, CUjitInputType Type, const std::string &Imag
   if (Type == CU_JIT_INPUT_LIBRARY && Image == "!<arch>\n")
     return cudaSuccess;
   std::string_view Text;
-  UNWARP_TRY(Linked.Options.report(measureImage(Image.c_str(), Text)));
+  std::string Object;
+  UNWARP_TRY(Linked.Options.report(openImage(Image.c_str(), Text, Object)));
   if (!Linked.Image.empty())
     return Linked.Options.report(
         {cudaErrorNotSupported, "a link takes one module; build its sources into one instead"});

@@ -2,6 +2,7 @@
 
 #include "support/Base64.h"
 #include "support/Files.h"
+#include "support/Format.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -39,19 +40,56 @@ ImageError describeForeignImage(const char *Image) {
   return {cudaErrorInvalidKernelImage, "this is not a module; 'unwarp -ptx' writes one"};
 }
 
-/// The section headers come last, so this catches lines that went missing, on which the dynamic
-/// loader would crash.
+/// What follows the shared object. The digits are its CRC-32.
+std::string sealOf(std::string_view Object) {
+  uint32_t Remainder = ~0U;
+  for (unsigned char Byte : Object) {
+    Remainder ^= Byte;
+    for (int Bit = 0; Bit < 8; ++Bit)
+      Remainder = Remainder >> 1 ^ (Remainder & 1 ? 0xedb88320 : 0);
+  }
+  return format("crc32 %08x", ~Remainder);
+}
+
+template <class T> bool readAt(std::string_view Object, size_t Offset, T &Value) {
+  if (Offset > Object.size() || sizeof Value > Object.size() - Offset)
+    return false;
+  std::memcpy(&Value, Object.data() + Offset, sizeof Value);
+  return true;
+}
+
+/// Whether the file ends exactly where its headers say that the last of its parts does.
 bool isWholeObject(std::string_view Object) {
   Elf64_Ehdr Header;
-  if (Object.size() < sizeof Header || !Object.starts_with(ELFMAG))
+  if (!Object.starts_with(ELFMAG) || !readAt(Object, 0, Header))
     return false;
-  std::memcpy(&Header, Object.data(), sizeof Header);
-  return Header.e_shoff + size_t(Header.e_shnum) * Header.e_shentsize <= Object.size();
+  size_t End = Header.e_shoff + Header.e_shnum * sizeof(Elf64_Shdr);
+  for (size_t I = 0; I < Header.e_shnum; ++I) {
+    Elf64_Shdr Section;
+    if (!readAt(Object, Header.e_shoff + I * sizeof Section, Section))
+      return false;
+    if (Section.sh_type != SHT_NOBITS)
+      End = std::max(End, Section.sh_offset + Section.sh_size);
+  }
+  for (size_t I = 0; I < Header.e_phnum; ++I) {
+    Elf64_Phdr Segment;
+    if (!readAt(Object, Header.e_phoff + I * sizeof Segment, Segment))
+      return false;
+    End = std::max(End, Segment.p_offset + Segment.p_filesz);
+  }
+  return End == Object.size();
+}
+
+/// The dynamic loader would crash on a damaged object, or run it. The seal is optional.
+bool isIntact(std::string_view Payload) {
+  std::string_view Object = Payload.substr(0, Payload.size() - sealOf("").size());
+  return isWholeObject(Payload) ||
+         (isWholeObject(Object) && Payload.substr(Object.size()) == sealOf(Object));
 }
 
 } // namespace
 
-ImageError unwarp::measureImage(const char *Image, std::string_view &Text) {
+ImageError unwarp::openImage(const char *Image, std::string_view &Text, std::string &Object) {
   if (!startsWith(Image, ImageHeader))
     return describeForeignImage(Image);
   const char *Next = Image + ImageHeader.size();
@@ -63,23 +101,23 @@ ImageError unwarp::measureImage(const char *Image, std::string_view &Text) {
   if (!*Next)
     return {cudaErrorInvalidKernelImage, "this module is cut short"};
   Text = {Image, Next + ImageTrailer.size()};
+  Object = decodeBase64({Image + ImageHeader.size() + ImageVersion.size(), Next});
+  if (!isIntact(Object))
+    return {cudaErrorInvalidKernelImage, "this module is damaged"};
   return {};
 }
 
 std::string unwarp::imageOf(std::string_view SharedObject) {
-  return std::string(ImageHeader).append(ImageVersion) + '\n' + encodeBase64(SharedObject) + '\n' +
+  return std::string(ImageHeader).append(ImageVersion) + '\n' +
+         encodeBase64(std::string(SharedObject) + sealOf(SharedObject)) + '\n' +
          std::string(ImageTrailer) + '\n';
 }
 
 ImageError LoadedImage::load(const char *Image, std::unique_ptr<LoadedImage> &Loaded) {
   std::string_view Text;
-  if (ImageError Error = measureImage(Image, Text))
+  std::string Object;
+  if (ImageError Error = openImage(Image, Text, Object))
     return Error;
-  Text.remove_prefix(ImageHeader.size() + ImageVersion.size());
-  Text.remove_suffix(ImageTrailer.size());
-  std::string Object = decodeBase64(Text);
-  if (!isWholeObject(Object))
-    return {cudaErrorInvalidKernelImage, "this module is damaged"};
 
   // A file of its own gives each load its own variables.
   auto Made = std::make_unique<LoadedImage>(memfd_create("unwarp module", MFD_CLOEXEC));
@@ -87,6 +125,9 @@ ImageError LoadedImage::load(const char *Image, std::unique_ptr<LoadedImage> &Lo
     return {cudaErrorOperatingSystem,
             std::string("cannot hold the module in memory: ") + std::strerror(errno)};
   Made->Library = dlopen(Made->path().c_str(), RTLD_NOW | RTLD_LOCAL);
+  // A module that calls the runtime by its plain names needs the library that exports those.
+  if (!Made->Library && dlopen("libunwarp_plain.so", RTLD_NOW | RTLD_GLOBAL))
+    Made->Library = dlopen(Made->path().c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!Made->Library)
     return {cudaErrorSharedObjectInitFailed, std::string("cannot load the module: ") + dlerror()};
   Loaded = std::move(Made);

@@ -1,7 +1,7 @@
 // The modules that `unwarp -ptx` writes, and their loading.
 //
 // A module is text, so that it survives being read as PTX would be: the line `// unwarp module 1`,
-// a shared object in base64, and the line `// end`.
+// a shared object and its checksum in base64, and the line `// end`.
 #pragma once
 
 #include <driver_types.h>
@@ -19,8 +19,8 @@ struct ImageError {
   explicit operator bool() const { return Status != cudaSuccess; }
 };
 
-/// Finds the end of the module at `Image`, which need not be followed by a null.
-ImageError measureImage(const char *Image, std::string_view &Text);
+/// Finds the end of the module at `Image`, which need not be followed by a null, and decodes it.
+ImageError openImage(const char *Image, std::string_view &Text, std::string &Object);
 
 /// The module that holds a shared object.
 std::string imageOf(std::string_view SharedObject);
