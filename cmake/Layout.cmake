@@ -12,7 +12,17 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 # CMake takes a folder for a toolkit only if it has nvvm/libdevice.
 file(MAKE_DIRECTORY ${UNWARP_ROOT}/bin ${UNWARP_ROOT}/nvvm/libdevice)
 file(CREATE_LINK ../../../bin/unwarp ${UNWARP_ROOT}/bin/nvcc SYMBOLIC)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime/include ${UNWARP_ROOT}/include SYMBOLIC)
+
+# Links to the source tree's headers, beside the one that the build writes.
+file(REMOVE_RECURSE ${UNWARP_ROOT}/include)
+file(MAKE_DIRECTORY ${UNWARP_ROOT}/include)
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/include/*)
+foreach(header IN LISTS headers)
+  cmake_path(GET header FILENAME name)
+  file(CREATE_LINK ${header} ${UNWARP_ROOT}/include/${name} SYMBOLIC)
+endforeach()
+set(UNWARP_NAMES_HEADER ${PROJECT_BINARY_DIR}/unwarp_names.h)
+file(CREATE_LINK ${UNWARP_NAMES_HEADER} ${UNWARP_ROOT}/include/unwarp_names.h SYMBOLIC)
 
 # The runtime's headers say which CUDA version they follow.
 set(version_header ${PROJECT_SOURCE_DIR}/runtime/include/unwarp/api/base.h)

@@ -52,7 +52,8 @@ def table(groups: dict[str, list[str]]) -> str:
 
 def defined_symbols(library: str) -> set[str]:
     command = ["nm", "--dynamic", "--defined-only", "--format=just-symbols", library]
-    return set(subprocess.run(command, check=True, capture_output=True, text=True).stdout.split())
+    symbols = subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()
+    return {symbol.removeprefix("unwarp_") for symbol in symbols}
 
 
 def wrongly_called_missing(page: str, calls: set[str]) -> set[str]:

@@ -6,6 +6,8 @@
 
 set(UNWARP_RUNTIME_SOURCE_DIR ${CMAKE_CURRENT_SOURCE_DIR})
 
+include(${CMAKE_CURRENT_LIST_DIR}/CallNames.cmake)
+
 # Users' programs run this code whatever unwarp's own build type is, so it is always optimized.
 function(unwarp_runtime_options target)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -54,17 +56,23 @@ function(unwarp_add_runtime_libraries)
   endforeach()
   # Without a soname the linker records where a script found the library, so that a program linked
   # by plain gcc starts without a run path. Its threads outlive any dlclose.
-  set_target_properties(unwarp_runtime PROPERTIES NO_SONAME ON)
+  set_target_properties(unwarp_runtime PROPERTIES NO_SONAME ON BUILD_WITH_INSTALL_RPATH ON
+                                                  INSTALL_RPATH $ORIGIN)
   target_link_options(unwarp_runtime PRIVATE LINKER:-z,nodelete)
-  add_dependencies(unwarp_runtime unwarp_runtime_static)
+  # Reached only if a link has given these thunks to code that nvcc built.
+  unwarp_rename_calls(unwarp_runtime unwarp_runtime_objects libunwarp __cudaRegisterFatBinary)
+  unwarp_rename_calls_in_archive(unwarp_runtime_static unwarp_runtime)
+  unwarp_add_plain_names_library(unwarp_runtime)
 
   get_property(links GLOBAL PROPERTY UNWARP_RUNTIME_LINKS)
   set(system_libraries -lstdc++ -lm -ldl -lpthread)
-  unwarp_add_linker_script(libcudart_static.a libunwarp.a ${links} -lgomp ${system_libraries})
+  unwarp_add_linker_script(libcudart_static.a libunwarp_thunks.a libunwarp.a ${links} -lgomp
+                           ${system_libraries})
   # These leave libgomp to the shared library. Named here, it would come ahead of the libomp that
   # Clang adds last, and a program's OpenMP calls would be split between the two.
   foreach(name cudart cuda nvrtc nvJitLink cutil cutil_x86_64 cutilD cutil_x86_64D)
-    unwarp_add_linker_script(lib${name}.so libunwarp.so "AS_NEEDED(" ${system_libraries} ")")
+    unwarp_add_linker_script(lib${name}.so libunwarp_thunks.a libunwarp.so
+                             "AS_NEEDED(" ${system_libraries} ")")
   endforeach()
   file(GENERATE OUTPUT ${UNWARP_LIBRARY_DIR}/libcudadevrt.a CONTENT "!<arch>\n")
   configure_file(${UNWARP_RUNTIME_SOURCE_DIR}/cmake/exports.list

@@ -3,7 +3,7 @@
 # Offers `target` under the names that CUDA builds link as `name`.
 function(unwarp_add_library_names name target)
   foreach(file lib${name}.so lib${name}_static.a)
-    unwarp_add_linker_script(${file} lib${target}.so)
+    unwarp_add_linker_script(${file} lib${target}_thunks.a lib${target}.so)
   endforeach()
 endfunction()
 
@@ -24,6 +24,7 @@ function(unwarp_add_cuda_library name)
                                              BUILD_WITH_INSTALL_RPATH ON
                                              INSTALL_RPATH $ORIGIN
                                              INSTALL_RPATH_USE_LINK_PATH ON)
+  unwarp_rename_calls(${target} ${target} lib${target})
   unwarp_add_library_names(${name} ${target})
 endfunction()
 

@@ -3,6 +3,7 @@ unwarp_runtime_united_sources(
   Context.cpp
   Devices.cpp
   Events.cpp
+  ForeignCode.cpp
   Heap.cpp
   Kernels.cpp
   Launch.cpp

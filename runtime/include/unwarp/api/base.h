@@ -21,13 +21,12 @@ typedef struct CUuuid_st {
   char bytes[16];
 } CUuuid;
 
-/* With a default stream per thread, each call that is ordered by a stream binds to a twin that
-   reads a null stream that way. Files of one program may differ in this. */
-#if defined(CUDA_API_PER_THREAD_DEFAULT_STREAM) && defined(__PRAGMA_REDEFINE_EXTNAME)
-#define UNWARP_API_PRAGMA(text) _Pragma(#text)
-#define UNWARP_ORDERED_CALL(name) UNWARP_API_PRAGMA(redefine_extname name name##_ptsz)
-#include <unwarp/api/ordered_calls.def>
-#undef UNWARP_ORDERED_CALL
+/* Binds each call to a symbol that NVIDIA's libraries lack, so that one process can hold both. With
+   a default stream per thread, a call that is ordered by a stream binds to a twin that reads a null
+   stream that way; files of one program may differ in this. The build writes this header, and
+   compiles the libraries themselves without it. */
+#if __has_include(<unwarp_names.h>)
+#include <unwarp_names.h>
 #endif
 
 #endif
