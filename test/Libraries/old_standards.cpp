@@ -2,7 +2,7 @@
 // RUN: c++ -std=c++11 -Wall -Wextra -Werror -I %src/runtime/include %s $(%unwarp --libs) -o %t && %t | FileCheck %s
 // RUN: c++ -std=c++14 -Wall -Wextra -Werror -I %src/runtime/include -fsyntax-only %s
 // RUN: %if clang++-22 %{ clang++-22 -std=c++11 -Wall -Werror -I %src/runtime/include -fsyntax-only %s %}
-// RUN: headers=$(printf -- "-include %%s.h " cuda cuda_runtime cublas_v2 cufft curand)
+// RUN: headers=$(printf -- "-include %%s.h " cuda cuda_runtime cublas_v2 cufft curand cusparse)
 // RUN: c++ -std=c++98 -Wall -Wextra -Werror -I %src/runtime/include -fsyntax-only -x c++ /dev/null $headers
 #define THRUST_IGNORE_DEPRECATED_CPP_DIALECT
 #include <cublasLt.h>

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time cuBLAS, Thrust and CUB beside the same jobs done without them.
+"""Time cuBLAS, cuSPARSE, Thrust and CUB beside the same jobs done without them.
 
 A speed above 1 means that the CUDA library is the faster one.
 """
@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent / "libraries"
+LIBRARIES = ["-lcublas", "-lcusparse", "-lopenblas", "-lgomp"]
 
 
 def main() -> None:
@@ -21,7 +22,7 @@ def main() -> None:
         direct, program = f"{folder}/direct.o", f"{folder}/compare"
         for command in (
             ["g++", "-O3", "-march=native", "-fopenmp", "-c", f"{SOURCES}/direct.cpp", "-o", direct],
-            [*compiler, f"{SOURCES}/compare.cu", direct, "-lcublas", "-lopenblas", "-lgomp", "-o", program],
+            [*compiler, f"{SOURCES}/compare.cu", direct, *LIBRARIES, "-o", program],
             [program],
         ):
             subprocess.run(command, check=True)

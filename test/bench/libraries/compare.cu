@@ -1,9 +1,10 @@
-// What do cuBLAS, Thrust and CUB cost, next to doing the same job without them?
+// What do cuBLAS, cuSPARSE, Thrust and CUB cost, next to doing the same job without them?
 #include "../bench.h"
 #include "direct.h"
 
 #include <cub/cub.cuh>
 #include <cublas_v2.h>
+#include <cusparse.h>
 #include <thrust/device_vector.h>
 #include <thrust/sort.h>
 
@@ -63,6 +64,38 @@ thrust::device_vector<T> integers(size_t n, int seed, int highest) {
   return {values.begin(), values.end()};
 }
 
+// Each row has `shortest` to `longest` entries near the diagonal.
+void compare_spmv(const char* name, int rows, int shortest, int longest) {
+  bench::Array<int> offsets{0};
+  for (int length : bench::integers(rows, 5, shortest, longest))
+    offsets.push_back(offsets.back() + length);
+  bench::Array<int> places = bench::integers(offsets.back(), 6, 1, 64);  // the gaps, summed below
+  for (int row = 0; row < rows; ++row)
+    for (int i = offsets[row], column = row; i < offsets[row + 1]; ++i)
+      places[i] = (column += places[i]) % rows;
+  thrust::device_vector<int> starts(offsets.begin(), offsets.end());
+  thrust::device_vector<int> columns(places.begin(), places.end());
+  auto values = integers<float>(places.size(), 7, 9), x = integers<float>(rows, 8, 9), y = x;
+
+  cusparseHandle_t handle;
+  cusparseSpMatDescr_t matrix;
+  cusparseDnVecDescr_t in, out;
+  const float one = 1, zero = 0;
+  CHECK(cusparseCreate(&handle));
+  CHECK(cusparseCreateCsr(&matrix, rows, rows, values.size(), data(starts), data(columns),
+                          data(values), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                          CUSPARSE_INDEX_BASE_ZERO, CUDA_R_32F));
+  CHECK(cusparseCreateDnVec(&in, rows, data(x), CUDA_R_32F));
+  CHECK(cusparseCreateDnVec(&out, rows, data(y), CUDA_R_32F));
+  compare(
+      name, "OpenMP loop", y, [] {},
+      [&] {
+        CHECK(cusparseSpMV(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, matrix, in, &zero, out,
+                           CUDA_R_32F, CUSPARSE_SPMV_ALG_DEFAULT, nullptr));
+      },
+      [&] { direct_spmv(rows, data(starts), data(columns), data(values), data(x), data(y)); });
+}
+
 int main() {
   cublasHandle_t handle;
   CHECK(cublasCreate(&handle));
@@ -76,6 +109,9 @@ int main() {
                           &zero, data(c), n));
       },
       [&] { direct_sgemm(n, data(a), data(b), data(c)); });
+
+  compare_spmv("SpMV, 8-88 a row", 400009, 8, 88);
+  compare_spmv("SpMV, 5 a row", 2000003, 5, 5);
 
   const int count = 1 << 22;
   auto unsorted = integers<unsigned>(count, 3, 1 << 30), keys = unsorted;

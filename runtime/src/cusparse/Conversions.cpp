@@ -1,0 +1,161 @@
+// Between dense, sparse and blocked matrices.
+#include "Formats.h"
+#include "Operations.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace unwarp::sparse {
+namespace {
+
+template <class Function> void forDenseRows(const Dense &A, Function Visit) {
+  parallel::forEach(A.Rows, grainFor(A.Rows, A.Rows * A.Columns), Visit);
+}
+
+void countInRows(const Dense &A, Indices Lengths) {
+  forDenseRows(A, [=](Index I) {
+    Index Length = 0;
+    for (Index J = 0; J < A.Columns; ++J)
+      Length += !A.Elements.isZero(A.at(I, J));
+    Lengths.set(I, Length);
+  });
+}
+
+/// Where each row of a dense matrix would begin in `B`, which gets them too if it has offsets.
+std::vector<Index> findRowStarts(const Dense &A, const Sparse &B) {
+  std::vector<Index> Starts(A.Rows + 1);
+  countInRows(A, {Starts.data() + 1, 0, CUSPARSE_INDEX_64I});
+  std::partial_sum(Starts.begin(), Starts.end(), Starts.begin());
+  if (B.Format != CUSPARSE_FORMAT_COO && B.Major.Data)
+    for (Index I = 0; I <= A.Rows; ++I)
+      B.Major.set(I, Starts[I]);
+  return Starts;
+}
+
+/// CSC is the CSR of the transpose.
+template <class View> View alongMajor(const Sparse &Layout, const View &Operand) {
+  return Layout.Format == CUSPARSE_FORMAT_CSC ? Operand.transposed() : Operand;
+}
+
+Csr blockPattern(const Sparse &A, Index Side) {
+  return {(A.Rows + Side - 1) / Side, (A.Columns + Side - 1) / Side,
+          [&](Index I, std::vector<Index> &Columns) {
+            for (Index K = A.Major[I * Side]; K < A.Major[std::min((I + 1) * Side, A.Rows)]; ++K)
+              Columns.push_back(A.Minor[K] / Side);
+          }};
+}
+
+Status checkConversion(const cusparseContext *Handle, const Sparse *A, const Dense *B,
+                       unsigned Algorithm) {
+  UNWARP_TRY(given(Handle, A, B));
+  UNWARP_TRY(knownChoice(Algorithm, 0));
+  UNWARP_TRY(sizesAgree(A->Rows == B->Rows && A->Columns == B->Columns));
+  UNWARP_TRY(supportedFormat(A->Format != CUSPARSE_FORMAT_BSR));
+  UNWARP_TRY(checkIndices(A->Minor));
+  return supportedTypes(A->type() == B->type());
+}
+
+} // namespace
+
+Status toDense(Context Handle, const Sparse &A, const Dense &B) {
+  UNWARP_TRY(haveData(A, B));
+  return run(Handle, [=] {
+    const Dense Lines = B.ColumnStep == 1 && B.RowStep >= B.Columns ? B : B.transposed();
+    forDenseRows(Lines, [=](Index I) {
+      std::memset(Lines.Elements.from(Lines.at(I, 0)).Data, 0, Lines.Columns * bytesOf(B.type()));
+    });
+    const Csr From(alongMajor(A, A));
+    const Dense To = alongMajor(A, B);
+    parallel::forEach(From.Rows, grainFor(From.Rows, From.Count), [&](Index I) {
+      for (Index K = From.Major[I]; K < From.Major[I + 1]; ++K)
+        To.Elements.copy(To.at(I, From.Minor[K]), From.Elements, K);
+    });
+  });
+}
+
+Status toSparse(Context Handle, const Dense &A, const Sparse &B) {
+  UNWARP_TRY(haveData(A, B));
+  return run(Handle, [B, From = alongMajor(B, A)] {
+    const std::vector<Index> Starts = findRowStarts(From, B);
+    forDenseRows(From, [&](Index I) {
+      for (Index J = 0, K = Starts[I]; J < From.Columns && K < B.Count; ++J) {
+        if (From.Elements.isZero(From.at(I, J)))
+          continue;
+        if (B.Format == CUSPARSE_FORMAT_COO)
+          B.Major.set(K, I);
+        B.Minor.set(K, J);
+        B.Elements.copy(K++, From.Elements, From.at(I, J));
+      }
+    });
+  });
+}
+
+Status countNonzeros(Context Handle, const Dense &A, int *OfRows, int *Total) {
+  UNWARP_TRY(haveData(A));
+  return runForResult(Handle, [=] {
+    countInRows(A, {OfRows, 0});
+    *Total = std::accumulate(OfRows, OfRows + A.Rows, 0);
+  });
+}
+
+Status countBlocks(Context Handle, const Sparse &A, Index Side, Indices Offsets, int *Total) {
+  return runForResult(Handle, [=] {
+    const Csr Pattern = blockPattern(A, Side);
+    Pattern.writeOffsets(Offsets);
+    if (Total)
+      *Total = Pattern.Count;
+  });
+}
+
+Status toBlocks(Context Handle, const Sparse &A, const Sparse &B) {
+  return run(Handle, [=] {
+    const Dense Block = B.block();
+    const Index Side = Block.Rows;
+    const Csr Pattern = blockPattern(A, Side);
+    Pattern.writeOffsets(B.Major);
+    Pattern.writeColumns(B.Minor);
+    std::fill_n(static_cast<char *>(B.Elements.Data),
+                Pattern.Count * Side * Side * bytesOf(B.type()), 0);
+    const auto *Columns = static_cast<const Index *>(Pattern.Minor.Data);
+    parallel::forEach(A.Rows, grainFor(A.Rows, Pattern.Count * Side), [&](Index I) {
+      for (Index K = A.Major[I]; K < A.Major[I + 1]; ++K) {
+        const Index At =
+            std::lower_bound(Columns + Pattern.Major[I / Side],
+                             Columns + Pattern.Major[I / Side + 1], A.Minor[K] / Side) -
+            Columns;
+        B.Elements.copy(At * Side * Side + Block.at(I % Side, A.Minor[K] % Side), A.Elements, K);
+      }
+    });
+  });
+}
+
+} // namespace unwarp::sparse
+
+using namespace unwarp::sparse;
+
+Status cusparseSparseToDense_bufferSize(UNWARP_CUSPARSE_TO_DENSE, size_t *Bytes) {
+  UNWARP_TRY(checkConversion(Handle, A, B, Algorithm));
+  return giveBufferSize(Bytes);
+}
+
+Status cusparseSparseToDense(UNWARP_CUSPARSE_TO_DENSE, void * /*Buffer*/) {
+  UNWARP_TRY(checkConversion(Handle, A, B, Algorithm));
+  return toDense(*Handle, *A, *B);
+}
+
+Status cusparseDenseToSparse_bufferSize(UNWARP_CUSPARSE_TO_SPARSE, size_t *Bytes) {
+  UNWARP_TRY(checkConversion(Handle, B, A, Algorithm));
+  return giveBufferSize(Bytes);
+}
+
+Status cusparseDenseToSparse_analysis(UNWARP_CUSPARSE_TO_SPARSE, void * /*Buffer*/) {
+  UNWARP_TRY(checkConversion(Handle, B, A, Algorithm));
+  UNWARP_TRY(haveData(*A));
+  return runAndWait(*Handle,
+                    [=] { B->Count = findRowStarts(alongMajor<Dense>(*B, *A), *B).back(); });
+}
+
+Status cusparseDenseToSparse_convert(UNWARP_CUSPARSE_TO_SPARSE, void * /*Buffer*/) {
+  UNWARP_TRY(checkConversion(Handle, B, A, Algorithm));
+  return toSparse(*Handle, *A, *B);
+}
