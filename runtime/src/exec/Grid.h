@@ -13,6 +13,7 @@ enum class DeviceFault : unsigned char {
   Trap,           ///< cudaErrorLaunchFailure
   IllegalAddress, ///< cudaErrorIllegalAddress
   StackOverflow,  ///< cudaErrorIllegalAddress
+  Misaligned,     ///< cudaErrorMisalignedAddress
   Deadlock,       ///< cudaErrorLaunchTimeout
   OutOfResources, ///< cudaErrorLaunchOutOfResources
 };

@@ -140,7 +140,8 @@ Batch<int> blendChannel(const Texture &Read, const Footprints &All, int Index,
     const Batch<int> Bits = loadChannel(Read, All.Corners[Corner], Index);
 #pragma omp simd
     for (int Lane = 0; Lane < BatchLanes; ++Lane)
-      Total[Lane] += All.Corners[Corner].Weight[Lane] * Sum(__builtin_bit_cast(Stored, Bits[Lane]));
+      Total[Lane] += All.Corners[Corner].Weight[Lane] *
+                     Sum(forBlending(__builtin_bit_cast(Stored, Bits[Lane])));
   }
   return perLane([&](int Lane) { return __builtin_bit_cast(int, Finish(Total[Lane])); });
 }
@@ -185,7 +186,7 @@ UNWARP_INLINE unsigned blendCell(unsigned long Upper, unsigned long Lower, int R
                                  int Downward) {
   // A texel with no share must not count, even if it is infinite.
   const auto Part = [](int Weight, unsigned Bits) {
-    return Weight * double(__builtin_bit_cast(float, Weight == 0 ? 0 : Bits));
+    return Weight * double(flushed(__builtin_bit_cast(float, Weight == 0 ? 0 : Bits)));
   };
   const Weights Shares = weigh(Rightward, Downward, 256);
   const double Sum = 0.0 + Part(Shares.TopLeft, Upper) + Part(Shares.TopRight, Upper >> 32) +

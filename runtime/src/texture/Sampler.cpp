@@ -164,9 +164,32 @@ template <class Sum, class Function> Sum weightedSum(const Footprint &Taps, Func
   return Total;
 }
 
-float fromSrgb(unsigned Byte) {
-  const float Encoded = float(Byte) / 255;
-  return Encoded <= 0.04045F ? Encoded / 12.92F : math::powf((Encoded + 0.055F) / 1.055F, 2.4F);
+/// The texture unit holds the sRGB curve in 8 bits, whose step doubles at these bytes.
+int srgbShift(unsigned Byte) {
+  constexpr std::array Doublings = {32U, 48U, 64U, 96U, 136U, 184U, 248U};
+  return int(std::ranges::upper_bound(Doublings, Byte) - Doublings.begin());
+}
+
+/// In units of 2^-14.
+int fromSrgb(unsigned Byte) {
+  const double Encoded = Byte / 255.0;
+  const double Exact =
+      Encoded <= 0.04045 ? Encoded / 12.92 : std::pow((Encoded + 0.055) / 1.055, 2.4);
+  return int(std::lround(std::ldexp(Exact, 14 - srgbShift(Byte)))) << srgbShift(Byte);
+}
+
+float roundToHalf(double Sum) {
+  return narrow::decodeHalf(
+      narrow::encodeHalf(narrow::forNarrowing(Sum * NudgedStep), rounding::ToNearest));
+}
+
+/// Texels are cut to the step of the brightest before they are blended.
+template <class Function> float blendSrgb(const Footprint &Taps, Function ByteOf) {
+  int Shift = 0;
+  for (int Index = 0; Index < Taps.Size; ++Index)
+    Shift = std::max(Shift, srgbShift(ByteOf(Taps.Taps[Index].Texel)));
+  const auto Cut = [&](const char *Texel) { return fromSrgb(ByteOf(Texel)) >> Shift << Shift; };
+  return roundToHalf(weightedSum<int>(Taps, Cut) * 0x1p-14);
 }
 
 float scaledChannel(const Texture &Read, const Footprint &Taps, int Index) {
@@ -175,8 +198,7 @@ float scaledChannel(const Texture &Read, const Footprint &Taps, int Index) {
   const int Sum = weightedSum<int>(Taps, Raw);
   if (Read.Texels.Kind == cudaChannelFormatKindUnsigned) {
     if (Read.Settings.sRGB && Bytes && Index < 3)
-      return finishFloat(
-          weightedSum<double>(Taps, [&](const char *Texel) { return fromSrgb(Raw(Texel)); }));
+      return blendSrgb(Taps, Raw);
     return finishUnsigned(Bytes ? Sum * 257 : Sum);
   }
   if (Bytes && !Taps.Blended)
@@ -193,13 +215,10 @@ unsigned channel(const Texture &Read, const Footprint &Taps, int Index) {
   if (!Taps.Blended || Read.Texels.Kind != cudaChannelFormatKindFloat)
     return rawChannel(Read, Taps.Taps[0].Texel, Index);
   const auto Sum = weightedSum<double>(Taps, [&](const char *Texel) {
-    return std::bit_cast<float>(rawChannel(Read, Texel, Index));
+    return flushed(std::bit_cast<float>(rawChannel(Read, Texel, Index)));
   });
-  if (Read.Texels.ChannelBytes == 4)
-    return std::bit_cast<unsigned>(finishFloat(Sum));
-  const unsigned Half =
-      narrow::encodeHalf(narrow::forNarrowing(Sum * NudgedStep), rounding::ToNearest);
-  return std::bit_cast<unsigned>(narrow::decodeHalf(Half));
+  return std::bit_cast<unsigned>(Read.Texels.ChannelBytes == 4 ? finishFloat(Sum)
+                                                               : roundToHalf(Sum));
 }
 
 Footprint single(const char *Texel) {
@@ -233,8 +252,9 @@ T blend(const Sampler *Texture, int X, int Y, const Function &Finish) {
     // A texel with no share counts as outside, since it may be infinite.
     const auto Corner = [&](int Column, int Row, int Share) {
       const int Texel = texelAt(Column, Row, Pitch);
-      return Share * Sum(unlessOutside(Texel | (Share - 1),
-                                       loadInside<Stored>(Texture, Texel, Count<T>, Index)));
+      return Share *
+             Sum(forBlending(unlessOutside(Texel | (Share - 1),
+                                           loadInside<Stored>(Texture, Texel, Count<T>, Index))));
     };
     return Finish(Corner(Left, Top, Shares.TopLeft) + Corner(Right, Top, Shares.TopRight) +
                   Corner(Left, Bottom, Shares.BottomLeft) +
@@ -246,12 +266,9 @@ T blend(const Sampler *Texture, int X, int Y, const Function &Finish) {
 template <class T> std::optional<T> sampleCommon(const Sampler &Read, float U, float V) {
   const int X = Read.Normalized ? normalizedPosition(U, Read.Across) : position(U);
   const int Y = Read.Normalized ? normalizedPosition(V, Read.Down) : position(V);
-  const bool Filters = Read.Key == key(FilterFloats, 4, Count<T>);
-  // Many programs leave filtering on while they read the centres of texels.
-  if (Read.Key == key(Copy, 4, Count<T>) ||
-      (Filters && !Read.Normalized && ((blendPoint(X) | blendPoint(Y)) & 255) == 0))
+  if (Read.Key == key(Copy, 4, Count<T>))
     return copyNearest<T>(&Read, X, Y);
-  if (Filters)
+  if (Read.Key == key(FilterFloats, 4, Count<T>))
     return blend<T, float, double>(&Read, blendPoint(X), blendPoint(Y),
                                    [](double Sum) { return finishFloat(Sum); });
   if (Read.Key != key(ScaleBytes, 1, Count<T>))

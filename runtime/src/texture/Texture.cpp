@@ -1,8 +1,11 @@
 #include "texture/Texture.h"
 
+#include "exec/Fault.h"
 #include "host/Context.h"
+#include "support/Format.h"
 
 #include <cuda_runtime_api.h>
+#include <unwarp/texture/surface.h>
 
 #include <algorithm>
 #include <climits>
@@ -179,6 +182,13 @@ cudaError_t complete(SurfaceObject &Made) {
   static_cast<Surface &>(Made) = {Layout->Base, int(Layout->Pitch), int(Layout->Height),
                                   int(Layout->Depth)};
   return cudaSuccess;
+}
+
+void failSurfaceAccess(int X, int Y, int Z, int Size) {
+  const bool Misaligned = X % Size != 0;
+  failGrid(Misaligned ? DeviceFault::Misaligned : DeviceFault::IllegalAddress,
+           unwarp::format("a %d-byte access at byte %d, row %d, slice %d %s", Size, X, Y, Z,
+                          Misaligned ? "of a surface is misaligned" : "is outside its surface"));
 }
 
 cudaResourceDesc resourceOf(cudaArray_const_t Handle) {

@@ -54,7 +54,16 @@ UNWARP_INLINE Weights weigh(int Rightward, int Downward, int Total) {
 // One 256th, and a little more, which sends ties away from zero.
 constexpr double NudgedStep = 0x1.0000000000001p-8;
 
-UNWARP_VECTOR float finishFloat(double Sum) { return float(Sum * NudgedStep); }
+// Filtering takes a subnormal float for zero, in its texels and in its result.
+UNWARP_INLINE float flushed(float Value) {
+  const auto Bits = __builtin_bit_cast(unsigned, Value);
+  return __builtin_bit_cast(float, Bits & 0x7f800000 ? Bits : Bits & 0x80000000);
+}
+
+UNWARP_INLINE float forBlending(float Texel) { return flushed(Texel); }
+UNWARP_INLINE int forBlending(int Texel) { return Texel; }
+
+UNWARP_VECTOR float finishFloat(double Sum) { return flushed(float(Sum * NudgedStep)); }
 
 // A weighted sum of 16-bit unsigned texels, as a fraction of the largest one.
 UNWARP_VECTOR float finishUnsigned(int Sum) { return float((Sum + 128) >> 8) / 65535; }

@@ -13,19 +13,25 @@ UNWARP_VECTOR int clampBelow(int Index, int Count) {
   return Capped < 0 ? 0 : Capped;
 }
 
-// Calls Access with the element's address, unless it lies outside. The trap mode acts as the zero
-// mode, since Hopper GPUs let a write far outside pass, and programs may count on that.
+// Ends the grid: X is no multiple of Size, or else the place lies outside the surface.
+UNWARP_OPAQUE void failSurfaceAccess(int X, int Y, int Z, int Size);
+
+// Calls Access with the element's address, unless it lies outside.
 template <class T, class Function>
 UNWARP_INLINE void atElement(cudaSurfaceObject_t Object, int X, int Y, int Z,
                              cudaSurfaceBoundaryMode Mode, const Function &Access) {
   const Surface *Array = reinterpret_cast<const Surface *>(Object);
   const int Places = Array->RowBytes - int(sizeof(T)) + 1;
+  const bool Misaligned = (X & (int(sizeof(T)) - 1)) != 0;
   if (Mode == cudaBoundaryModeClamp) {
-    X = clampBelow(X, Places);
+    X = clampBelow(X, Places) | (X & (int(sizeof(T)) - 1));
     Y = clampBelow(Y, Array->Height);
     Z = clampBelow(Z, Array->Depth);
   }
-  if (((X | Y | Z) >= 0) & (X < Places) & (Y < Array->Height) & (Z < Array->Depth))
+  const bool Inside = ((X | Y | Z) >= 0) & (X < Places) & (Y < Array->Height) & (Z < Array->Depth);
+  if (Misaligned | (!Inside & (Mode == cudaBoundaryModeTrap)))
+    failSurfaceAccess(X, Y, Z, sizeof(T));
+  if (Inside)
     Access(
         reinterpret_cast<T *>(Array->Base + (long(Z) * Array->Height + Y) * Array->RowBytes + X));
 }
