@@ -103,7 +103,7 @@ private:
       addChecks(File, Device, Options.DeviceEmulation, Out);
     addSchedulingPoints(File, Device, Out);
     useGpuArithmetic(File, Device, Out);
-    useDeviceLibrary(File, Device, Out);
+    useDeviceLibrary(File, Device, Options.Check, Out);
     addMissingReturns(File, Declared, Out);
     silenceDeviceCode(File, Declared, Out);
     if (!Options.Relocatable)

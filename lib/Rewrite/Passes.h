@@ -10,8 +10,9 @@ namespace unwarp {
 /// Shifts clamp, divisions do not trap, and conversions to integers saturate.
 void useGpuArithmetic(const ParsedFile &File, const DeviceCode &Device, Edits &Out);
 
-/// `assert` and `clock` behave as on a GPU, and a program's own `strlen` serves the device alone.
-void useDeviceLibrary(const ParsedFile &File, const DeviceCode &Device, Edits &Out);
+/// `assert`, `clock`, `printf` and the heap behave as on a GPU, and a program's own `strlen` serves
+/// the device alone. `addChecks` sees to the heap in a file that is `Checked`.
+void useDeviceLibrary(const ParsedFile &File, const DeviceCode &Device, bool Checked, Edits &Out);
 
 /// Lets the other threads of a block run around volatile accesses and in loops that wait, and
 /// tells the runtime of calls that it must tell apart.

@@ -35,6 +35,7 @@ extern "C++" {
 #include <new>
 
 #include <device_functions.h>
+#include <unwarp/device_library.h>
 #include <unwarp/texture/fetch.h>
 #include <unwarp/texture/surface.h>
 }

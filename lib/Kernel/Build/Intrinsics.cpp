@@ -8,6 +8,7 @@
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace unwarp {
 
@@ -85,6 +86,12 @@ const Expr *Builder::callByName(const clang::FunctionDecl &Function, Callee::Cla
     const bool IsBuiltin = Function.getName().starts_with("__builtin_");
     Callee Made{IsBuiltin ? Function.getName().str() : qualifiedName(*Function.getCanonicalDecl()),
                 Kind};
+    if (isDeviceLibraryFunction(Function))
+      Made.Name = llvm::StringSwitch<std::string>(libraryName(Function))
+                      .Case("printf", "::unwarp::devicePrintf")
+                      .Case("malloc", "::unwarp::deviceMalloc")
+                      .Case("free", "::unwarp::deviceFree")
+                      .Default(Made.Name);
     if (Made.Name.empty())
       decline(RemarkKind::Unsupported, "generated code cannot name '" + Function.getName() + "'");
     if (const clang::TemplateArgumentList *List = Function.getTemplateSpecializationArgs()) {

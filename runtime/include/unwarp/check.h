@@ -3,8 +3,7 @@
 #ifndef UNWARP_CHECK_H
 #define UNWARP_CHECK_H
 
-#include <new>
-#include <stddef.h>
+#include <unwarp/device_library.h>
 
 namespace unwarp {
 namespace check {
@@ -132,17 +131,15 @@ constexpr void returning() {
 } // namespace check
 } // namespace unwarp
 
-inline void *operator new(size_t Size, unwarp::check::Site At) {
-  return unwarp::check::noteNew(At, ::operator new(Size), Size);
-}
-inline void *operator new[](size_t Size, unwarp::check::Site At) {
-  return unwarp::check::noteNew(At, ::operator new[](Size), Size);
-}
-inline void *operator new(size_t Size, std::align_val_t Alignment, unwarp::check::Site At) {
-  return unwarp::check::noteNew(At, ::operator new(Size, Alignment), Size);
-}
-inline void *operator new[](size_t Size, std::align_val_t Alignment, unwarp::check::Site At) {
-  return unwarp::check::noteNew(At, ::operator new[](Size, Alignment), Size);
-}
+#define UNWARP_CHECKED_NEW(name)                                                                   \
+  inline void *operator name(size_t Size, unwarp::check::Site At) noexcept {                       \
+    return unwarp::check::noteNew(At, operator name(Size, unwarp::OnDeviceHeap()), Size);          \
+  }                                                                                                \
+  inline void *operator name(size_t Size, std::align_val_t To, unwarp::check::Site At) noexcept {  \
+    return unwarp::check::noteNew(At, operator name(Size, To, unwarp::OnDeviceHeap()), Size);      \
+  }
+UNWARP_CHECKED_NEW(new)
+UNWARP_CHECKED_NEW(new[])
+#undef UNWARP_CHECKED_NEW
 
 #endif

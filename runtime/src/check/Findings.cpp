@@ -1,6 +1,8 @@
 #include "check/Findings.h"
 
 #include "exec/Checker.h"
+#include "host/Output.h"
+#include "support/Fork.h"
 #include "support/Format.h"
 #include "support/ProcessWide.h"
 
@@ -21,7 +23,8 @@ constinit std::atomic<unsigned> Findings = 0;
 
 // The lowest priority runs last, after the program's own clean-up and the profile.
 [[gnu::destructor(101)]] void failAtExit() {
-  if (unsigned Count = Findings) {
+  if (unsigned Count = Findings; Count && !isForkedChild()) {
+    flushDeviceOutput();
     std::fflush(nullptr);
     std::fprintf(stderr, "unwarp: --check found %u %s\n", Count, Count == 1 ? "fault" : "faults");
     _exit(1);

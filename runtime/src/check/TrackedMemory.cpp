@@ -129,7 +129,11 @@ void noteStatic(void *Address, size_t Size) noexcept {
 }
 
 void *malloc(Site At, size_t Size) noexcept {
-  return track(At, std::malloc(std::max(Size, Size + Redzone)), Size, Source::Malloc);
+  void *Block = std::malloc(std::max(Size, Size + Redzone));
+  if (addToDeviceHeap(Block, Size))
+    return track(At, Block, Size, Source::Malloc);
+  std::free(Block);
+  return nullptr;
 }
 
 void *noteNew(Site At, void *Address, size_t Size) noexcept {
@@ -137,6 +141,7 @@ void *noteNew(Site At, void *Address, size_t Size) noexcept {
 }
 
 void free(Site At, void *Address) noexcept {
+  removeFromDeviceHeap(Address);
   if (!CurrentThread || !Address)
     return std::free(Address);
   TrackedMemory &All = processWide<TrackedMemory>();
@@ -158,6 +163,7 @@ void free(Site At, void *Address) noexcept {
 }
 
 unsigned long long beginDelete(Site At, const volatile void *Address) noexcept {
+  removeFromDeviceHeap(Address);
   if (!CurrentThread || !Address)
     return 0;
   TrackedMemory &All = processWide<TrackedMemory>();

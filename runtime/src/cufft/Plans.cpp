@@ -5,6 +5,7 @@
 #include "support/HandleTable.h"
 
 #include <cufftXt.h>
+#include <unwarp/float_mode.h>
 
 #include <algorithm>
 
@@ -59,6 +60,7 @@ template <class Int> struct Description {
   bool isStrided() const { return InShape && OutShape; }
 
   Transform build() const {
+    const unwarp::DeviceFloatMode Arithmetic;
     Transform Built{Type, shapeOf(Sizes), Batch, std::nullopt, std::nullopt};
     if (isStrided()) {
       Built.InLayout = {shapeOf(InShape), InStride, InDistance};

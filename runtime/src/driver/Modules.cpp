@@ -45,6 +45,7 @@ cudaError_t findModule(CUmodule Handle, std::shared_ptr<Module> &Found) {
 cudaError_t loadModule(CUmodule *Handle, const void *Image, const JitOptions &Options) {
   UNWARP_TRY(enter());
   UNWARP_TRY(require(Handle && Image));
+  flushDeviceOutput();
   std::unique_ptr<LoadedImage> Loaded;
   UNWARP_TRY(Options.finish(LoadedImage::load(static_cast<const char *>(Image), Loaded)));
   return answer(Handle,

@@ -6,6 +6,7 @@ target_sources(
           Fault.cpp
           Fiber.cpp
           FiberScheduler.cpp
+          FloatMode.cpp
           Grid.cpp
           GridRun.cpp
           HostThreads.cpp

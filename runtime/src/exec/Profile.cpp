@@ -6,6 +6,7 @@
 #include "ProfileOutput.h"
 #include "support/Clock.h"
 #include "support/Files.h"
+#include "support/Fork.h"
 #include "support/ProcessWide.h"
 
 #include <unwarp/profile.h>
@@ -65,7 +66,7 @@ constinit thread_local int RangeDepth = 0;
 
 // Runs after the program's static destructors and exit handlers.
 [[gnu::destructor]] void writeProfile() {
-  if (!Used)
+  if (!Used || isForkedChild())
     return;
   Profiler &All = profiler();
   std::scoped_lock Guard(All.Lock);

@@ -1,5 +1,6 @@
 #include "Registry.h"
 
+#include "support/Fork.h"
 #include "support/ProcessWide.h"
 
 #include <dlfcn.h>
@@ -65,6 +66,8 @@ Registration::Registration(const Variable &Described) : Address(Described.Addres
 }
 
 Registration::~Registration() {
+  if (isForkedChild())
+    return;
   Registry &All = registry();
   std::unique_lock Guard(All.Lock);
   if (Registered) {

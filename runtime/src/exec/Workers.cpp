@@ -1,5 +1,6 @@
 #include "Workers.h"
 
+#include "FloatMode.h"
 #include "Grid.h"
 #include "support/Arithmetic.h"
 #include "support/Clock.h"
@@ -10,7 +11,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <latch>
 #include <span>
+#include <system_error>
+#include <thread>
 #include <vector>
 
 // What `#pragma omp parallel` compiles to under g++. Both libgomp and libomp provide it, so that
@@ -69,6 +73,51 @@ private:
 
 constinit thread_local RegionLosses Losses;
 
+/// How many threads, up to `Wanted`, the system lets us have beside the caller.
+unsigned countStartableThreads(unsigned Wanted) {
+  std::latch AllStarted(1);
+  std::vector<std::jthread> Started;
+  try {
+    while (Started.size() < Wanted)
+      Started.emplace_back([&] { AllStarted.wait(); });
+  } catch (const std::system_error &) {
+    Wanted = Started.size();
+  }
+  AllStarted.count_down();
+  return Wanted;
+}
+
+/// OpenMP ends the process if it cannot start a team, so we try first. It keeps the threads of a
+/// team that is not nested.
+unsigned startableTeam(unsigned Wanted, bool Nested) {
+  static constinit thread_local unsigned Tried = 1, Granted = 1;
+  if (Nested)
+    return 1 + countStartableThreads(Wanted - 1);
+  if (Wanted > Tried) {
+    Granted += countStartableThreads(Wanted - Granted);
+    Tried = Wanted;
+  }
+  return std::min(Wanted, Granted);
+}
+
+void runTeam(void (*Member)(void *), void *Context, unsigned Size) {
+  HostFloatMode Inherited;
+  GOMP_parallel(Member, Context, Size, 0);
+}
+
+/// A library's regions run on the same threads as the ones that make and end these.
+constinit thread_local DeviceFloatMode *LeasedMode = nullptr;
+
+void leaseFloatMode(void * /*Context*/) {
+  if (omp_get_thread_num())
+    LeasedMode = new DeviceFloatMode;
+}
+
+void returnFloatMode(void * /*Context*/) {
+  if (omp_get_thread_num())
+    delete std::exchange(LeasedMode, nullptr);
+}
+
 } // namespace
 
 struct alignas(64) WorkShare {
@@ -86,9 +135,12 @@ public:
   }
 
   uint64_t run() {
+    DeviceFloatMode Arithmetic;
     BusyCores.fetch_add(1, std::memory_order_relaxed);
     for (uint64_t Left = Plan.Count; Left && !Stopped; Left = remaining()) {
       unsigned Wanted = worthSharing(Left, Estimate) ? std::min<uint64_t>(Plan.Workers, Left) : 1;
+      if (Wanted > 1)
+        Wanted = std::min(Wanted, fullTeam());
       Helpers = reserveCores(Wanted - 1, Plan.Workers);
       TeamSize = Helpers + 1;
       Regroup.store(false, std::memory_order_relaxed);
@@ -104,8 +156,14 @@ public:
 private:
   friend class Claimer;
 
+  unsigned fullTeam() {
+    if (!FullTeam)
+      FullTeam = startableTeam(Plan.Workers, omp_in_parallel());
+    return FullTeam;
+  }
+
   bool worthSharing(uint64_t Items, double NanosecondsPerItem) const {
-    if (Items < 2 || Plan.Workers < 2)
+    if (Items < 2 || Plan.Workers < 2 || FullTeam == 1)
       return false;
     double Time = NanosecondsPerItem * double(Items);
     return Time == 0 || (Time > RegionPayoff && (Time > NestedRegionPayoff || !omp_in_parallel()) &&
@@ -146,7 +204,7 @@ private:
     // A lasting team always has the full size, since libgomp ends the threads that it leaves out.
     uint64_t Start = nanosecondsNow(), SpentBefore = Spent;
     sanitizer::release(this);
-    GOMP_parallel(member, this, Nested ? TeamSize : Plan.Workers, 0);
+    runTeam(member, this, Nested ? TeamSize : FullTeam);
     sanitizer::acquire(&Spent);
     uint64_t End = nanosecondsNow();
     Losses.record(End - Start, Spent - SpentBefore, End);
@@ -158,6 +216,7 @@ private:
   static void member(void *Self) {
     sanitizer::acquire(Self);
     auto &Work = *static_cast<SharedWork *>(Self);
+    DeviceFloatMode Arithmetic;
     if (unsigned Rank = omp_get_thread_num(); Rank < Work.TeamSize)
       Work.work(Rank);
     sanitizer::release(&Work.Spent);
@@ -169,6 +228,8 @@ private:
   std::atomic<double> Estimate;
   std::span<WorkShare> Shares{&Whole, 1};
   std::vector<WorkShare> Split;
+  /// The largest team that can be had, or 0 until one is wanted.
+  unsigned FullTeam = 0;
   unsigned TeamSize = 1;
   /// The cores that this work holds beside the calling thread's.
   std::atomic<unsigned> Helpers = 0;
@@ -205,7 +266,7 @@ bool Claimer::shouldReturn() {
   // the first few cache misses alone would mislead.
   unsigned Members = Work.Helpers + 1;
   if (double(elapsed()) < (Work.TeamSize == 1 ? ShortestRange : LongestRange) ||
-      !idleCores(Workers) || Work.remaining() <= Members ||
+      !idleCores(Workers) || Members == Work.FullTeam || Work.remaining() <= Members ||
       !Work.worthSharing(Work.remaining(), NanosecondsPerItem))
     return false;
   Work.Estimate = NanosecondsPerItem;
@@ -271,10 +332,20 @@ CoreLease::CoreLease()
     BusyCores += Held;
   }
   omp_set_dynamic(0);
-  omp_set_num_threads(std::clamp(int(Held), 1, omp_get_thread_limit()));
+  const unsigned Team = startableTeam(std::clamp(int(Held), 1, omp_get_thread_limit()), false);
+  omp_set_num_threads(int(Team));
+  // Two more regions would cost a small call several times its own time. So unless the program has
+  // been seen to change its settings, only a team that is new to us is asked.
+  static constinit thread_local unsigned LargestTeam = 1;
+  if (Team > LargestTeam || (Team > 1 && hostChangesFloatMode())) {
+    LargestTeam = std::max(LargestTeam, Team);
+    runTeam(leaseFloatMode, nullptr, TeamInDeviceMode = Team);
+  }
 }
 
 CoreLease::~CoreLease() {
+  if (TeamInDeviceMode)
+    runTeam(returnFloatMode, nullptr, TeamInDeviceMode);
   BusyCores -= Held;
   omp_set_num_threads(Threads);
   omp_set_dynamic(Dynamic);

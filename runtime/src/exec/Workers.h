@@ -66,6 +66,7 @@ public:
   ~CoreLease();
 
 private:
+  unsigned TeamInDeviceMode = 0;
   unsigned Held;
   /// The program's OpenMP settings, which come back when the lease ends.
   int Threads, Dynamic;

@@ -210,6 +210,7 @@ cudaError_t compileHandle(cudaGraph_t Handle, Program &Compiled) {
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *Exec, cudaGraph_t Graph,
                                  unsigned long long Flags) {
   UNWARP_TRY(enter());
+  UNWARP_TRY(checkSafeUnderCapture());
   UNWARP_TRY(require(Exec && !(Flags & ~(cudaGraphInstantiateFlagAutoFreeOnLaunch |
                                          cudaGraphInstantiateFlagUseNodePriority))));
   auto Made = std::make_shared<ExecutableGraph>();
@@ -224,6 +225,8 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *Exec, cudaGraph_t Gra
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t Exec) {
+  UNWARP_TRY(checkNotForked());
+  UNWARP_TRY(checkSafeUnderCapture());
   return require(ExecutableTable::remove(Exec) != nullptr);
 }
 
@@ -236,7 +239,7 @@ cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t Exec, unsigned long long *Flag
 cudaError_t cudaGraphUpload(cudaGraphExec_t Exec, cudaStream_t Stream) {
   std::shared_ptr<unwarp::Stream> Target;
   std::shared_ptr<ExecutableGraph> Found;
-  UNWARP_TRY(enterStream(Stream, Target));
+  UNWARP_TRY(enterRunningStream(Stream, Target));
   return findExecutable(Exec, Found);
 }
 

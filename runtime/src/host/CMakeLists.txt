@@ -1,6 +1,7 @@
 unwarp_runtime_united_sources(
   Allocations.cpp
   Context.cpp
+  DeviceHeap.cpp
   Devices.cpp
   Events.cpp
   ForeignCode.cpp
@@ -9,6 +10,7 @@ unwarp_runtime_united_sources(
   Launch.cpp
   Memory.cpp
   MoveBytes.cpp
+  Output.cpp
   PerThreadCalls.cpp
   Pools.cpp
   Properties.cpp

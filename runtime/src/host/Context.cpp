@@ -1,6 +1,7 @@
 #include "host/Context.h"
 
 #include "host/Scheduler.h"
+#include "support/Fork.h"
 #include "support/ProcessWide.h"
 
 #include <algorithm>
@@ -49,14 +50,13 @@ struct Contexts {
     auto IsActive = [](const Context &Each) { return Each.UsedByRuntime || Each.References; };
     if (Created.empty() && std::ranges::none_of(Primary, IsActive))
       return;
-    InitialFault = cudaErrorInitializationError;
+    ForkedAfterUse = true;
     for (std::deque<Context> *List : {&Primary, &Created})
       for (Context &Each : *List)
-        Each.Fault = InitialFault;
+        Each.Fault = cudaErrorInitializationError;
   }
 
   static inline constinit std::atomic<bool> Exist = false;
-  static inline constinit cudaError_t InitialFault = cudaSuccess;
   const int DeviceCount = readDeviceCount();
   std::deque<Context> Primary, Created;
   std::mutex CreatedMutex;
@@ -69,8 +69,8 @@ Context::Context(int Device, bool IsPrimary)
 }
 
 void Context::resetSettings() {
-  Fault = Contexts::InitialFault;
-  UsedByRuntime = false;
+  Fault = isForkedChild() ? cudaErrorInitializationError : cudaSuccess;
+  UsedByRuntime = HasPrinted = HasAllocated = false;
   Flags = 0;
   Peers = 0;
   Limits[cudaLimitStackSize] = 1024;
@@ -86,6 +86,8 @@ void Context::resetSettings() {
 bool isInitialized() { return Contexts::Exist; }
 
 int deviceCount() { return processWide<Contexts>().DeviceCount; }
+
+cudaError_t checkNotForked() { return require(!isForkedChild(), cudaErrorInitializationError); }
 
 cudaError_t checkDevice(int Device) {
   return require(Device >= 0 && Device < deviceCount(), cudaErrorInvalidDevice);

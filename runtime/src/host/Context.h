@@ -2,6 +2,7 @@
 // context, which is a device's primary one unless the driver API has made another current.
 #pragma once
 
+#include "host/Output.h"
 #include "host/Status.h"
 
 #include <array>
@@ -32,6 +33,10 @@ struct Context {
   std::atomic<uint64_t> Peers = 0;
   std::array<std::atomic<size_t>, cudaLimitPersistingL2CacheSize + 1> Limits;
   std::atomic<cudaFuncCache> CacheConfig;
+  /// Whether device code has used its output buffer and its heap, which fixes their sizes.
+  std::atomic<bool> HasPrinted = false, HasAllocated = false;
+  /// Guarded by the lock of the device heaps.
+  size_t HeapBytes = 0;
 };
 
 struct ThreadState {
@@ -54,6 +59,8 @@ inline constinit thread_local ThreadState ThisThread __attribute__((tls_model("i
 bool isInitialized();
 
 int deviceCount();
+/// Fails in the child of a fork, if its parent had used the device.
+cudaError_t checkNotForked();
 /// Fails with cudaErrorInvalidDevice unless there is such a device.
 cudaError_t checkDevice(int Device);
 
@@ -77,7 +84,10 @@ inline Context &currentContext() {
 /// Fails with the context's sticky error, if it has one.
 inline cudaError_t checkFault(const Context &Checked) {
   cudaError_t Fault = Checked.Fault.load(std::memory_order_relaxed);
-  return Fault ? fail(Fault) : cudaSuccess;
+  if (!Fault)
+    return cudaSuccess;
+  flushDeviceOutput();
+  return fail(Fault);
 }
 
 } // namespace unwarp

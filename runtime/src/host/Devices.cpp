@@ -2,6 +2,7 @@
 
 #include "graph/Capture.h"
 #include "host/Arrays.h"
+#include "host/DeviceHeap.h"
 #include "host/Events.h"
 #include "host/Heap.h"
 #include "host/Kernels.h"
@@ -9,22 +10,47 @@
 #include "host/Pools.h"
 #include "host/Streams.h"
 #include "host/Variables.h"
+#include "support/Arithmetic.h"
 
 #include <cuda_profiler_api.h>
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <bit>
-#include <cstdio>
 
 using namespace unwarp;
 
 namespace {
 
-constexpr size_t MaxStackSize = 512 << 10;
+/// What becomes of the value that a program asks for.
+struct LimitRule {
+  size_t Least, Most, Step;
+  /// Whether more than the most is an error.
+  bool IsStrict;
+};
 
-cudaError_t checkLimit(cudaLimit Limit) {
+LimitRule ruleFor(cudaLimit Limit) {
+  switch (Limit) {
+  case cudaLimitStackSize:
+    return {0, 512 << 10, 16, true};
+  case cudaLimitPrintfFifoSize:
+    return {512 << 10, size_t{2} << 30, 256, false};
+  case cudaLimitMallocHeapSize:
+    return {4 << 20, heapInfo().Total, 64 << 10, false};
+  case cudaLimitDevRuntimePendingLaunchCount:
+    return {32, INT_MAX, 1, false};
+  case cudaLimitMaxL2FetchGranularity:
+    return {0, 128, 1, true};
+  case cudaLimitPersistingL2CacheSize:
+    return {0, MaxPersistingCache, 1, true};
+  default:
+    return {0, SIZE_MAX, 1, false};
+  }
+}
+
+cudaError_t checkLimit(cudaLimit Limit, cudaError_t Otherwise) {
   UNWARP_TRY(enter());
-  return require(static_cast<unsigned>(Limit) < currentContext().Limits.size());
+  return require(static_cast<unsigned>(Limit) < currentContext().Limits.size(), Otherwise);
 }
 
 cudaError_t setFlags(Context &Changed, unsigned Flags) {
@@ -43,11 +69,11 @@ cudaError_t checkPeer(int Peer) {
 
 void unwarp::resetContext(Context &Reset) {
   waitForAll(&Reset);
-  std::fflush(stdout);
   destroyStreamsOf(Reset);
   destroyEventsOf(Reset);
   forgetArraysOf(Reset);
   freeMemoryOf(Reset);
+  clearDeviceHeap(Reset);
   if (Reset.IsPrimary) {
     trimPools(Reset.Device);
     resetVariables(Reset.Device);
@@ -62,10 +88,12 @@ cudaError_t cudaRuntimeGetVersion(int *Version) { return answer(Version, CUDART_
 cudaError_t cudaGetDeviceCount(int *Count) { return answer(Count, deviceCount()); }
 
 cudaError_t cudaGetDevice(int *Ordinal) {
+  UNWARP_TRY(checkNotForked());
   return answer(Ordinal, ThisThread.Current || calledByKernel() ? currentContext().Device : 0);
 }
 
 cudaError_t cudaSetDevice(int Ordinal) {
+  UNWARP_TRY(checkNotForked());
   UNWARP_TRY(checkDevice(Ordinal));
   ThisThread.Current = &primaryContext(Ordinal);
   ThisThread.Current->UsedByRuntime = true;
@@ -119,16 +147,24 @@ cudaError_t cudaDeviceReset() {
 }
 
 cudaError_t cudaDeviceGetLimit(size_t *Value, cudaLimit Limit) {
-  UNWARP_TRY(checkLimit(Limit));
+  UNWARP_TRY(checkLimit(Limit, cudaErrorUnsupportedLimit));
   return answer(Value, currentContext().Limits[Limit].load());
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit Limit, size_t Value) {
-  UNWARP_TRY(checkLimit(Limit));
-  UNWARP_TRY(require(Limit != cudaLimitStackSize || Value <= MaxStackSize));
-  UNWARP_TRY(require(Limit != cudaLimitMallocHeapSize || Value <= heapInfo().Total,
-                     cudaErrorMemoryAllocation));
-  currentContext().Limits[Limit] = Value;
+  UNWARP_TRY(checkLimit(Limit, cudaErrorInvalidValue));
+  UNWARP_TRY(checkSafeUnderCapture());
+  Context &Current = currentContext();
+  if (Limit == cudaLimitPrintfFifoSize || Limit == cudaLimitMallocHeapSize) {
+    // A kernel that was launched may not have come to its printf or malloc yet.
+    UNWARP_TRY(checkMayWait());
+    waitForAll(&Current);
+    UNWARP_TRY(
+        require(!(Limit == cudaLimitPrintfFifoSize ? Current.HasPrinted : Current.HasAllocated)));
+  }
+  LimitRule Rule = ruleFor(Limit);
+  UNWARP_TRY(require(!Rule.IsStrict || Value <= Rule.Most));
+  Current.Limits[Limit] = roundUp(std::clamp(Value, Rule.Least, Rule.Most), Rule.Step);
   return cudaSuccess;
 }
 
@@ -138,6 +174,7 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache *Config) {
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache Config) {
   UNWARP_TRY(require(static_cast<unsigned>(Config) <= cudaFuncCachePreferEqual));
+  UNWARP_TRY(checkSafeUnderCapture());
   currentContext().CacheConfig = Config;
   return cudaSuccess;
 }

@@ -12,6 +12,8 @@ inline constexpr unsigned MultiprocessorThreads = 2048, MultiprocessorBlocks = 3
 inline constexpr size_t DefaultBlockShared = 48 << 10, MaxBlockShared = 163 << 10;
 inline constexpr size_t ReservedBlockShared = 1 << 10;
 inline constexpr size_t MultiprocessorShared = MaxBlockShared + ReservedBlockShared;
+inline constexpr size_t CacheBytes = 4 << 20, MaxPersistingCache = CacheBytes / 4 * 3;
+inline constexpr size_t MaxAccessPolicyWindow = 128 << 20;
 
 int multiprocessorCount();
 

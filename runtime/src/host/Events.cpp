@@ -5,6 +5,7 @@
 #include "support/HandleTable.h"
 
 #include <cuda_runtime_api.h>
+#include <unwarp/float_mode.h>
 
 using namespace unwarp;
 
@@ -107,6 +108,7 @@ cudaError_t cudaEventQuery(cudaEvent_t Event) {
   std::shared_ptr<unwarp::Event> Found;
   Event::Record Last;
   UNWARP_TRY(findRecord(Event, Found, Last));
+  UNWARP_TRY(checkSafeUnderCapture());
   return isReached(Last.Point) ? checkFault(Found->Owner) : cudaErrorNotReady;
 }
 
@@ -115,7 +117,9 @@ cudaError_t cudaEventSynchronize(cudaEvent_t Event) {
   Event::Record Last;
   UNWARP_TRY(checkMayWait());
   UNWARP_TRY(findRecord(Event, Found, Last));
+  UNWARP_TRY(checkSafeUnderCapture());
   waitFor(Last.Point);
+  flushDeviceOutput();
   return checkFault(Found->Owner);
 }
 
@@ -129,6 +133,7 @@ cudaError_t cudaEventElapsedTime(float *Milliseconds, cudaEvent_t Start, cudaEve
                      cudaErrorInvalidResourceHandle));
   if (!isReached(From.Point) || !isReached(To.Point))
     return cudaErrorNotReady;
+  DeviceFloatMode Arithmetic;
   return answer(Milliseconds,
                 std::chrono::duration<double, std::milli>(*To.Time - *From.Time).count());
 }

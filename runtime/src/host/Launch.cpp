@@ -49,6 +49,14 @@ LaunchConfiguration unwarp::configurationOf(dim3 Blocks, dim3 Threads, size_t Sh
   return {{Blocks.x, Blocks.y, Blocks.z}, {Threads.x, Threads.y, Threads.z}, SharedBytes, Handle};
 }
 
+cudaError_t unwarp::checkLaunchAttribute(cudaLaunchAttributeID Id,
+                                         const cudaLaunchAttributeValue &Value) {
+  const cudaAccessPolicyWindow &Window = Value.accessPolicyWindow;
+  return require(
+      Id != cudaLaunchAttributeAccessPolicyWindow ||
+      (Window.hitRatio >= 0 && Window.hitRatio <= 1 && Window.num_bytes <= MaxAccessPolicyWindow));
+}
+
 cudaError_t unwarp::checkLaunch(const Kernel &Launched, const LaunchConfiguration &Configuration,
                                 const void *const *Arguments, bool Cooperative) {
   uint64_t Threads = volume(Configuration.BlockDim);

@@ -11,6 +11,8 @@ namespace unwarp {
 LaunchConfiguration configurationOf(dim3 Blocks, dim3 Threads, size_t SharedBytes,
                                     cudaStream_t Handle);
 
+cudaError_t checkLaunchAttribute(cudaLaunchAttributeID Id, const cudaLaunchAttributeValue &Value);
+
 cudaError_t checkLaunch(const Kernel &Launched, const LaunchConfiguration &Configuration,
                         const void *const *Arguments, bool Cooperative);
 

@@ -3,6 +3,7 @@
 #include "graph/Capture.h"
 #include "graph/GraphMemory.h"
 #include "host/Allocations.h"
+#include "host/DeviceHeap.h"
 #include "host/Heap.h"
 #include "host/Pools.h"
 #include "host/Streams.h"
@@ -27,6 +28,10 @@ cudaError_t allocate(void **Pointer, size_t Bytes, MemoryKind Kind, unsigned Fla
     Block = allocateBlock(Bytes);
   }
   UNWARP_TRY(require(Block, cudaErrorMemoryAllocation));
+  if (calledByKernel() && !addToDeviceHeap(Block, Bytes)) {
+    releaseBlock(Block, Bytes);
+    return fail(cudaErrorMemoryAllocation);
+  }
   addAllocation({Block, Bytes, Kind, Flags, &currentContext()});
   return answer(Pointer, Block);
 }
@@ -60,6 +65,7 @@ cudaError_t freeWhenIdle(void *Pointer, Predicate IsAcceptable, cudaError_t Othe
   std::optional<Allocation> Found = findAllocation(Pointer);
   UNWARP_TRY(require(Found && Found->Base == Pointer && IsAcceptable(*Found), Otherwise));
   if (calledByKernel()) {
+    removeFromDeviceHeap(Pointer);
     auto Release = [Freed = *Found](const WorkSite &) { release(Freed); };
     return submit(cudaStreamTailLaunch, Task{Release, Task::Records});
   }
@@ -95,7 +101,9 @@ cudaError_t checkLocation(cudaMemLocation Location) {
 
 void unwarp::freeMemoryOf(const Context &Owner) {
   for (const Allocation &Owned : allocationsOf(Owner))
-    release(Owned);
+    // What belongs to a pool or a graph belongs to no context.
+    if (Owned.Kind != MemoryKind::Pooled && Owned.Kind != MemoryKind::Graph)
+      release(Owned);
 }
 
 cudaError_t cudaMalloc(void **Pointer, size_t Bytes) {
@@ -147,7 +155,7 @@ cudaError_t cudaHostAlloc(void **Pointer, size_t Bytes, unsigned Flags) {
 cudaError_t cudaFreeHost(void *Pointer) {
   UNWARP_TRY(enter());
   if (!Pointer)
-    return cudaSuccess;
+    return checkSafeUnderCapture();
   return freeWhenIdle(
       Pointer, [](const Allocation &Found) { return Found.Kind == MemoryKind::Pinned; },
       cudaErrorInvalidValue);
@@ -157,6 +165,7 @@ cudaError_t cudaHostRegister(void *Pointer, size_t Bytes, unsigned Flags) {
   UNWARP_TRY(enter());
   UNWARP_TRY(
       require(Pointer && Bytes && Bytes <= PTRDIFF_MAX && Flags < 2 * cudaHostRegisterReadOnly));
+  UNWARP_TRY(checkSafeUnderCapture());
   std::optional<Allocation> Known = findAllocation(Pointer);
   UNWARP_TRY(require(!Known || Known->Kind == MemoryKind::Registered));
   UNWARP_TRY(require(addAllocation({static_cast<char *>(Pointer), Bytes, MemoryKind::Registered,
@@ -217,6 +226,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *Attributes, const vo
 cudaError_t cudaMemAdvise(const void *Pointer, size_t Bytes, cudaMemoryAdvise Advice,
                           cudaMemLocation Location) {
   UNWARP_TRY(checkManagedRange(Pointer, Bytes));
+  UNWARP_TRY(checkSafeUnderCapture());
   UNWARP_TRY(require(Bytes && Advice >= cudaMemAdviseSetReadMostly &&
                      Advice <= cudaMemAdviseUnsetAccessedBy));
   bool NamesLocation =
@@ -227,7 +237,7 @@ cudaError_t cudaMemAdvise(const void *Pointer, size_t Bytes, cudaMemoryAdvise Ad
 cudaError_t cudaMemPrefetchAsync(const void *Pointer, size_t Bytes, cudaMemLocation Location,
                                  unsigned Flags, cudaStream_t Stream) {
   std::shared_ptr<unwarp::Stream> Target;
-  UNWARP_TRY(enterStream(Stream, Target));
+  UNWARP_TRY(enterRunningStream(Stream, Target));
   UNWARP_TRY(require(!Flags));
   UNWARP_TRY(checkManagedRange(Pointer, Bytes));
   return checkLocation(Location);
@@ -236,7 +246,8 @@ cudaError_t cudaMemPrefetchAsync(const void *Pointer, size_t Bytes, cudaMemLocat
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t Stream, void *Pointer, size_t Bytes,
                                      unsigned Flags) {
   std::shared_ptr<unwarp::Stream> Target;
-  UNWARP_TRY(enterStream(Stream, Target));
+  UNWARP_TRY(enterRunningStream(Stream, Target));
+  UNWARP_TRY(checkSafeUnderCapture());
   UNWARP_TRY(require(Flags == cudaMemAttachGlobal || Flags == cudaMemAttachHost ||
                      (Flags == cudaMemAttachSingle && Target->Kind != Stream::Origin::Legacy)));
   return checkManagedRange(Pointer, Bytes);

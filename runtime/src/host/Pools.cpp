@@ -113,6 +113,7 @@ cudaMemPool_t defaultPool(int Device) {
 /// Calls `Use` with the pool, under the lock.
 template <class User> cudaError_t withPool(cudaMemPool_t Handle, User Use) {
   UNWARP_TRY(enter());
+  UNWARP_TRY(checkSafeUnderCapture());
   std::shared_ptr<Pool> Found = PoolTable::find(Handle);
   UNWARP_TRY(require(Found != nullptr));
   std::lock_guard Lock(pools().Mutex);
@@ -198,6 +199,7 @@ cudaError_t cudaMallocFromPoolAsync(void **Pointer, size_t Bytes, cudaMemPool_t 
     return cudaSuccess;
   if (Target->IsCapturing)
     return captureAllocation(*Target, From->Device, Bytes, Pointer);
+  UNWARP_TRY(checkSafeUnderCapture());
 
   std::lock_guard Lock(pools().Mutex);
   auto [Base, Size] = From->take(Bytes, *Target);
@@ -217,6 +219,7 @@ cudaError_t cudaFreeAsync(void *Pointer, cudaStream_t Stream) {
   if (Target->IsCapturing)
     return captureFree(*Target, Pointer);
   UNWARP_TRY(checkImplicitCapture(*Target));
+  UNWARP_TRY(checkSafeUnderCapture());
   if (freePooled(Pointer, Target.get()) || freeGraphMemory(Pointer, Target.get()))
     return cudaSuccess;
   std::optional<Allocation> Freed = findAllocation(Pointer);
@@ -229,6 +232,7 @@ cudaError_t cudaFreeAsync(void *Pointer, cudaStream_t Stream) {
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *Pool, const cudaMemPoolProps *Properties) {
   UNWARP_TRY(enter());
+  UNWARP_TRY(checkSafeUnderCapture());
   UNWARP_TRY(require(Pool && Properties && Properties->allocType == cudaMemAllocationTypePinned));
   UNWARP_TRY(checkDeviceLocation(Properties->location));
   UNWARP_TRY(require(Properties->handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported));

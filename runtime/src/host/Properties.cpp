@@ -50,9 +50,9 @@ void describeMemory(cudaDeviceProp &P) {
   // Nominal figures, for programs that divide by them: two channels of DDR4-3200.
   P.memoryClockRate = 1600000;
   P.memoryBusWidth = 128;
-  P.l2CacheSize = 4 << 20;
-  P.persistingL2CacheMaxSize = P.l2CacheSize / 4 * 3;
-  P.accessPolicyMaxWindowSize = 128 << 20;
+  P.l2CacheSize = CacheBytes;
+  P.persistingL2CacheMaxSize = MaxPersistingCache;
+  P.accessPolicyMaxWindowSize = MaxAccessPolicyWindow;
   P.globalL1CacheSupported = P.localL1CacheSupported = 1;
   P.canMapHostMemory = P.unifiedAddressing = P.hostNativeAtomicSupported = 1;
   P.managedMemory = P.concurrentManagedAccess = P.directManagedMemAccessFromHost = 1;

@@ -1,11 +1,16 @@
 #include "host/Scheduler.h"
 
+#include "support/Fork.h"
 #include "support/ProcessWide.h"
+
+#include <unwarp/device_library.h>
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -88,6 +93,8 @@ public:
       if (Queue.Now == Phase::Ready && !isCallback(Queue.Pending.front().Described)) {
         std::erase(Ready, Point.On.get());
         runNext(*Point.On, Held);
+      } else if (LacksThread && !Ready.empty()) {
+        runNext(takeReady(), Held);
       } else if (Yields++ < YieldsBeforeSleep) {
         dispatch();
         Held.unlock();
@@ -95,12 +102,16 @@ public:
         Held.lock();
       } else {
         dispatch();
+        if (LacksThread && !Ready.empty())
+          continue;
         Queue.WakeAt = std::min(Queue.WakeAt, Point.Count);
         Queue.Progressed.wait(Held);
       }
     }
     dispatch();
   }
+
+  bool isExiting() const { return Exiting; }
 
 private:
   static constexpr size_t MaxPending = 4096;
@@ -174,6 +185,7 @@ private:
     if (Ready.empty() || Summoned || (Computing >= MaxComputing && HasStandby))
       return;
     Summoned = true;
+    LacksThread = false;
     if (Sleepers.empty())
       return startThread();
     // The last to sleep has the warmest caches.
@@ -187,7 +199,31 @@ private:
       MaxComputing = std::max(2U, workerCount());
       std::atexit([] { processWide<Scheduler>().drainAtExit(); });
     }
-    std::thread([this] { serve(); }).detach();
+    try {
+      std::thread([this] { serve(); }).detach();
+    } catch (const std::system_error &Error) {
+      Summoned = false;
+      // A thread that only computes will come back for the rest.
+      if (!Computing)
+        abandonReadyWork(Error);
+    }
+  }
+
+  /// Nothing may ever run it, so its contexts fail, and whoever waits clears it away.
+  void abandonReadyWork(const std::system_error &Cause) {
+    LacksThread = true;
+    for (Stream *Each : Ready)
+      if (cudaError_t None = cudaSuccess;
+          Each->Owner.Fault.compare_exchange_strong(None, cudaErrorLaunchOutOfResources))
+        std::fprintf(stderr, "unwarp: cannot start a thread for a stream: %s\n", Cause.what());
+    for (Stream *Each : Busy)
+      Each->Queue.Progressed.notify_all();
+  }
+
+  Stream &takeReady() {
+    Stream &Next = *Ready.front();
+    Ready.pop_front();
+    return Next;
   }
 
   [[noreturn]] void serve() {
@@ -201,8 +237,7 @@ private:
         Self.Wake.wait(Held, [&] { return std::exchange(Self.Woken, false); });
         Summoned = false;
       } else if (!Saturated || standBy(Self, Held)) {
-        Stream &Target = *Ready.front();
-        Ready.pop_front();
+        Stream &Target = takeReady();
         unsigned Cores = mayWait(Target.Queue.Pending.front().Described) ? 0 : 1;
         ThisThread.Current = &Target.Owner;
         Computing += Cores;
@@ -224,7 +259,8 @@ private:
 
   /// Lets work that is nearly done finish before the process is torn down around it.
   void drainAtExit() {
-    if (ThisThread.InStreamWork || calledByKernel())
+    Exiting = true;
+    if (ThisThread.InStreamWork || calledByKernel() || isForkedChild())
       return;
     auto Deadline = std::chrono::steady_clock::now() + 1s;
     Lock Held(Mutex);
@@ -244,7 +280,8 @@ private:
   uint64_t Started = 0;
   /// How many of the pool's threads run work that keeps a core busy.
   unsigned Computing = 0, MaxComputing = 1;
-  bool Summoned = false, HasStandby = false, HasThreads = false;
+  bool Summoned = false, HasStandby = false, HasThreads = false, LacksThread = false;
+  std::atomic<bool> Exiting = false;
 };
 
 } // namespace unwarp
@@ -322,8 +359,16 @@ void unwarp::waitFor(Stream &Target) {
 }
 
 void unwarp::waitForAll(const Context *Owner) {
-  auto Held = scheduler().lock();
-  for (const Mark &Point :
-       scheduler().busyEnds([&](const Stream &Other) { return !Owner || &Other.Owner == Owner; }))
-    scheduler().wait(Point, Held);
+  {
+    auto Held = scheduler().lock();
+    for (const Mark &Point :
+         scheduler().busyEnds([&](const Stream &Other) { return !Owner || &Other.Owner == Owner; }))
+      scheduler().wait(Point, Held);
+  }
+  flushDeviceOutput();
+}
+
+void unwarp::libraryUnloads() noexcept {
+  if (!isForkedChild() && !ThisThread.InStreamWork && !calledByKernel() && !scheduler().isExiting())
+    waitForAll(nullptr);
 }

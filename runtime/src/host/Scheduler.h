@@ -96,7 +96,8 @@ bool isIdle(Stream &Target);
 void waitFor(const Mark &Point);
 /// Waits until the work that would precede new work in `Target` is done.
 void waitFor(Stream &Target);
-/// Waits for the work given so far to a context's streams, or to all streams if that is null.
+/// Waits for the work given so far to a context's streams, or to all streams if that is null. Then
+/// it flushes their output.
 void waitForAll(const Context *Owner);
 
 } // namespace unwarp

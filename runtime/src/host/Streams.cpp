@@ -2,6 +2,7 @@
 
 #include "exec/Profile.h"
 #include "graph/Capture.h"
+#include "host/Launch.h"
 #include "support/HandleTable.h"
 #include "support/PerThread.h"
 
@@ -39,10 +40,12 @@ constexpr int LeastPriority = 0, GreatestPriority = -5;
 
 int clampPriority(int Priority) { return std::clamp(Priority, GreatestPriority, LeastPriority); }
 
-/// Answers a question about a stream.
+/// Answers a question that a stream under capture refuses.
 template <class T, class Reader> cudaError_t describe(cudaStream_t Handle, T *Result, Reader Read) {
   std::shared_ptr<Stream> Target;
   UNWARP_TRY(enterStream(Handle, Target));
+  if (Target->IsCapturing)
+    return refuseUnderCapture(*Target);
   return answer(Result, Read(*Target));
 }
 
@@ -72,6 +75,7 @@ cudaError_t unwarp::checkImplicitCapture(const Stream &Target) {
 }
 
 cudaError_t unwarp::checkMayWait() {
+  UNWARP_TRY(checkNotForked());
   return require(!ThisThread.InStreamWork && !calledByKernel(), cudaErrorNotPermitted);
 }
 
@@ -156,6 +160,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t Stream) {
 cudaError_t cudaStreamQuery(cudaStream_t Stream) {
   std::shared_ptr<unwarp::Stream> Target;
   UNWARP_TRY(enterRunningStream(Stream, Target));
+  UNWARP_TRY(checkSafeUnderCapture());
   return isIdle(*Target) ? checkFault(Target->Owner) : cudaErrorNotReady;
 }
 
@@ -163,7 +168,9 @@ cudaError_t cudaStreamSynchronize(cudaStream_t Stream) {
   std::shared_ptr<unwarp::Stream> Target;
   UNWARP_TRY(checkMayWait());
   UNWARP_TRY(enterRunningStream(Stream, Target));
+  UNWARP_TRY(checkSafeUnderCapture());
   waitFor(*Target);
+  flushDeviceOutput();
   return checkFault(Target->Owner);
 }
 
@@ -190,7 +197,9 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int *Least, int *Greatest) {
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t Stream, int *Priority) {
-  return describe(Stream, Priority, [](const auto &Found) { return Found.Priority.load(); });
+  std::shared_ptr<unwarp::Stream> Target;
+  UNWARP_TRY(enterStream(Stream, Target));
+  return answer(Priority, Target->Priority.load());
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t Stream, unsigned *Flags) {
@@ -227,6 +236,7 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t Stream, cudaStreamAttrID Attribu
   std::shared_ptr<unwarp::Stream> Target;
   UNWARP_TRY(enterStream(Stream, Target));
   UNWARP_TRY(require(Value));
+  UNWARP_TRY(checkLaunchAttribute(Attribute, *Value));
   if (Attribute == cudaStreamAttributeAccessPolicyWindow)
     Target->AccessPolicy = Value->accessPolicyWindow;
   else if (Attribute == cudaStreamAttributeSynchronizationPolicy)

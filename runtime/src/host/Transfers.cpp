@@ -160,7 +160,9 @@ cudaError_t copy3D(const cudaMemcpy3DParms *Params, cudaStream_t Handle, CallSty
 }
 
 /// A copy between devices is ordered after the default streams of both.
-cudaError_t checkPeers(int ToDevice, int FromDevice, CallStyle Style) {
+cudaError_t checkPeers(int ToDevice, int FromDevice, cudaStream_t Handle, CallStyle Style) {
+  std::shared_ptr<Stream> Target;
+  UNWARP_TRY(enterRunningStream(Handle, Target));
   for (int Device : {ToDevice, FromDevice}) {
     UNWARP_TRY(checkDevice(Device));
     if (Style == CallStyle::Synchronous) {
@@ -173,7 +175,7 @@ cudaError_t checkPeers(int ToDevice, int FromDevice, CallStyle Style) {
 
 cudaError_t copy3DPeer(const cudaMemcpy3DPeerParms *Params, cudaStream_t Handle, CallStyle Style) {
   UNWARP_TRY(require(Params));
-  UNWARP_TRY(checkPeers(Params->dstDevice, Params->srcDevice, Style));
+  UNWARP_TRY(checkPeers(Params->dstDevice, Params->srcDevice, Handle, Style));
   cudaMemcpy3DParms Plain = {Params->srcArray, Params->srcPos,          Params->srcPtr,
                              Params->dstArray, Params->dstPos,          Params->dstPtr,
                              Params->extent,   cudaMemcpyDeviceToDevice};
@@ -253,7 +255,11 @@ cudaError_t unwarp::submitCopy(CopyWork Copy, cudaStream_t Handle, CallStyle Sty
   else if (!Target->IsCapturing)
     Waits = To == Place::Pageable || Copy.Direction == cudaMemcpyHostToHost ||
             (From == Place::Pageable && (isIdle(*Target) || !stage(Copy)));
-  return submit(*Target, std::move(Copy), Waits ? Completion::BeforeReturn : Completion::Later);
+  UNWARP_TRY(
+      submit(*Target, std::move(Copy), Waits ? Completion::BeforeReturn : Completion::Later));
+  if (Style == CallStyle::Synchronous)
+    flushDeviceOutput();
+  return cudaSuccess;
 }
 
 cudaError_t unwarp::submitFill(const FillWork &Fill, cudaStream_t Handle, CallStyle Style) {
@@ -263,7 +269,10 @@ cudaError_t unwarp::submitFill(const FillWork &Fill, cudaStream_t Handle, CallSt
   if (Fill.Size.empty())
     return cudaSuccess;
   bool Waits = Style == CallStyle::Synchronous && Where != Place::Device;
-  return submit(Handle, Fill, Waits ? Completion::BeforeReturn : Completion::Later);
+  UNWARP_TRY(submit(Handle, Fill, Waits ? Completion::BeforeReturn : Completion::Later));
+  if (Waits)
+    flushDeviceOutput();
+  return cudaSuccess;
 }
 
 cudaError_t cudaMemcpy(void *To, const void *From, size_t Bytes, cudaMemcpyKind Kind) {
@@ -297,13 +306,13 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *Params, cudaStream_t Stre
 }
 
 cudaError_t cudaMemcpyPeer(void *To, int ToDevice, const void *From, int FromDevice, size_t Bytes) {
-  UNWARP_TRY(checkPeers(ToDevice, FromDevice, CallStyle::Synchronous));
+  UNWARP_TRY(checkPeers(ToDevice, FromDevice, nullptr, CallStyle::Synchronous));
   return cudaMemcpy(To, From, Bytes, cudaMemcpyDeviceToDevice);
 }
 
 cudaError_t cudaMemcpyPeerAsync(void *To, int ToDevice, const void *From, int FromDevice,
                                 size_t Bytes, cudaStream_t Stream) {
-  UNWARP_TRY(checkPeers(ToDevice, FromDevice, CallStyle::Asynchronous));
+  UNWARP_TRY(checkPeers(ToDevice, FromDevice, Stream, CallStyle::Asynchronous));
   return cudaMemcpyAsync(To, From, Bytes, cudaMemcpyDeviceToDevice, Stream);
 }
 

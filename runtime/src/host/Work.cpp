@@ -4,6 +4,8 @@
 #include "host/MoveBytes.h"
 #include "host/Variables.h"
 
+#include <unwarp/float_mode.h>
+
 #include <algorithm>
 #include <mutex>
 #include <utility>
@@ -34,6 +36,7 @@ public:
 
 private:
   bool Outer;
+  DeviceFloatMode Arithmetic;
 };
 
 cudaError_t errorFor(DeviceFault Fault) {
@@ -45,6 +48,8 @@ cudaError_t errorFor(DeviceFault Fault) {
   case DeviceFault::IllegalAddress:
   case DeviceFault::StackOverflow:
     return cudaErrorIllegalAddress;
+  case DeviceFault::Misaligned:
+    return cudaErrorMisalignedAddress;
   case DeviceFault::Deadlock:
     return cudaErrorLaunchTimeout;
   case DeviceFault::OutOfResources:
@@ -148,6 +153,8 @@ void unwarp::run(const Work &Described, const WorkSite &Site) {
   if (hasFaulted(Site) && !RunsAfterFault)
     return;
 
+  if (isCallback(Described))
+    flushDeviceOutput();
   StreamWorkScope Scope;
   ResidentVariables Resident(Site.Owner.Device, touchesVariables(Described));
   if (const auto *Launch = std::get_if<KernelWork>(&Described)) {

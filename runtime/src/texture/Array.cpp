@@ -1,5 +1,6 @@
 #include "texture/Array.h"
 
+#include "graph/Capture.h"
 #include "host/Context.h"
 #include "support/HandleTable.h"
 
@@ -124,6 +125,7 @@ cudaError_t cudaFreeArray(cudaArray_t Array) {
     return cudaSuccess;
   auto Found = findArray(Array);
   UNWARP_TRY(require(Found && !Found->IsLevel));
+  UNWARP_TRY(checkSafeUnderCapture());
   return release({Array});
 }
 
@@ -177,6 +179,7 @@ cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t Mipmap) {
   UNWARP_TRY(enter());
   if (!Mipmap)
     return cudaSuccess;
+  UNWARP_TRY(checkSafeUnderCapture());
   auto Levels = Mipmaps::remove(Mipmap);
   UNWARP_TRY(require(Levels != nullptr));
   return release(*Levels);

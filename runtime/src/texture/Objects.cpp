@@ -1,4 +1,5 @@
 // Texture and surface objects. A handle is its object's address, which kernels read directly.
+#include "graph/Capture.h"
 #include "host/Context.h"
 #include "host/Scheduler.h"
 #include "support/ProcessWide.h"
@@ -18,6 +19,7 @@ template <class Object> class Objects {
 public:
   static cudaError_t create(unsigned long long *Handle, Object Described) {
     UNWARP_TRY(enter());
+    UNWARP_TRY(checkSafeUnderCapture());
     UNWARP_TRY(require(Handle != nullptr));
     UNWARP_TRY(complete(Described));
     auto Made = std::make_unique<Object>(std::move(Described));
@@ -39,6 +41,7 @@ public:
   /// gathered, and waiting for the device once frees them all.
   static cudaError_t destroy(unsigned long long Handle) {
     UNWARP_TRY(enter());
+    UNWARP_TRY(checkSafeUnderCapture());
     if (Handle == 0)
       return cudaSuccess;
     auto &All = processWide<Objects>();

@@ -4,6 +4,7 @@
 
 #include <device_launch_parameters.h>
 #include <unwarp/enqueue.h>
+#include <unwarp/float_mode.h>
 #include <unwarp/launch.h>
 #include <unwarp/workers.h>
 
@@ -18,6 +19,9 @@ public:
   WorkScope(const WorkScope &) = delete;
   WorkScope &operator=(const WorkScope &) = delete;
   ~WorkScope() { --LibraryWorkDepth; }
+
+private:
+  DeviceFloatMode Arithmetic;
 };
 
 // The stream that a null handle means in this file.
