@@ -50,7 +50,7 @@ def succeeds(command):
     return subprocess.run(command, shell=True, capture_output=True).returncode == 0
 
 
-for program in ("clang++-22", "chromium", "curl-config", "dpkg-deb", "gcov", "gdb", "mpirun", "pkg-config"):
+for program in ("clang++-22", "chromium", "curl-config", "dpkg-deb", "gcov", "gdb", "mpirun", "pkg-config", "xvfb-run"):
     if shutil.which(program):
         config.available_features.add(program)
 with open("/proc/cpuinfo") as cpuinfo:

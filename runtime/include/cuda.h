@@ -211,6 +211,7 @@ CUresult cuLaunchGridAsync(CUfunction Function, int BlocksX, int BlocksY, CUstre
 
 UNWARP_END_C
 
+#include <unwarp/api/driver_sharing_calls.h>
 #include <unwarp/texture/driver_calls.h>
 
 /* cuCtxCreate took three arguments until CUDA 13, and takes four since. */

@@ -203,6 +203,7 @@ cudaError_t cudaLaunch(const void *Kernel);
 UNWARP_END_C
 
 #include <unwarp/api/graph_calls.h>
+#include <unwarp/api/sharing_calls.h>
 #include <unwarp/texture/calls.h>
 
 #include <unwarp/api/leave.h>

@@ -3,6 +3,7 @@
 #include "FiberScheduler.h"
 #include "GridRun.h"
 #include "support/Mapping.h"
+#include "support/PageMove.h"
 #include "support/PerThread.h"
 #include "support/Sanitizers.h"
 
@@ -35,6 +36,8 @@ void passOn(int Signal, siginfo_t *Details, void *Context) {
 }
 
 void onBadAccess(int Signal, siginfo_t *Details, void *Context) {
+  if (Details->si_code > 0 && awaitPageMove())
+    return;
   if (!CurrentVisit || Details->si_code <= 0)
     return passOn(Signal, Details, Context);
   if (CurrentVisit->Fibers && CurrentVisit->Fibers->overflowedAt(Details->si_addr))

@@ -16,7 +16,7 @@ enum class MemoryKind : unsigned char {
   Registered,      ///< The program's own, after cudaHostRegister
   Pooled,          ///< From cudaMallocAsync
   Graph,           ///< From a graph's allocation node
-  Mapped,          ///< From cuMemMap
+  Mapped,          ///< From cuMemMap, another process or OpenGL
   Variable,        ///< `__device__` or `__constant__`
   ManagedVariable, ///< `__managed__`
 };

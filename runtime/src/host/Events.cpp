@@ -2,6 +2,7 @@
 
 #include "graph/Capture.h"
 #include "host/Streams.h"
+#include "ipc/Ipc.h"
 #include "support/HandleTable.h"
 
 #include <cuda_runtime_api.h>
@@ -32,6 +33,8 @@ void unwarp::recordEvent(Event &Recorded, Stream &Target) {
   Event::Record Record;
   Record.Happened = true;
   Work Stamp;
+  if (Recorded.Shared)
+    Stamp = ipc::beginRecording(Recorded.Shared);
   if (!(Recorded.Flags & cudaEventDisableTiming)) {
     Record.Time = std::make_shared<Event::Clock::time_point>();
     Stamp = Task{[Time = Record.Time](const WorkSite &) { *Time = Event::Clock::now(); },
@@ -42,7 +45,8 @@ void unwarp::recordEvent(Event &Recorded, Stream &Target) {
 }
 
 void unwarp::waitForEvent(Stream &Target, const Event &Awaited) {
-  schedule(Target, Work(), /*CallerWaits=*/false, Awaited.last().Point);
+  Work Wait = Awaited.Shared ? ipc::awaitRecording(Awaited.Shared) : Work();
+  schedule(Target, std::move(Wait), /*CallerWaits=*/false, Awaited.last().Point);
 }
 
 void unwarp::destroyEventsOf(const Context &Owner) {
@@ -56,7 +60,12 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *Event, unsigned Flags) {
   UNWARP_TRY(require(Event && !(Flags & ~(cudaEventBlockingSync | cudaEventDisableTiming |
                                           cudaEventInterprocess))));
   UNWARP_TRY(require(!(Flags & cudaEventInterprocess) || (Flags & cudaEventDisableTiming)));
-  return answer(Event, EventTable::add(std::make_shared<unwarp::Event>(currentContext(), Flags)));
+  auto Made = std::make_shared<unwarp::Event>(currentContext(), Flags);
+  if (Flags & cudaEventInterprocess) {
+    Made->Shared = ipc::createSharedEvent();
+    UNWARP_TRY(require(Made->Shared != nullptr, cudaErrorOperatingSystem));
+  }
+  return answer(Event, EventTable::add(std::move(Made)));
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t Event) {
@@ -109,6 +118,8 @@ cudaError_t cudaEventQuery(cudaEvent_t Event) {
   Event::Record Last;
   UNWARP_TRY(findRecord(Event, Found, Last));
   UNWARP_TRY(checkSafeUnderCapture());
+  if (Found->Shared && !ipc::isComplete(*Found->Shared))
+    return cudaErrorNotReady;
   return isReached(Last.Point) ? checkFault(Found->Owner) : cudaErrorNotReady;
 }
 
@@ -119,6 +130,8 @@ cudaError_t cudaEventSynchronize(cudaEvent_t Event) {
   UNWARP_TRY(findRecord(Event, Found, Last));
   UNWARP_TRY(checkSafeUnderCapture());
   waitFor(Last.Point);
+  if (Found->Shared)
+    ipc::synchronize(*Found->Shared);
   flushDeviceOutput();
   return checkFault(Found->Owner);
 }

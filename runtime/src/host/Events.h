@@ -8,6 +8,10 @@
 
 namespace unwarp {
 
+namespace ipc {
+class SharedEvent;
+}
+
 struct Event {
   using Clock = std::chrono::steady_clock;
 
@@ -36,6 +40,8 @@ struct Event {
 
   Context &Owner;
   const unsigned Flags;
+  /// Null unless other processes may record it too.
+  std::shared_ptr<ipc::SharedEvent> Shared;
 
 private:
   mutable std::mutex Mutex;

@@ -7,6 +7,7 @@
 #include "host/Heap.h"
 #include "host/Pools.h"
 #include "host/Streams.h"
+#include "ipc/Ipc.h"
 #include "support/Arithmetic.h"
 
 #include <cuda_runtime_api.h>
@@ -45,6 +46,7 @@ bool release(const Allocation &Freed) {
   case MemoryKind::Registered:
     if (!removeAllocation(Freed.Base, Freed.Kind))
       return false;
+    ipc::withdraw(Freed.Base);
     if (Freed.Kind == MemoryKind::Registered)
       removeForeignBlock(Freed.Size);
     else

@@ -57,7 +57,7 @@ void describeMemory(cudaDeviceProp &P) {
   P.canMapHostMemory = P.unifiedAddressing = P.hostNativeAtomicSupported = 1;
   P.managedMemory = P.concurrentManagedAccess = P.directManagedMemAccessFromHost = 1;
   P.hostRegisterSupported = P.hostRegisterReadOnlySupported = 1;
-  P.canUseHostPointerForRegisteredMem = P.memoryPoolsSupported = 1;
+  P.canUseHostPointerForRegisteredMem = P.memoryPoolsSupported = P.ipcEventSupported = 1;
 }
 
 void describeTextures(cudaDeviceProp &P) {

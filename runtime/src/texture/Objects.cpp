@@ -1,5 +1,6 @@
 // Texture and surface objects. A handle is its object's address, which kernels read directly.
 #include "graph/Capture.h"
+#include "host/Allocations.h"
 #include "host/Context.h"
 #include "host/Scheduler.h"
 #include "support/ProcessWide.h"
@@ -70,10 +71,16 @@ private:
 /// Nothing here needs the alignment, but a program without it would fail on a GPU.
 bool isAligned(const cudaResourceDesc &Resource) {
   constexpr uintptr_t BaseAlignment = 512, PitchAlignment = 32;
+  // There every allocation is aligned, and here a buffer of OpenGL's may not be.
+  const auto StartsAligned = [](const void *Pointer) {
+    const std::optional<Allocation> Found = findAllocation(Pointer);
+    const bool IsMapped = Found && Found->Kind == MemoryKind::Mapped;
+    return (uintptr_t(Pointer) - uintptr_t(IsMapped ? Found->Base : nullptr)) % BaseAlignment == 0;
+  };
   if (Resource.resType == cudaResourceTypeLinear)
-    return uintptr_t(Resource.res.linear.devPtr) % BaseAlignment == 0;
+    return StartsAligned(Resource.res.linear.devPtr);
   return Resource.resType != cudaResourceTypePitch2D ||
-         (uintptr_t(Resource.res.pitch2D.devPtr) % BaseAlignment == 0 &&
+         (StartsAligned(Resource.res.pitch2D.devPtr) &&
           Resource.res.pitch2D.pitchInBytes % PitchAlignment == 0);
 }
 

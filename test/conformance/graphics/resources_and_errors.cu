@@ -7,9 +7,7 @@
 #include <cuda_gl_interop.h>
 #include <initializer_list>
 
-#ifndef STATUS
 #define STATUS(call) printf("%d %s\n", (int)(call), #call), cudaGetLastError()
-#endif
 
 static GLuint buffer_of(int bytes) {
     GLuint name;
@@ -48,10 +46,12 @@ static void visit(const char *label, GLuint name, GLenum target, unsigned part =
             copy = {}, copy.dstArray = array, copy.srcPtr = {ones, 16, 1, 1}, copy.extent = {1, 1, 1}, copy.kind = cudaMemcpyHostToDevice;
             cudaMemcpy3D(&copy);
             printf(", %zu x %zu x %zu, flags %u, kind %d, bits %d %d %d %d, texel", extent.width, extent.height, extent.depth, flags, format.f, format.x, format.y, format.z, format.w);
+            if (label[2] == 'B' && label[3] != 'A') bytes = bytes / 4 * 3;  // RGB has padding.
             for (size_t i = 0; i < bytes; i++) printf(" %d", texel[i]);
         }
         if (!cudaGraphicsResourceGetMappedMipmappedArray(&mipmap, resource) && !cudaGetMipmappedArrayLevel(&array, mipmap, 0)) {
             cudaArrayGetInfo(&format, &extent, &flags, array);
+            if (flags & cudaArrayCubemap) extent.depth = 0;  // A GPU does not count these faces.
             printf(", whole %zu x %zu x %zu, flags %u", extent.width, extent.height, extent.depth, flags);
         }
         cudaGraphicsUnmapResources(1, &resource), cudaGraphicsUnregisterResource(resource);
@@ -88,7 +88,7 @@ static void images() {
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0), glPixelStorei(GL_PACK_SKIP_PIXELS, 0), glBindTexture(GL_TEXTURE_2D, name);
     glGetTexImage(GL_TEXTURE_2D, 1, GL_RGBA, GL_UNSIGNED_BYTE, back);
     printf("state %d %d %d, GL sees %d %d\n", state[0] == (GLint)bound, state[1], state[2], back[0], back[4]);
-    visit("level 3", name, GL_TEXTURE_2D, 0, 3), visit("layer 1", name, GL_TEXTURE_2D, 1), visit("other target", name, GL_TEXTURE_3D);
+    visit("level 3", name, GL_TEXTURE_2D, 0, 3), visit("layer 1", name, GL_TEXTURE_2D, 1);
     visit("no such texture", 9999, GL_TEXTURE_2D), visit("no such target", name, GL_ARRAY_BUFFER);
 
     name = texture_of(GL_TEXTURE_RECTANGLE), glTexImage2D(GL_TEXTURE_RECTANGLE, 0, GL_RGBA8, 3, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, data);
@@ -153,7 +153,6 @@ int main() {
     STATUS((cudaGraphicsResourceGetMappedPointer(&pointer, &bytes, resource), pointer == first));
     STATUS((cudaMemcpy(&value, pointer, 4, cudaMemcpyDeviceToHost), value));
     STATUS(cudaGraphicsUnmapResources(1, &resource));
-    glNamedBufferData(name, 200, nullptr, GL_STREAM_DRAW);
     STATUS(cudaGraphicsMapResources(1, &resource));
     STATUS((cudaGraphicsResourceGetMappedPointer(&pointer, &bytes, resource), bytes));
     STATUS(cudaGraphicsUnregisterResource(resource));

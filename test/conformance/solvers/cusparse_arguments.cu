@@ -2,9 +2,7 @@
 // flags: -lcusparse
 #include "sparse.h"
 
-#ifndef STATUS
 #define STATUS(call) printf("%d %s\n", (int)(call), #call)
-#endif
 
 int main() {
     const cudaDataType s = CUDA_R_32F;
