@@ -13,10 +13,14 @@ unwarp_add_stage(Frontend
   Ptx/PtxAsm.cpp
   Ptx/PtxCheck.cpp
   Ptx/PtxCollective.cpp
+  Ptx/PtxConversion.cpp
   Ptx/PtxFunction.cpp
   Ptx/PtxInstruction.cpp
+  Ptx/PtxMatrix.cpp
   Ptx/PtxMovement.cpp
   Ptx/PtxSyntax.cpp
+  Ptx/PtxTexture.cpp
+  Ptx/PtxVideo.cpp
   Sema/BlockSizes.cpp
   Sema/DeviceCode.cpp
   Sema/ExecutionSpaces.cpp

@@ -25,10 +25,17 @@ extern "C++" {
 #define UNWARP_NAME(before, after) before##bfloat16##after
 #define UNWARP_FORMAT(function) unwarp::narrow::function##Bfloat
 #define UNWARP_IS_HALF false
+#define UNWARP_COMPUTES UNWARP_NEEDS_SUBNORMALS
 #ifdef __CUDA_NO_BFLOAT16_CONVERSIONS__
 #define UNWARP_EXPLICIT explicit
 #else
 #define UNWARP_EXPLICIT
+#endif
+#if defined(__CUDA_BF16_DISABLE_IMPLICIT_INTEGER_CONVERTS_FOR_HOST_COMPILERS__) &&                 \
+    !defined(__CUDACC__)
+#define UNWARP_EXPLICIT_INTEGERS explicit
+#else
+#define UNWARP_EXPLICIT_INTEGERS UNWARP_EXPLICIT
 #endif
 #ifndef __CUDA_NO_BFLOAT16_OPERATORS__
 #define UNWARP_OPERATORS

@@ -26,10 +26,17 @@ extern "C++" {
 #define UNWARP_NAME(before, after) before##half##after
 #define UNWARP_FORMAT(function) unwarp::narrow::function##Half
 #define UNWARP_IS_HALF true
+#define UNWARP_COMPUTES UNWARP_UNFLUSHED
 #ifdef __CUDA_NO_HALF_CONVERSIONS__
 #define UNWARP_EXPLICIT explicit
 #else
 #define UNWARP_EXPLICIT
+#endif
+#if defined(__CUDA_FP16_DISABLE_IMPLICIT_INTEGER_CONVERTS_FOR_HOST_COMPILERS__) &&                 \
+    !defined(__CUDACC__)
+#define UNWARP_EXPLICIT_INTEGERS explicit
+#else
+#define UNWARP_EXPLICIT_INTEGERS UNWARP_EXPLICIT
 #endif
 #ifndef __CUDA_NO_HALF_OPERATORS__
 #define UNWARP_OPERATORS

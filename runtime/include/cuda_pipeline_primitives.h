@@ -2,6 +2,7 @@
 #ifndef UNWARP_CUDA_PIPELINE_PRIMITIVES_H
 #define UNWARP_CUDA_PIPELINE_PRIMITIVES_H
 
+#include <cuda_awbarrier_primitives.h>
 #include <stddef.h>
 
 inline void __pipeline_memcpy_async(void *To, const void *From, size_t Bytes, size_t ZeroFill = 0) {
@@ -16,5 +17,6 @@ inline void __pipeline_memcpy_async(void *To, const void *From, size_t Bytes, si
 
 inline void __pipeline_commit() {}
 inline void __pipeline_wait_prior(size_t) {}
+inline void __pipeline_arrive_on(__mbarrier_t *) {}
 
 #endif

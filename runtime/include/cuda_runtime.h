@@ -5,6 +5,7 @@
 #include <unwarp/api/enter.h>
 
 #include <cuda_runtime_api.h>
+#include <device_types.h>
 #include <driver_functions.h>
 #include <host_defines.h>
 #include <library_types.h>

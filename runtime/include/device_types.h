@@ -1,2 +1,9 @@
-/* Part of cuda_runtime.h. */
+/* The rounding modes that conversions take. */
+#ifndef __DEVICE_TYPES_H__
+#define __DEVICE_TYPES_H__
+
+enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
+
 #include <cuda_runtime.h>
+
+#endif

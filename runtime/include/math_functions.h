@@ -97,9 +97,9 @@ UNWARP_REPLACEABLE void sincospi(float X, float *Sine, float *Cosine) {
   UNWARP_EXTREMES(, unsigned T, unsigned T, unsigned T)                                            \
   UNWARP_EXTREMES(, unsigned T, T, unsigned T)                                                     \
   UNWARP_EXTREMES(, unsigned T, unsigned T, T)
-#define UNWARP_REAL_EXTREMES(Result, First, Second)                                                \
-  UNWARP_VECTOR Result min(First X, Second Y) { return unwarp::math::detail::fmin<Result>(X, Y); } \
-  UNWARP_VECTOR Result max(First X, Second Y) { return unwarp::math::detail::fmax<Result>(X, Y); }
+#define UNWARP_REAL_EXTREMES(Result, f, First, Second)                                             \
+  UNWARP_INLINE Result min(First X, Second Y) { return unwarp::math::fmin##f(X, Y); }              \
+  UNWARP_INLINE Result max(First X, Second Y) { return unwarp::math::fmax##f(X, Y); }
 
 UNWARP_INTEGER_EXTREMES(int)
 UNWARP_INTEGER_EXTREMES(long)
@@ -107,10 +107,10 @@ UNWARP_INTEGER_EXTREMES(long long)
 UNWARP_EXTREMES(u, unsigned, unsigned, unsigned)
 UNWARP_EXTREMES(ll, long long, long long, long long)
 UNWARP_EXTREMES(ull, unsigned long long, unsigned long long, unsigned long long)
-UNWARP_REAL_EXTREMES(float, float, float)
-UNWARP_REAL_EXTREMES(double, double, double)
-UNWARP_REAL_EXTREMES(double, float, double)
-UNWARP_REAL_EXTREMES(double, double, float)
+UNWARP_REAL_EXTREMES(float, f, float, float)
+UNWARP_REAL_EXTREMES(double, , double, double)
+UNWARP_REAL_EXTREMES(double, , float, double)
+UNWARP_REAL_EXTREMES(double, , double, float)
 
 #undef UNWARP_REAL_EXTREMES
 #undef UNWARP_INTEGER_EXTREMES

@@ -17,8 +17,8 @@ __global__ void kernel(int X) {
   wait<9>();
   // CHECK-DAG: errors.cu:[[@LINE+1]]:3: error: unsupported PTX instruction 'add.quickly.s32'
   asm("add.quickly.s32 %0, %0, 1;" : "+r"(X));
-  // CHECK-DAG: errors.cu:[[@LINE+1]]:3: error: unknown register 'pm7' in the PTX instruction 'mov.u32'
-  asm("mov.u32 %0, %%pm7;" : "=r"(X));
+  // CHECK-DAG: errors.cu:[[@LINE+1]]:3: error: unknown register 'pm9' in the PTX instruction 'mov.u32'
+  asm("mov.u32 %0, %%pm9;" : "=r"(X));
   // CHECK-DAG: errors.cu:[[@LINE+1]]:3: error: there is no operand %2 in the PTX instruction 'neg.s32'
   asm("neg.s32 %0, %2;" : "=r"(X));
   // CHECK-DAG: errors.cu:[[@LINE+1]]:3: error: too many operands
@@ -27,4 +27,10 @@ __global__ void kernel(int X) {
   asm("not.b32 %0 %0;" : "+r"(X));
   // CHECK-DAG: errors.cu:[[@LINE+1]]:3: error: unsupported constraint "+m" in PTX
   asm("not.b32 %0, %0;" : "+m"(X));
+  static constexpr char Odd[] = ".odd";
+  // CHECK-DAG: errors.cu:[[@LINE+1]]:{{.*}} error: a "C" operand makes no supported PTX
+  asm("not%1.b32 %0, %0;" : "+r"(X) : "C"(Odd));
 }
+
+// CHECK-DAG: errors.cu:[[@LINE+1]]:{{.*}} error: the PTX label 'nowhere' is not in this function
+__global__ void lost() { asm volatile("bra.uni nowhere;"); }

@@ -14,8 +14,8 @@ std::string translatePtx(llvm::StringRef Text) {
   auto Statements = unwarp::ptx::parse(Text);
   if (!Statements)
     return "error: " + toString(Statements.takeError());
-  llvm::Expected<std::string> Code = Function.translate(*Statements, 4);
-  return Code ? Function.declarations() + *Code : "error: " + toString(Code.takeError());
+  llvm::Expected<unwarp::ptx::Translated> Code = Function.translate(*Statements, {4, ""});
+  return Code ? Function.declarations() + Code->Body : "error: " + toString(Code.takeError());
 }
 
 constexpr const char *ValidPtx[] = {
@@ -26,6 +26,14 @@ constexpr const char *ValidPtx[] = {
     "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3}, {%1}, {%2,%3};",
     "cp.async.ca.shared.global [%0], [%1], 8, %2; vadd.s32.u32.s32.sat %0, %1.b1, %2;",
     "cvt.rn.f16x2.f32 %0, %1, %2; atom.shared.cas.b32 %0, [%1], %2, %%tid.x;",
+    "mma.sp.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3}, {%1,%2}, {%2,%3}, %1, "
+    "0;",
+    "wmma.load.a.sync.aligned.row.m8n8k32.shared.s4 {%0}, [%1], 64; vadd4.u32.u32.u32 %0.b31, "
+    "%1.b7250, %2, %3;",
+    ".reg .v2 .f32 v; .local .align 8 .b8 a[8]; ld.volatile.v2.f32 v, [a]; sust.b.1d.b32.trap [%0, "
+    "{4}], {v.y};",
+    "t: .branchtargets a, b; brx.idx %0, t; a: tex.1d.v4.u32.s32 {%0,%1,%2,%3}, [%1, {1 < 2 ? 3 : "
+    "4}]; b:",
 };
 
 TEST(Ptx, TranslatesEachFormOfOperand) {

@@ -22,8 +22,7 @@ constexpr ImpliedHeader ImpliedHeaders[] = {
      "all any ballot brkpt dadd dmul double2int double2ll double2uint double2ull float2double "
      "float2int float2uint float_as_uint int2double int2float ll2double mul24 mul64hi mulhi "
      "syncthreads syncthreads_and syncthreads_count syncthreads_or trap uint2double uint2float "
-     "uint_as_float ull2double umul24 cudaRoundMinInf cudaRoundMode cudaRoundNearest "
-     "cudaRoundPosInf cudaRoundZero"},
+     "uint_as_float ull2double umul24 dsub"},
     {"cuda_bf16.h", "",
      "half half2 __half __half2 __float2half __half2float nv_bfloat16 nv_bfloat162 __nv_bfloat16 "
      "__nv_bfloat162"},

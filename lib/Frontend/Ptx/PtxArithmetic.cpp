@@ -24,12 +24,13 @@ bool takeIfFits(Instruction &Given, const Rule &Tried) {
   const auto [Opcode, Rest] = Tried.Name.split('.');
   if (Opcode != Given.opcode() ||
       Given.types().size() != (Tried.Operands.contains('S') ? 2U : 1U) ||
-      !Tried.Classes.contains(Given.type().Is) || Given.type().Width == 8)
+      !Tried.Classes.contains(Given.type().Is) || Given.type().Width == 8 ||
+      Given.type().Width > 64)
     return false;
   SmallVector<StringRef> Required;
   Rest.split(Required, '.', -1, /*KeepEmpty=*/false);
   return all_of(Required, [&](StringRef Modifier) { return Given.has(Modifier); }) &&
-         all_of(Required, [&](StringRef Modifier) { return Given.take(Modifier); });
+         Given.takeAll(Required);
 }
 
 Type typeOfOperand(Instruction &Given, char Letter) {
@@ -53,14 +54,18 @@ std::string applyRule(Instruction &Given, const Rule &Found) {
       if (Found.Code[At] != '$') {
         Code += Found.Code[At];
       } else if (const char Key = Found.Code[++At]; isDigit(Key)) {
-        Code += Given.readValue(Given.operand(Key - '0'),
-                                typeOfOperand(Given, Found.Operands[Key - '0']), Part);
+        const char Letter = Found.Operands[Key - '0'];
+        const Operand &Source = Given.operand(Key - '0');
+        Code += Letter == 'M' ? Given.read(Source, Given.type())
+                              : Given.readValue(Source, typeOfOperand(Given, Letter), Part);
       } else {
         Code += Key == 'R' ? Rounding : Given.around().carryFlag(/*Reads=*/Key == 'C');
       }
     }
     return Code;
   };
+  if (Found.Operands[0] == 'M')
+    return Given.write(0, Given.type().spelling() + "(" + Expand(0) + ")");
   return Given.write(0, Given.finish(typeOfOperand(Given, Found.Operands[0]), Expand));
 }
 
@@ -124,96 +129,16 @@ std::string comparison(Instruction &Given) {
          Given.write(Target.Parts[1], "__second") + " }";
 }
 
-std::string conversion(Instruction &Given) {
-  const Type To = Given.type(0);
-  const Type From = Given.type(1);
-  const auto Source = [&](size_t Index) { return Given.readValue(Given.operand(Index), From); };
-  if (To.Is == Type::Predicate || From.Is == Type::Predicate || From.Is == Type::Tensor ||
-      From.count() != 1)
-    return Given.unknown();
-  if (To.Is == Type::Tensor && Given.take("rna"))
-    return Given.write(0, "::unwarp::narrow::toTensorFloat(" + Source(1) + ")");
-  if (To.isInteger() && From.isInteger())
-    return Given.write(0,
-                       formatv(Given.take("sat") ? "@saturate<{0}>({1})" : "static_cast<{0}>({1})",
-                               To.spelling(), Source(1)));
-
-  const std::string Whole = From.isInteger() ? "" : Given.takeRounding("i");
-  if (To.isInteger()) {
-    Given.take("sat"); // These always do.
-    return Whole.empty() ? Given.unknown()
-                         : Given.write(0, formatv("::unwarp::rounding::toInteger<{0}>({1}, {2})",
-                                                  To.spelling(), Source(1), Whole));
-  }
-  std::string Rounding = Given.takeRounding();
-  if (Rounding.empty())
-    Rounding = "::unwarp::rounding::ToNearest";
-  const auto Convert = [&](unsigned Part) -> std::string {
-    // The first source of a pair goes in its upper half.
-    std::string Value = Source(To.count() - Part);
-    if (!Whole.empty())
-      Value = formatv("::unwarp::rounding::toWhole({0}, {1})", Value, Whole);
-    if (To.Is == Type::Half)
-      return "::unwarp::narrow::forNarrowing(" + Value + ")";
-    return formatv("::unwarp::rounding::convert<{0}>({1}, {2})", To.spelling(), Value, Rounding);
-  };
-  return To.Is == Type::Tensor ? Given.unknown()
-                               : Given.write(0, Given.finish(To, Convert, Rounding));
-}
-
-/// A field of a video instruction's operand. Selectors such as `.b2` and `.h1` narrow it.
-std::string videoOperand(Instruction &Given, size_t Index, unsigned Position, unsigned Width) {
-  Operand Whole = Given.operand(Index);
-  if (Width == 32 && is_contained({"b0", "b1", "b2", "b3", "h0", "h1"}, Whole.Selector)) {
-    Width = Whole.Selector[0] == 'b' ? 8 : 16;
-    Position = Width * (Whole.Selector[1] - '0');
-    Whole.Selector = {};
-  }
-  return formatv("@videoField({0}, {1}, {2}, {3})", Given.read(Whole, Word), Position, Width,
-                 Given.type(Index).Is == Type::Signed);
-}
-
-std::optional<std::string> video(Instruction &Given) {
-  StringRef Name = Given.opcode();
-  const unsigned Width = Name.consume_back("4") ? 8 : Name.consume_back("2") ? 16 : 32;
-  const char *Operation = StringSwitch<const char *>(Name)
-                              .Case("vadd", "{0} + {1}")
-                              .Case("vsub", "{0} - {1}")
-                              .Case("vabsdiff", "::llabs({0} - {1})")
-                              .Case("vmin", "::min({0}, {1})")
-                              .Case("vmax", "::max({0}, {1})")
-                              .Case("vshl", "@shiftLeft({0}, {1})")
-                              .Case("vshr", "@shiftRight({0}, {1})")
-                              .Default(nullptr);
-  if (!Operation)
-    return std::nullopt;
-  const StringRef Limit = Name.starts_with("vsh") ? Given.takeOneOf({"clamp", "wrap"}) : "";
-  const bool Saturates = Given.take("sat");
-  const bool IsSigned = Given.type().Is == Type::Signed;
-  const StringRef Secondary =
-      Width == 32 ? Given.takeOneOf({"add", "min", "max"}) : Given.takeOneOf({"add"});
-
-  std::string Result;
-  for (unsigned Position = 0; Position < 32; Position += Width) {
-    std::string Second = videoOperand(Given, 2, Position, Width);
-    if (!Limit.empty())
-      Second = formatv(Limit == "wrap" ? "{0} & 31" : "::min({0}, 32ll)", Second);
-    std::string Field =
-        "(" + formatv(Operation, videoOperand(Given, 1, Position, Width), Second).str() + ")";
-    if (Saturates)
-      Field = formatv("@videoSaturate({0}, {1}, {2})", Field, Width, IsSigned);
-    if (Secondary.empty())
-      Field = formatv("(({0} & {1}u) << {2})", Field, ~0U >> (32 - Width), Position);
-    Result += (Position ? " + " : "") + Field;
-  }
-  // The packed forms always have a last operand, though they read it only to add to it.
-  if (Width < 32 || !Secondary.empty()) {
-    const std::string Last = formatv("@videoField({0}, 0, 32, {1})", Given.read(3, Word), IsSigned);
-    if (!Secondary.empty())
-      Result = Secondary == "add" ? Result + " + " + Last
-                                  : formatv("::{0}({1}, {2})", Secondary, Result, Last).str();
-  }
-  return Given.write(0, "@U32(" + Result + ")");
+/// The form of `lop3` that also sets a predicate.
+std::string lookUpAndTest(Instruction &Given) {
+  const Operand &Target = Given.operand(0);
+  if (Target.Is != Operand::Pair)
+    return Given.fail("expected two results");
+  const std::string Test = Given.take("and") ? " && " : Given.take("or") ? " || " : "";
+  return formatv("{{ const @U32 __bits = @lookUpBits({0}, {1}, {2}, {3}); {4} {5} }",
+                 Given.read(1, Word), Given.read(2, Word), Given.read(3, Word), Given.read(4, Word),
+                 Given.write(Target.Parts[1], "__bits != 0" + Test + Given.read(5, Flag)),
+                 Given.write(Target.Parts[0], "__bits"));
 }
 
 } // namespace
@@ -221,12 +146,12 @@ std::optional<std::string> video(Instruction &Given) {
 std::optional<std::string> translateArithmetic(Instruction &Given) {
   if (Given.opcode() == "setp" || Given.opcode() == "set")
     return comparison(Given);
-  if (Given.opcode() == "cvt")
-    return conversion(Given);
+  if (Given.opcode() == "lop3" && (Given.has("and") || Given.has("or")))
+    return lookUpAndTest(Given);
   for (const Rule &Tried : Rules)
     if (takeIfFits(Given, Tried))
       return applyRule(Given, Tried);
-  return video(Given);
+  return std::nullopt;
 }
 
 } // namespace unwarp::ptx

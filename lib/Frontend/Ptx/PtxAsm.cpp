@@ -5,8 +5,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -92,9 +94,47 @@ StringRef registerType(StringRef Constraint) {
       .Case("h", "unsigned short")
       .Case("r", "unsigned")
       .Cases({"l", "n", "i"}, "unsigned long long")
+      .Case("q", "::unwarp::ptx::U128")
+      .Case("C", "const char *")
       .Case("f", "float")
       .Case("d", "double")
       .Default("");
+}
+
+/// What an operand with the "C" constraint may be. It is a constant array, whose value only the
+/// parse can tell, so these are the strings that initialize an array or stand alone in brackets.
+std::vector<std::string> constantStrings(ArrayRef<Token> Code) {
+  std::set<std::string> Found{""};
+  for (size_t At = 2; At < Code.size(); ++At) {
+    const size_t Before = At - (At > 2 && Code[At - 1].is("{") && Code[At - 2].is("=") ? 3 : 2);
+    ArrayRef<Token> Rest = Code.drop_front(At);
+    if ((Code[Before].is("]") && Code[At - 1].isOneOf("=", "{")) || Code[Before].is("\"C\""))
+      if (const std::optional<std::string> Text = takeStrings(Rest))
+        Found.insert(*Text);
+  }
+  return {Found.begin(), Found.end()};
+}
+
+/// The text with `%Number` replaced.
+std::string paste(StringRef Text, size_t Number, StringRef Value) {
+  std::string Result;
+  while (!Text.empty()) {
+    StringRef Rest = Text;
+    if (size_t Found = 0;
+        Rest.consume_front("%") && !Rest.consumeInteger(10, Found) && Found == Number) {
+      Result += Value;
+      Text = Rest;
+    } else {
+      const size_t Length = Text.starts_with("%%") ? 2 : 1;
+      Result += Text.take_front(Length);
+      Text = Text.drop_front(Length);
+    }
+  }
+  return Result;
+}
+
+std::string untranslatedCall(StringRef Reason) {
+  return "::unwarp::ptx::untranslated(" + stringLiteral(Reason) + ");";
 }
 
 /// PTX spells types and modes after dots, and a CPU's mnemonics have none.
@@ -113,6 +153,12 @@ void appendText(Tokens &Out, StringRef Text) {
     TokenKind Kind = TokenKind::Punctuation;
     if (isDigit(Text.front())) {
       Next = Text.take_while([](char C) { return isAlnum(C) || C == '.'; });
+      Kind = TokenKind::Literal;
+    } else if (Text.front() == '"') {
+      size_t End = 1;
+      while (Text[End] != '"')
+        End += Text[End] == '\\' ? 2 : 1;
+      Next = Text.take_front(End + 1);
       Kind = TokenKind::Literal;
     } else if (IsWordy(Text.front())) {
       Next = Text.take_while(IsWordy);
@@ -192,19 +238,55 @@ private:
     }
   }
 
-  Expected<std::string> translate(const AsmStatement &Asm, ptx::Function &Function) const {
+  Expected<ptx::Translated> translate(const AsmStatement &Asm, ptx::Function &Function) {
     if (!Asm.Text)
       return createStringError("this form of 'asm' is not supported in device code");
-    for (const AsmOperand &Operand : Asm.Operands)
+    ptx::Arguments Given{Asm.Operands.size(), ""};
+    for (const auto [Index, Operand] : enumerate(Asm.Operands)) {
       if (registerType(Operand.Constraint).empty())
         return createStringError("unsupported constraint \"" + Operand.Constraint + "\" in PTX");
+      if (Operand.IsOutput)
+        Given.Stores += formatv(" ::unwarp::ptx::set({0}_out, {0});", ptx::argumentName(Index));
+    }
+    if (any_of(Asm.Operands, [](const AsmOperand &Operand) { return Operand.Constraint == "C"; })) {
+      if (Candidates.empty())
+        Candidates = constantStrings(In);
+      unsigned Trials = 0;
+      return ptx::Translated{
+          .Body = alternatives(Asm, *Asm.Text, 0, "true", Given, Function, Trials) +
+                  untranslatedCall("a \"C\" operand makes no supported PTX, or is not an array "
+                                   "that a string literal initializes")};
+    }
     Expected<std::vector<ptx::Statement>> Statements = ptx::parse(*Asm.Text);
     if (!Statements)
       return Statements.takeError();
     // Programs use an empty statement to keep the compiler from moving accesses.
     if (Statements->empty() && Asm.ClobbersMemory)
-      return "::__threadfence_block();";
-    return Function.translate(*Statements, Asm.Operands.size());
+      return ptx::Translated{.Body = "::__threadfence_block();" + Given.Stores};
+    return Function.translate(*Statements, Given);
+  }
+
+  /// An `if constexpr` with an open `else` for each choice of strings, from the operand `Index` on,
+  /// that makes the text valid.
+  std::string alternatives(const AsmStatement &Asm, const std::string &Text, size_t Index,
+                           const std::string &Condition, const ptx::Arguments &Given,
+                           ptx::Function &Function, unsigned &Trials) const {
+    constexpr unsigned MaxTrials = 20'000;
+    while (Index < Asm.Operands.size() && Asm.Operands[Index].Constraint != "C")
+      ++Index;
+    std::string Code;
+    if (Index < Asm.Operands.size()) {
+      for (const std::string &Value : Candidates)
+        if (++Trials < MaxTrials)
+          Code += alternatives(Asm, paste(Text, Index, Value), Index + 1,
+                               formatv("{0} && ::unwarp::ptx::spells({1}, {2})", Condition,
+                                       ptx::argumentName(Index), stringLiteral(Value)),
+                               Given, Function, Trials);
+    } else if (const auto Statements = expectedToOptional(ptx::parse(Text))) {
+      if (const auto Body = expectedToOptional(Function.translateAlone(*Statements, Given)))
+        Code = "if constexpr (" + Condition + ") { " + *Body + " } else ";
+    }
+    return Code;
   }
 
   bool rewriteAsm() {
@@ -217,7 +299,7 @@ private:
       return false;
     ptx::Function &Function =
         Functions.try_emplace(Here.Body, Here.Around.Kernel, SharesCarry).first->second;
-    Expected<std::string> Code = translate(*Asm, Function);
+    Expected<ptx::Translated> Code = translate(*Asm, Function);
     if (!Code && !IsPtx && Here.Around.Host) {
       consumeError(Code.takeError());
       return false;
@@ -226,27 +308,26 @@ private:
     Out.push_back(In[At]);
     Out.back().Text = "{";
     Out.back().Kind = TokenKind::Punctuation;
-    if (Code) {
+    if (Code)
       appendTranslation(*Asm, *Code);
-    } else {
-      append(" ::unwarp::ptx::untranslated(");
-      Out.push_back(Out.back().followedBy(Strings.save(stringLiteral(toString(Code.takeError()))),
-                                          TokenKind::Literal));
-      append(");");
-    }
+    else
+      append(" " + untranslatedCall(toString(Code.takeError())));
     append(" }");
     At = Asm->End;
     return true;
   }
 
-  /// Loads the operands into variables, runs `Code` on those, and stores the outputs.
-  void appendTranslation(const AsmStatement &Asm, StringRef Code) {
-    std::string Stores;
+  /// Loads the operands into variables, and runs `Code` on those.
+  void appendTranslation(const AsmStatement &Asm, const ptx::Translated &Code) {
+    const bool HasLabels = !Code.Before.empty() || !Code.After.empty();
+    if (HasLabels)
+      append(" " + Code.Before + " {");
     for (const auto [Index, Operand] : enumerate(Asm.Operands)) {
       const std::string Name = ptx::argumentName(Index);
       // Inputs keep their types, so that the lowering still sees pointers as pointers.
-      append(Operand.IsOutput ? " auto &" + Name + "_out = "
-                              : " [[maybe_unused]] auto " + Name + " = ");
+      append(Operand.IsOutput            ? " auto &" + Name + "_out = "
+             : Operand.Constraint == "C" ? " constexpr const char *" + Name + " = "
+                                         : " [[maybe_unused]] auto " + Name + " = ");
       append_range(Out, Operand.Value);
       append(";");
       if (!Operand.IsOutput)
@@ -254,9 +335,10 @@ private:
       append(" " + registerType(Operand.Constraint) + " " + Name + " = 0;");
       if (StringRef(Operand.Constraint).contains('+'))
         append(" ::unwarp::ptx::set(" + Name + ", " + Name + "_out);");
-      Stores += " ::unwarp::ptx::set(" + Name + "_out, " + Name + ");";
     }
-    append(" " + Code + Stores);
+    append(" " + Code.Body);
+    if (HasLabels)
+      append(" } " + Code.After);
   }
 
   void append(const Twine &Text) { appendText(Out, Strings.save(Text)); }
@@ -279,6 +361,7 @@ private:
   bool SharesCarry;
   unsigned At = 0;
   Tokens Out;
+  std::vector<std::string> Candidates;
   std::vector<Level> Levels{1};
   /// By `Level::Body`.
   std::map<size_t, ptx::Function> Functions;

@@ -66,6 +66,11 @@ std::string reduceLanes(Instruction &Given) {
 std::string barrier(Instruction &Given) {
   Given.take("cta");
   Given.take("aligned");
+  // A cluster is one block. Waiting is a whole barrier, which orders no less.
+  if (Given.take("cluster")) {
+    Given.takeOneOf({"acquire", "release", "relaxed"});
+    return Given.take("arrive") ? "" : Given.take("wait") ? "::__syncthreads();" : Given.unknown();
+  }
   if (Given.take("warp"))
     return "::__syncwarp(" + takeMask(Given, 0) + ");";
   if (Given.take("arrive"))
@@ -94,71 +99,54 @@ std::string barrier(Instruction &Given) {
 }
 
 std::string fence(Instruction &Given) {
-  Given.takeOneOf({"sc", "acq_rel"});
-  const StringRef Scope = Given.takeOneOf({"cta", "gl", "gpu", "sys"});
+  Given.takeOneOf({"sc", "acq_rel", "acquire", "release"});
+  // Every way to reach memory goes through the same caches.
+  if (Given.take("proxy")) {
+    Given.takeSpace();
+    return Given.takeOneOf({"alias", "async"}).empty() ? Given.unknown() : "::__threadfence();";
+  }
+  const StringRef Scope = Given.takeOneOf({"cta", "cluster", "gl", "gpu", "sys"});
   return Scope.empty()    ? Given.unknown()
          : Scope == "cta" ? "::__threadfence_block();"
                           : "::__threadfence();";
 }
 
-bool takeAll(Instruction &Given, ArrayRef<StringRef> Modifiers) {
-  return all_of(Modifiers, [&](StringRef Modifier) { return Given.take(Modifier); });
-}
-
-std::string loadMatrices(Instruction &Given) {
-  const StringRef Count = Given.takeOneOf({"x1", "x2", "x4"});
-  if (Count.empty() || !takeAll(Given, {"sync", "aligned", "m8n8"}))
+std::string memoryBarrier(Instruction &Given) {
+  const bool Shared = Given.takeSpace();
+  Given.takeOneOf({"acquire", "release", "relaxed"});
+  const auto Call = [&](StringRef Name, size_t Address, const std::string &Rest) {
+    return formatv("::unwarp::mbarrier::{0}({1}{2})", Name, Given.pointer(Address, "@U64", Shared),
+                   Rest.empty() ? "" : ", " + Rest)
+        .str();
+  };
+  if (Given.take("init"))
+    return Call("initialize", 0, Given.read(1, Word)) + ";";
+  if (Given.take("inval"))
+    return Call("initialize", 0, "0") + ";";
+  if (Given.take("pending_count"))
+    return Given.write(0, "::unwarp::mbarrier::pendingCount(" + Given.read(1, Wide) + ")");
+  if (const StringRef Kind = Given.takeOneOf({"arrive", "arrive_drop"}); !Kind.empty()) {
+    Given.take("noComplete");
+    const std::string Count = Given.operandCount() > 2 ? Given.read(2, Word) : "1";
+    return Given.write(0, Call(Kind == "arrive" ? "arrive" : "arriveAndDrop", 1, Count));
+  }
+  const StringRef Kind = Given.takeOneOf({"test_wait", "try_wait"});
+  if (Kind.empty())
     return Given.unknown();
-  const bool Transposed = Given.take("trans");
-  const bool Shared = !Given.takeOneOf({"shared", "shared::cta"}).empty();
-  if (Given.elements(0).size() != size_t(Count[1] - '0'))
-    return Given.fail("a vector of the wrong length");
-  std::string Code = "{ const char *const __row = " + Given.pointer(1, "const char", Shared) + "; ";
-  for (const auto [Index, Target] : enumerate(Given.elements(0)))
-    Code += Given.write(Target, formatv("@loadMatrix(__row, {0}, {1})", Index, Transposed));
-  return Code + " }";
+  if (Kind == "try_wait" && Given.operandCount() > 3)
+    Given.read(3, Word);
+  return Given.write(0, Given.take("parity") ? Call("isPastParity", 1, Given.read(2, Word))
+                                             : Call("isPast", 1, Given.read(2, Wide)));
 }
 
-StringRef elementsOf(Type Held) {
-  if (Held.Is == Type::Half && Held.count() == 1)
-    return Held.IsBfloat ? "@Bfloats" : "@Halves";
-  if (Held.Width == 8)
-    return Held.Is == Type::Signed ? "@SignedBytes" : "@UnsignedBytes";
-  return Held.Is == Type::Tensor ? "@TensorFloats" : "";
+std::string elect(Instruction &Given) {
+  return "{ const @U32 __leader = @elect(" + takeMask(Given, 1) + "); " +
+         writeBoth(Given, "__leader", "__leader == @lane()") + " }";
 }
 
-/// `mma`, in the shapes of 16 by 8.
-std::string multiplyMatrices(Instruction &Given) {
-  const StringRef Shape = Given.takeOneOf({"m16n8k4", "m16n8k8", "m16n8k16", "m16n8k32"});
-  const StringRef OfA = elementsOf(Given.type(1));
-  const StringRef OfB = elementsOf(Given.type(2));
-  if (Shape.empty() || OfA.empty() || OfB.empty() ||
-      !takeAll(Given, {"sync", "aligned", "row", "col"}))
-    return Given.unknown();
-  // Sums of halves come in pairs.
-  const auto Register = [](Type Sum) { return Type{Sum.Is, 32, Sum.IsBfloat}; };
-  const Type Result = Register(Given.type(0));
-  const Type Addend = Register(Given.type(3));
-  const ArrayRef<Operand> D = Given.elements(0), A = Given.elements(1), B = Given.elements(2),
-                          C = Given.elements(3);
-  if (A.size() != 2 * B.size() ||
-      Shape != formatv("m16n8k{0}", 128 * B.size() / Given.type(2).Width).str() ||
-      D.size() * Result.count() != 4 || C.size() * Addend.count() != 4)
-    return Given.fail("a vector of the wrong length");
-
-  std::string Code = Addend.isInteger() ? "{ int __sums[4] = {" : "{ float __sums[4] = {";
-  for (unsigned Index = 0; Index < 4; ++Index)
-    Code += Given.readValue(C[Index / Addend.count()], Addend, Index % Addend.count()) + ", ";
-  Code += "}; ";
-  for (size_t Block = 0; Block < B.size(); ++Block)
-    Code +=
-        formatv("@multiplyTile(__sums, {0}, {1}, {2}, {3}, {4});", Given.read(A[2 * Block], Word),
-                Given.read(A[2 * Block + 1], Word), OfA, Given.read(B[Block], Word), OfB);
-  for (size_t Index = 0; Index < D.size(); ++Index)
-    Code += Given.write(D[Index], Given.finish(Result, [&](unsigned Part) {
-      return formatv("__sums[{0}]", Index * Result.count() + Part).str();
-    }));
-  return Code + " }";
+/// A kernel starts only when the one before it has ended.
+std::string dependOnGrid(Instruction &Given) {
+  return Given.takeOneOf({"wait", "launch_dependents"}).empty() ? Given.unknown() : "";
 }
 
 std::string sleep(Instruction &Given) { return "::__nanosleep(" + Given.read(0, Word) + ");"; }
@@ -173,8 +161,9 @@ std::optional<std::string> translateCollective(Instruction &Given) {
                              .Case("redux", reduceLanes)
                              .Cases({"bar", "barrier"}, barrier)
                              .Cases({"membar", "fence"}, fence)
-                             .Case("ldmatrix", loadMatrices)
-                             .Case("mma", multiplyMatrices)
+                             .Case("mbarrier", memoryBarrier)
+                             .Case("elect", elect)
+                             .Case("griddepcontrol", dependOnGrid)
                              .Case("nanosleep", sleep)
                              .Default(nullptr);
   return Translate ? std::optional(Translate(Given)) : std::nullopt;

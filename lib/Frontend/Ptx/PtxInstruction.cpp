@@ -9,6 +9,10 @@ using namespace llvm;
 
 namespace unwarp::ptx {
 
+static std::string flushCode(const std::string &Code, Type Format) {
+  return "@flushCode(" + Code + (Format.IsBfloat ? ", 0x7f80)" : ", 0x7c00)");
+}
+
 Type Type::parse(StringRef Name) {
   if (Name == "pred")
     return Flag;
@@ -18,7 +22,7 @@ Type Type::parse(StringRef Name) {
     return {Half, Name.ends_with("x2") ? 32U : 16U, Name.starts_with("b")};
   if (Name == "f32" || Name == "f64")
     return {Real, Name == "f32" ? 32U : 64U};
-  for (const unsigned Width : {8, 16, 32, 64})
+  for (const unsigned Width : {8, 16, 32, 64, 128})
     if (Name.substr(1) == utostr(Width) && StringRef("bsu").contains(Name[0]))
       return {Class(Name[0]), Width};
   return {};
@@ -46,7 +50,9 @@ Instruction::Instruction(const Statement &Parsed, Surroundings &Around)
 
 Expected<std::string> Instruction::translate() {
   std::optional<std::string> Code;
-  for (const auto Family : {translateMovement, translateCollective, translateArithmetic})
+  for (const auto Family :
+       {translateMovement, translateCollective, translateMatrix, translateTexture,
+        translateConversion, translateVideo, translateArithmetic})
     if (!Code)
       Code = Family(*this);
   if (!Code || !Modifiers.empty()) {
@@ -55,6 +61,8 @@ Expected<std::string> Instruction::translate() {
   }
   if (OperandsUsed < Operands.size())
     fail("too many operands");
+  if (Code && KeepsSubnormals)
+    Code = "{ @keepSubnormals(); " + *Code + " }";
   if (Code && Parsed.Guard)
     Code = "if (" + read(*Parsed.Guard, Flag) + ") { " + *Code + " }";
   if (!Problem.empty())
@@ -112,6 +120,41 @@ StringRef Instruction::takeOneOf(ArrayRef<StringRef> Choices) {
   return {};
 }
 
+bool Instruction::takeAll(ArrayRef<StringRef> Wanted) {
+  return all_of(Wanted, [&](StringRef Modifier) { return take(Modifier); });
+}
+
+bool Instruction::takeSpace() {
+  takeHints();
+  takeOneOf({"cta", "cluster", "gpu", "sys"});
+  return takeOneOf(
+             {"shared", "shared::cta", "shared::cluster", "global", "const", "local", "param"})
+      .starts_with("shared");
+}
+
+std::array<unsigned, 3> Instruction::takeShape() {
+  for (const StringRef Modifier : Modifiers) {
+    std::array<unsigned, 3> Sizes{};
+    StringRef Rest = Modifier;
+    const auto Read = [&](StringRef Axis, unsigned &Size) {
+      return Rest.consume_front(Axis) && !Rest.consumeInteger(10, Size) && Size <= 256;
+    };
+    if (Read("m", Sizes[0]) && Read("n", Sizes[1]) && Read("k", Sizes[2]) && Rest.empty()) {
+      take(Modifier);
+      return Sizes;
+    }
+  }
+  return {};
+}
+
+SmallVector<StringRef> Instruction::takeInOrder(ArrayRef<StringRef> Others) {
+  SmallVector<StringRef> Found;
+  for (const StringRef Part : split(Parsed.Text, '.'))
+    if (Type::parse(Part).Is != Type::None || (is_contained(Others, Part) && take(Part)))
+      Found.push_back(Part);
+  return Found;
+}
+
 void Instruction::takeHints() {
   if (has("L2::cache_hint") && !Operands.empty())
     Operands = Operands.drop_back();
@@ -133,8 +176,10 @@ std::string Instruction::specialRegister(const Operand &Source) {
   const StringRef Vector = StringSwitch<StringRef>(Source.Text)
                                .Case("tid", "::threadIdx.")
                                .Case("ntid", "::blockDim.")
-                               .Case("ctaid", "::blockIdx.")
-                               .Case("nctaid", "::gridDim.")
+                               .Cases({"ctaid", "clusterid"}, "::blockIdx.")
+                               .Cases({"nctaid", "nclusterid"}, "::gridDim.")
+                               .Case("cluster_ctaid", "::uint3().")
+                               .Case("cluster_nctaid", "::dim3().")
                                .Default("");
   if (!Vector.empty() && is_contained({"x", "y", "z"}, Source.Selector))
     return (Vector + Source.Selector).str();
@@ -154,6 +199,12 @@ std::string Instruction::specialRegister(const Operand &Source) {
           .Cases({"clock", "clock64", "globaltimer", "globaltimer_lo"}, "::clock64()")
           .Cases({"clock_hi", "globaltimer_hi"}, "::clock64() >> 32")
           .Case("dynamic_smem_size", "::unwarp::primitive::dynamicSharedSize()")
+          .Case("total_smem_size", "::unwarp::primitive::totalSharedSize()")
+          .Case("gridid", "::unwarp::primitive::gridNumber()")
+          .Cases({"cluster_ctarank", "is_explicit_cluster"}, "0")
+          .Case("cluster_nctarank", "1")
+          // Performance counters count only under a profiler.
+          .Cases({"pm0", "pm1", "pm2", "pm3", "pm4", "pm5", "pm6", "pm7"}, "0")
           .Default("");
   return Scalar.empty() ? fail("unknown register '" + Source.Text + "'") : Scalar.str();
 }
@@ -162,6 +213,8 @@ std::string Instruction::constant(const Operand &Source) {
   if (Source.Is != Operand::Operation)
     return read(Source, {Type::Signed, 64});
   const std::string Last = constant(Source.Parts.back());
+  if (Source.Parts.size() == 3)
+    return formatv("({0} ? {1} : {2})", constant(Source.Parts[0]), constant(Source.Parts[1]), Last);
   const std::string First = Source.Parts.size() == 2 ? constant(Source.Parts[0]) : "";
   return "(" + First + " " + Source.Text.str() + " " + Last + ")";
 }
@@ -176,6 +229,8 @@ std::string Instruction::read(const Operand &Source, Type As) {
     Value = Around.variable(Source);
     if (Value.empty() && Source.Is == Operand::Argument)
       return fail("there is no operand %" + Twine(Source.Value));
+    if (Value.empty())
+      Value = Around.address(Source);
     if (Value.empty())
       Value = specialRegister(Source);
     else if (!Source.Selector.empty())
@@ -201,10 +256,14 @@ std::string Instruction::read(const Operand &Source, Type As) {
 }
 
 std::string Instruction::readValue(const Operand &Source, Type As, unsigned Part) {
-  const std::string Value = read(Source, As);
-  if (As.Is == Type::Half)
-    return formatv("::unwarp::narrow::decode{0}({1}{2})", As.IsBfloat ? "Bfloat" : "Half", Value,
-                   Part ? " >> 16" : "");
+  std::string Value = read(Source, As);
+  KeepsSubnormals |= !Flushes && (As.Is == Type::Real || As.IsBfloat) &&
+                     !(Opcode == "cvt" && type().Is == Type::Half && As.Width == 32);
+  if (As.Is == Type::Half) {
+    Value += Part ? " >> 16" : "";
+    return formatv("::unwarp::narrow::decode{0}({1})", As.IsBfloat ? "Bfloat" : "Half",
+                   Flushes && Opcode != "cvt" ? flushCode(Value, As) : Value);
+  }
   return Flushes && As.Is == Type::Real ? "@flush(" + Value + ")" : Value;
 }
 
@@ -218,13 +277,29 @@ std::string Instruction::write(const Operand &Target, const std::string &Value) 
   return "@set(" + Variable + ", " + Value + ");";
 }
 
+std::string Instruction::readVector(size_t Index, size_t Count, Type As, StringRef Array) {
+  if (elements(Index).size() != Count)
+    return fail("a vector of the wrong length");
+  std::string Code = formatv("{0} {1}[] = {{", As.spelling(), Array);
+  for (const Operand &Source : elements(Index))
+    Code += read(Source, As) + ", ";
+  return Code + "}; ";
+}
+
+std::string Instruction::writeVector(size_t Index, size_t Count, StringRef Array) {
+  if (elements(Index).size() != Count)
+    return fail("a vector of the wrong length");
+  std::string Code;
+  for (const auto [Position, Target] : enumerate(elements(Index)))
+    Code += write(Target, formatv("{0}[{1}]", Array, Position));
+  return Code;
+}
+
 std::string Instruction::finish(Type As, function_ref<std::string(unsigned)> ValueOfPart,
                                 StringRef Rounding) {
   const bool IsReal = As.Is == Type::Real || As.Is == Type::Half;
   const bool Saturates = IsReal && take("sat");
   const bool Rectifies = IsReal && take("relu");
-  if (Flushes && As.Is == Type::Half && Opcode != "cvt" && Opcode != "ex2")
-    unknown();
   std::string Result;
   for (unsigned Part = 0; Part < As.count(); ++Part) {
     std::string Value = ValueOfPart(Part);
@@ -235,6 +310,8 @@ std::string Instruction::finish(Type As, function_ref<std::string(unsigned)> Val
     if (As.Is == Type::Half)
       Value = formatv("::unwarp::narrow::encode{0}({1}, {2})", As.IsBfloat ? "Bfloat" : "Half",
                       Value, Rounding);
+    if (As.Is == Type::Half && Flushes && Opcode != "cvt")
+      Value = flushCode(Value, As);
     Result += Part ? " | " + Value + " << 16" : Value;
   }
   return "static_cast<" + As.spelling() + ">(" + Result + ")";

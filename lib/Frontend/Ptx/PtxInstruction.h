@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <array>
 #include <string>
 
 namespace unwarp::ptx {
@@ -45,8 +46,13 @@ public:
   virtual ~Surroundings() = default;
   /// The C++ variable of an argument or a declared register, or an empty string.
   virtual std::string variable(const Operand &Register) = 0;
+  /// The address of a variable that PTX declared in memory, or an empty string.
+  virtual std::string address(const Operand &Named) = 0;
   virtual bool isPredicate(const Operand &Register) = 0;
-  virtual std::string label(llvm::StringRef Name) = 0;
+  /// A statement that goes to the label, or an empty string if it cannot be reached.
+  virtual std::string jumpTo(llvm::StringRef Label) = 0;
+  /// The labels of a `.branchtargets` list.
+  virtual llvm::ArrayRef<std::string> targets(llvm::StringRef List) = 0;
   virtual std::string carryFlag(bool Reads) = 0;
   virtual bool isKernel() const = 0;
 };
@@ -73,7 +79,14 @@ public:
   bool take(llvm::StringRef Modifier);
   /// The first of them that it has, or an empty string.
   llvm::StringRef takeOneOf(llvm::ArrayRef<llvm::StringRef> Choices);
+  bool takeAll(llvm::ArrayRef<llvm::StringRef> Wanted);
   void takeHints();
+  /// Whether it is shared memory, the one space whose addresses are not the host's.
+  bool takeSpace();
+  /// The numbers of a modifier such as `.m16n8k32`, or zeros.
+  std::array<unsigned, 3> takeShape();
+  /// The modifiers that are types or `Others`, in their order. Those others are taken.
+  llvm::SmallVector<llvm::StringRef> takeInOrder(llvm::ArrayRef<llvm::StringRef> Others);
   /// The constant for `.rn` and its kin, or with `Suffix` "i" for `.rni`; empty without one.
   std::string takeRounding(llvm::StringRef Suffix = "");
 
@@ -85,6 +98,10 @@ public:
   /// A statement.
   std::string write(const Operand &Target, const std::string &Value);
   std::string write(size_t Index, const std::string &Value) { return write(operand(Index), Value); }
+  /// The definition of an array that holds a vector of `Count` operands.
+  std::string readVector(size_t Index, size_t Count, Type As, llvm::StringRef Array);
+  /// Statements that copy an array to such a vector.
+  std::string writeVector(size_t Index, size_t Count, llvm::StringRef Array);
   /// Applies `.ftz`, `.sat` and `.relu` to each of a result's values, and puts them in their
   /// format.
   std::string finish(Type As, llvm::function_ref<std::string(unsigned)> ValueOfPart,
@@ -107,6 +124,8 @@ private:
   llvm::ArrayRef<Operand> Operands;
   size_t OperandsUsed = 0;
   bool Flushes = false;
+  /// It computes with a value that `-ftz=true` must not flush.
+  bool KeepsSubnormals = false;
   std::string Problem;
 };
 
@@ -114,5 +133,9 @@ private:
 std::optional<std::string> translateArithmetic(Instruction &Given);
 std::optional<std::string> translateMovement(Instruction &Given);
 std::optional<std::string> translateCollective(Instruction &Given);
+std::optional<std::string> translateConversion(Instruction &Given);
+std::optional<std::string> translateMatrix(Instruction &Given);
+std::optional<std::string> translateTexture(Instruction &Given);
+std::optional<std::string> translateVideo(Instruction &Given);
 
 } // namespace unwarp::ptx

@@ -28,7 +28,11 @@ public:
       else if (accept(".pragma")) // Hints to the optimizer.
         Rest = Rest.split(';').second;
       else if (accept(".reg"))
-        Statements.push_back(declaration());
+        Statements.push_back(declaration(Statement::Declaration));
+      else if (accept(".local"))
+        Statements.push_back(declaration(Statement::Local));
+      else if (accept(".shared"))
+        Statements.push_back(declaration(Statement::Shared));
       else if (!accept(";"))
         Statements.push_back(instruction());
     }
@@ -93,19 +97,35 @@ private:
     return take(End);
   }
 
-  Statement declaration() {
+  Statement declaration(Statement::Kind Is) {
+    Statement Declared{Is};
+    if (Is != Statement::Declaration && accept(".align"))
+      Declared.Alignment = number().Value;
+    Declared.Components = accept(".v2") ? 2 : accept(".v4") ? 4 : 1;
     expect(".");
-    Statement Declared{Statement::Declaration, dottedName()};
+    Declared.Text = dottedName();
+    const bool IsRegister = Is == Statement::Declaration;
     do {
-      Operand Register{Operand::Name, 0, name()};
-      if (accept("<")) {
-        Register.Value = number().Value;
-        expect(">");
+      Operand Named{Operand::Name, 0, name()};
+      if (accept(IsRegister ? "<" : "[")) {
+        Named.Value = number().Value;
+        expect(IsRegister ? ">" : "]");
       }
-      Declared.Operands.push_back(std::move(Register));
+      Declared.Operands.push_back(std::move(Named));
     } while (accept(","));
     expect(";");
     return Declared;
+  }
+
+  Statement label(StringRef Name) {
+    if (!accept(".branchtargets"))
+      return {Statement::Label, Name};
+    Statement Table{Statement::Targets, Name};
+    do
+      Table.Operands.push_back({Operand::Name, 0, name()});
+    while (accept(","));
+    expect(";");
+    return Table;
   }
 
   Statement instruction() {
@@ -117,7 +137,7 @@ private:
     if (Parsed.Text.empty())
       fail("an instruction");
     if (!Parsed.Guard && accept(":"))
-      return {Statement::Label, Parsed.Text};
+      return label(Parsed.Text);
     if (accept(";"))
       return Parsed;
     do {
@@ -135,12 +155,7 @@ private:
       expect("]");
       return Address;
     }
-    if (accept("{")) {
-      Operand Vector = list(Operand::Vector);
-      expect("}");
-      return Vector;
-    }
-    Operand Value = expression(0);
+    Operand Value = vectorOrValue();
     // Only constants can be or'ed.
     if (Value.Text == "|" &&
         (Value.Parts[0].Is == Operand::Name || Value.Parts[1].Is == Operand::Name))
@@ -148,25 +163,59 @@ private:
     return Value;
   }
 
+  Operand vectorOrValue() {
+    if (!accept("{"))
+      return conditional();
+    Operand Vector = list(Operand::Vector);
+    expect("}");
+    return Vector;
+  }
+
+  Operand conditional() {
+    Operand Condition = expression(0);
+    if (!accept("?"))
+      return Condition;
+    Operand Choice{Operand::Operation, 0, "?", {}, {std::move(Condition), conditional()}};
+    expect(":");
+    Choice.Parts.push_back(conditional());
+    return Choice;
+  }
+
+  /// Not the first half of `||` or `&&`.
+  bool acceptOperator(StringRef Text) {
+    skipBlanks();
+    return (Text.size() == 2 || (!Rest.starts_with("||") && !Rest.starts_with("&&"))) &&
+           accept(Text);
+  }
+
   Operand list(Operand::Kind Is) {
     Operand List{Is};
     do
-      List.Parts.push_back(expression(0));
+      List.Parts.push_back(Is == Operand::Address ? vectorOrValue() : conditional());
     while (accept(","));
     return List;
   }
 
   Operand expression(size_t Level) {
-    static const std::vector<std::vector<StringRef>> Levels = {{"|"},        {"^"},      {"&"},
-                                                               {"<<", ">>"}, {"+", "-"}, {"*"}};
+    static const std::vector<std::vector<StringRef>> Levels = {{"||"},
+                                                               {"&&"},
+                                                               {"|"},
+                                                               {"^"},
+                                                               {"&"},
+                                                               {"==", "!="},
+                                                               {"<=", ">=", "<", ">"},
+                                                               {"<<", ">>"},
+                                                               {"+", "-"},
+                                                               {"*", "/", "%%"}};
     if (Level == Levels.size())
       return term();
     Operand Left = expression(Level + 1);
     while (true) {
-      const auto Found = find_if(Levels[Level], [&](StringRef Text) { return accept(Text); });
+      const auto Found =
+          find_if(Levels[Level], [&](StringRef Text) { return acceptOperator(Text); });
       if (Found == Levels[Level].end())
         return Left;
-      Operand Both{Operand::Operation, 0, *Found};
+      Operand Both{Operand::Operation, 0, *Found == "%%" ? "%" : *Found};
       Both.Parts.push_back(std::move(Left));
       Both.Parts.push_back(expression(Level + 1));
       Left = std::move(Both);
@@ -180,7 +229,7 @@ private:
       if (accept(Prefix))
         return {Operand::Operation, 0, Prefix, {}, {term()}};
     if (accept("(")) {
-      Operand Inner = expression(0);
+      Operand Inner = conditional();
       expect(")");
       return Inner;
     }

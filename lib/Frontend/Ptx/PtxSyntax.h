@@ -17,7 +17,7 @@ struct Operand {
     Integer,   ///< Whose bits are `Value`, as for the next two.
     Single,    ///< `0f3F800000`
     Double,    ///< `0d3FF0000000000000` or `1.0`
-    Operation, ///< The operator `Text` on one or two `Parts`.
+    Operation, ///< The operator `Text` on one, two or three `Parts`.
     Vector,    ///< `{a, b}`
     Address,   ///< `[a + 4]`
     Pair,      ///< `d|p`
@@ -35,7 +35,10 @@ struct Statement {
   enum Kind {
     Instruction,
     Declaration, ///< `.reg`, whose `Operands` are names. `t<3>` has a `Value` of 3.
+    Local,       ///< `.local`, whose `Operands` are names. `a[3]` has a `Value` of 3.
+    Shared,      ///< `.shared`, likewise.
     Label,
+    Targets, ///< `list: .branchtargets`, whose `Operands` are labels.
     OpenScope,
     CloseScope,
   };
@@ -45,6 +48,9 @@ struct Statement {
   llvm::StringRef Text = {};
   std::optional<Operand> Guard = {};
   std::vector<Operand> Operands = {};
+  /// A declaration's `.v4` and `.align 16`.
+  unsigned Components = 1;
+  uint64_t Alignment = 1;
 };
 
 /// The result points into `Text`. Scopes need not balance, since they may span statements.

@@ -30,4 +30,9 @@
 // for each of the others, which may hold any values.
 #define UNWARP_BY_ROW(shared) UNWARP_OPAQUE UNWARP_ANNOTATE("unwarp.row." #shared)
 
+// Under -ftz=true, nothing is flushed in a function with one of these marks. The first gives the
+// same result whether or not the CPU flushes subnormal values, and the second does not.
+#define UNWARP_UNFLUSHED UNWARP_ANNOTATE("unwarp.unflushed")
+#define UNWARP_NEEDS_SUBNORMALS UNWARP_ANNOTATE("unwarp.subnormals")
+
 #endif

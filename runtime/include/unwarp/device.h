@@ -4,6 +4,8 @@
 
 #include <unwarp/threads/atomics.h>
 #include <unwarp/threads/block.h>
+#include <unwarp/threads/cluster.h>
+#include <unwarp/threads/scoped_atomics.h>
 #include <unwarp/threads/warp.h>
 
 #endif

@@ -1,8 +1,10 @@
 // The C library's math in a form that vectorizes, within CUDA's error bounds. Where a kernel calls
-// NAME, its lane loops call unwarp::math::NAME, or under --use_fast_math unwarp::math::fast::NAME.
+// NAME, it gets unwarp::math::NAME, or under --use_fast_math unwarp::math::fast::NAME.
 #ifndef UNWARP_MATH_H
 #define UNWARP_MATH_H
 
+#include <math.h>
+#include <unwarp/arithmetic.h>
 #include <unwarp/math/exact.h>
 #include <unwarp/math/exponential.h>
 #include <unwarp/math/hyperbolic.h>
@@ -71,6 +73,10 @@ namespace unwarp::math {
   UNWARP_VECTOR bool isfinite(T X) { return detail::magnitude(X) < detail::Infinity<T>; }          \
   UNWARP_VECTOR bool signbit(T X) { return detail::withSignOf(T(1), X) < 0; }
 
+#define UNWARP_TO_LONG(T, name, generic)                                                           \
+  UNWARP_VECTOR long l##name(T X) { return gpu::toInteger<long>(name(X)); }                        \
+  UNWARP_VECTOR long long ll##name(T X) { return gpu::toInteger<long long>(name(X)); }
+
 // clang-format off
 UNWARP_BOTH_PRECISIONS(UNWARP_INSTRUCTION, ceil)
 UNWARP_BOTH_PRECISIONS(UNWARP_INSTRUCTION, fabs)
@@ -121,6 +127,8 @@ UNWARP_BOTH_PRECISIONS(UNWARP_LDEXP, scalbn)
 UNWARP_BOTH_PRECISIONS(UNWARP_FREXP, frexp)
 UNWARP_BOTH_PRECISIONS(UNWARP_MODF, modf)
 UNWARP_BOTH_PRECISIONS(UNWARP_CLASSIFY, )
+UNWARP_BOTH_PRECISIONS(UNWARP_TO_LONG, rint)
+UNWARP_BOTH_PRECISIONS(UNWARP_TO_LONG, round)
 // clang-format on
 
 UNWARP_VECTOR float fmaf(float A, float B, float C) { return detail::fused(A, B, C); }
@@ -128,6 +136,18 @@ UNWARP_VECTOR double fma(double A, double B, double C) { return detail::fused(A,
 UNWARP_VECTOR float nearbyintf(float X) { return detail::nearest(X); }
 UNWARP_VECTOR double nearbyint(double X) { return detail::nearest(X); }
 UNWARP_VECTOR bool signbitf(float X) { return signbit(X); }
+
+// The C library's own exceed CUDA's bounds, and its lgamma writes a global variable.
+UNWARP_PURE inline double tgamma(double X) { return double(::tgammal(X)); }
+UNWARP_PURE inline float tgammaf(float X) { return float(::tgammal(X)); }
+UNWARP_PURE inline double lgamma(double X) {
+  int Sign;
+  return double(::lgammal_r(X, &Sign));
+}
+UNWARP_PURE inline float lgammaf(float X) {
+  int Sign;
+  return float(::lgamma_r(X, &Sign));
+}
 
 // Clamps to the range from 0 to 1, and makes NaN 0.
 UNWARP_VECTOR float saturate(float X) { return detail::atMost(X > 0 ? X : 0, 1.0f); }
@@ -145,8 +165,14 @@ UNWARP_INLINE void sincos(double X, double *Sine, double *Cosine) {
   *Cosine = cos(X);
 }
 
-// Within the bounds of __expf and its kin, except that subnormal results become zero.
+// Within the bounds of __expf and its kin.
 namespace fast {
+
+// An approximate division multiplies by a reciprocal, which is zero beyond 2^126.
+UNWARP_VECTOR float divisor(float Y) {
+  return detail::magnitude(Y) > 0x1p126f ? detail::withSignOf(detail::Infinity<float>, Y) : Y;
+}
+UNWARP_VECTOR float fdividef(float X, float Y) { return X / divisor(Y); }
 
 UNWARP_VECTOR float exp2f(float X) { return detail::roughExp2(X); }
 UNWARP_VECTOR float expf(float X) { return exp2f(X * 1.44269504f); }
@@ -158,7 +184,9 @@ UNWARP_VECTOR float sinf(float X) { return detail::roughSin(X); }
 UNWARP_VECTOR float cosf(float X) { return detail::roughCos(X); }
 UNWARP_VECTOR float tanf(float X) { return sinf(X) / cosf(X); }
 UNWARP_VECTOR float powf(float X, float Y) {
-  return detail::isKnown(Y, 2.0f) ? X * X : exp2f(Y * log2f(X));
+  if (detail::isKnown(Y, 2.0f))
+    return X < 0 ? detail::NotANumber<float> : X * X;
+  return exp2f(Y * log2f(X));
 }
 UNWARP_INLINE void sincosf(float X, float *Sine, float *Cosine) {
   *Sine = sinf(X);
@@ -167,6 +195,15 @@ UNWARP_INLINE void sincosf(float X, float *Sine, float *Cosine) {
 
 } // namespace fast
 
+// Under -ftz=true, device code takes the operands and results of its arithmetic through this.
+UNWARP_VECTOR float flush(float X) {
+  return detail::fromBits<float>(detail::toBits(X) &
+                                 (detail::toBits(X) & 0x7f800000 ? ~0u : 1u << 31));
+}
+// Has the calling thread's CPU do the same, to doubles too, or stop doing so.
+void setProcessorFlushing(bool Flushes);
+
+#undef UNWARP_TO_LONG
 #undef UNWARP_CLASSIFY
 #undef UNWARP_MODF
 #undef UNWARP_FREXP

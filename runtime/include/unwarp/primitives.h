@@ -31,6 +31,10 @@ namespace primitive {
 __attribute__((const)) unsigned threadRank() noexcept;
 __attribute__((const)) void *dynamicShared() noexcept;
 unsigned dynamicSharedSize();
+// With the static variables.
+unsigned totalSharedSize();
+// Differs from one launch to the next.
+unsigned long long gridNumber();
 // All of the block's shared memory lies within 2^24 bytes from its base.
 void *sharedBase();
 bool isShared(const void *Address);
@@ -62,6 +66,8 @@ void blockFence();
 void pause(unsigned Nanoseconds);
 // Stops the grid with cudaErrorLaunchFailure.
 [[noreturn]] void trap();
+// Ends this thread as if its kernel had returned, but destroys nothing.
+[[noreturn]] void exitThread();
 
 // One of the block's 16 barriers, for Count threads (0 for all), as PTX's bar.sync and bar.arrive.
 // The first returns how many threads passed true.

@@ -3,8 +3,11 @@
 #define UNWARP_PTX_H
 
 #include <cuda_runtime.h>
+#include <unwarp/matrix.h>
 #include <unwarp/ptx/arithmetic.h>
 #include <unwarp/ptx/registers.h>
 #include <unwarp/ptx/warp.h>
+#include <unwarp/shared.h>
+#include <unwarp/threads/mbarrier.h>
 
 #endif

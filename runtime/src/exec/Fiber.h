@@ -4,6 +4,7 @@
 #include "support/Mapping.h"
 #include "support/Sanitizers.h"
 
+#include <csetjmp>
 #include <unwarp/primitives.h>
 
 #include <boost/context/detail/fcontext.hpp>
@@ -22,6 +23,8 @@ struct Stack {
   const void *Bottom = nullptr;
   size_t Size = 0;
   void *ThreadSanitizerFiber = nullptr;
+  /// Where a thread that exits from inside a call lands.
+  sigjmp_buf *Base = nullptr;
 
   bool contains(const void *Address) const { return uintptr_t(Address) - uintptr_t(Bottom) < Size; }
 };

@@ -63,9 +63,12 @@ void FiberScheduler::run() {
     return;
   enter(*nextInAnyBlock());
   size_t Room = uintptr_t(__builtin_frame_address(0)) - uintptr_t(HostStack.Bottom);
+  sigjmp_buf Base;
+  HostStack.Base = &Base;
   // --check must be able to tell the host's local variables from a thread's.
   if (Room >= Run.stackSize() && Room <= HostStack.Size && !Run.Launched.Checked)
-    runThreads(HostStack);
+    if (sigsetjmp(Base, 0) == 0 || finishThread(*CurrentThread))
+      runThreads(HostStack);
   if (CurrentThread)
     completeSwitch(beginSwitch(Host, stackForCurrent()));
   if (Starting && Pool->anyCanaryIsDead())
@@ -75,12 +78,18 @@ void FiberScheduler::run() {
 void FiberScheduler::fiberMain(transfer_t From) {
   completeFirstSwitch(From);
   // A fiber outlives its scheduler, and serves the thread's next one.
-  for (Stack &Own = *CurrentVisit->Fibers->Starting;;) {
+  Stack &Own = *CurrentVisit->Fibers->Starting;
+  sigjmp_buf Base;
+  Own.Base = &Base;
+  const auto Park = [&Own] {
     FiberScheduler &Self = *CurrentVisit->Fibers;
-    Self.runThreads(Own);
     completeSwitch(
         beginSwitch(Self.Pool->park(Own), CurrentThread ? CurrentThread->Resume : Self.Host));
-  }
+  };
+  if (sigsetjmp(Base, 0) != 0 && !CurrentVisit->Fibers->finishThread(*CurrentThread))
+    Park();
+  for (;; Park())
+    CurrentVisit->Fibers->runThreads(Own);
 }
 
 // Starts the current thread and those after it, up to one that has a stack already, or to the end.
@@ -92,16 +101,21 @@ void FiberScheduler::fiberMain(transfer_t From) {
     Self->Resume.Runs = &Own;
     Self->Spins = 0;
     RunThread(Arguments);
-    Self->Resume.Context = nullptr;
-    Warp &Left = *Self->Owner;
-    Left.Live &= ~Self->Bit;
-    Self = Left.Ready ? &Left.takeReady() : nextThread(Left);
-    if (!Self) {
-      CurrentThread = nullptr;
-      return;
-    }
-    enter(*Self);
-  } while (!Self->Resume.Context);
+  } while ((Self = finishThread(*Self)));
+}
+
+// Enters the next thread, and returns it if it has yet to start.
+inline Thread *FiberScheduler::finishThread(Thread &Self) {
+  Self.Resume.Context = nullptr;
+  Warp &Left = *Self.Owner;
+  Left.Live &= ~Self.Bit;
+  Thread *Next = Left.Ready ? &Left.takeReady() : nextThread(Left);
+  if (!Next) {
+    CurrentThread = nullptr;
+    return nullptr;
+  }
+  enter(*Next);
+  return Next->Resume.Context ? nullptr : Next;
 }
 
 Handover FiberScheduler::suspendSlowly(Thread &Self) {

@@ -56,6 +56,7 @@ private:
 
   Handover suspendSlowly(Thread &Self);
   void runThreads(Stack &Own);
+  [[gnu::always_inline]] inline Thread *finishThread(Thread &Self);
   const Continuation &stackForCurrent();
 
   Thread *nextThread(Warp &After);

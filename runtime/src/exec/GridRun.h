@@ -56,6 +56,8 @@ struct GridRun {
   /// The lanes of a warp have been seen to wait for one another in a volatile loop.
   std::atomic<bool> LanesSpin = false;
   GridBarrier Barrier;
+  /// Given out when a thread first asks.
+  std::atomic<uint64_t> Number = 0;
 };
 
 /// An OS thread's time inside a grid. These nest when device code launches a kernel. The owner
@@ -69,6 +71,8 @@ struct GridVisit {
   GridRun &Run;
   FiberScheduler *Fibers = nullptr;
   sigjmp_buf Exit;
+  /// `Stack::Base`, for a thread that has the OS thread to itself.
+  sigjmp_buf *ThreadBase = nullptr;
 
 private:
   GridVisit *OuterVisit;

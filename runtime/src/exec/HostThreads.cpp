@@ -86,10 +86,13 @@ void HostThreadTeam::serve(unsigned Rank) {
   GridVisit Visit(Run);
   CurrentThread = &Self;
   threadIdx = Self.Index;
+  sigjmp_buf Base;
+  Visit.ThreadBase = &Base;
   if (sigsetjmp(Visit.Exit, 0) == 0) {
     while (!Finished && !Run.failed()) {
       blockIdx = Resident.Index;
-      Run.Launched.RunThread(Run.Shape.Arguments);
+      if (sigsetjmp(Base, 0) == 0)
+        Run.Launched.RunThread(Run.Shape.Arguments);
       std::scoped_lock Guard(Lock);
       Self.Owner->Live &= ~Self.Bit;
       stop(Self);

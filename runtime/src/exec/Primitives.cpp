@@ -106,6 +106,24 @@ PendingLaunch *&innermostLaunch() {
 unsigned primitive::threadRank() noexcept { return self().Rank; }
 void *primitive::dynamicShared() noexcept { return sharedAddress(nullptr); }
 unsigned primitive::dynamicSharedSize() { return ownBlock().Run->Shape.DynamicSharedSize; }
+unsigned primitive::totalSharedSize() {
+  return unsigned(ownBlock().Run->Launched.StaticSharedSize) + dynamicSharedSize();
+}
+
+unsigned long long primitive::gridNumber() {
+  static constinit std::atomic<uint64_t> Last = 0;
+  std::atomic<uint64_t> &Number = ownBlock().Run->Number;
+  if (uint64_t None = 0; Number == None)
+    Number.compare_exchange_strong(None, ++Last);
+  return Number;
+}
+
+void primitive::exitThread() {
+  Thread &Self = self();
+  Self.CallPath = Self.CallDepth = 0;
+  siglongjmp(*(Self.OnHostThread ? CurrentVisit->ThreadBase : Self.Resume.Runs->Base), 1);
+}
+
 bool primitive::isShared(const void *Address) { return ownBlock().Shared.contains(Address); }
 bool primitive::isLocal(const void *Address) { return self().stack().contains(Address); }
 bool primitive::isConstant(const void *Address) {

@@ -29,10 +29,10 @@ LOOP(packedBytes, unsigned, unsigned, __vaddss4(X, Y) + __vcmpgtu2(X, Y) + __dp4
 LOOP(toHalves, float, unsigned,
      narrow::encodeHalf(X, 0) + narrow::encodeBfloat(Y, rounding::Upward))
 LOOP(fromHalves, unsigned short, float,
-     narrow::greater(narrow::decodeHalf(X), narrow::decodeBfloat(Y)))
+     narrow::greaterOrNaN(narrow::decodeHalf(X), narrow::decodeBfloat(Y)))
 LOOP(fusedHalves, float, float,
      narrow::multiplyAddHalf(X, Y, Y) + narrow::multiplyAddBfloat(X, Y, Y))
-LOOP(bytes, float, float, narrow::decodeByte(narrow::encodeByte(X, true, false), false))
+LOOP(bytes, float, float, narrow::decodeTiny(narrow::encodeTiny(X, narrow::E4M3, true, 0), narrow::E4M3))
 LOOP(positions, float, int, texel::position(X) + texel::normalizedPosition(Y, U, 2, U, U))
 LOOP(texels, int, float, texel::finishUnsigned(texel::texelAt(texel::resolve(X, U, 0, U), Y, U)))
 LOOP(instructions, unsigned, unsigned, ptx::permute(X, Y, Y) + ptx::lookUpBits(X, Y, 5, 0xe8))

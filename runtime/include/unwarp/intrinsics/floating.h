@@ -4,6 +4,7 @@
 
 #include <math_functions.h>
 #include <unwarp/math/rounding.h>
+#include <vector_types.h>
 
 // The GNU C library declares these names, and leaves them undefined.
 #define UNWARP_APPROXIMATION(name)                                                                 \
@@ -28,8 +29,8 @@ UNWARP_INLINE void __sincosf(float X, float *Sine, float *Cosine) noexcept {
 }
 }
 
-UNWARP_INLINE float __fdividef(float X, float Y) { return X / Y; }
-UNWARP_VECTOR float __frsqrt_rn(float X) { return float(1 / __builtin_sqrt(X)); }
+UNWARP_INLINE float __fdividef(float X, float Y) { return unwarp::math::fast::fdividef(X, Y); }
+UNWARP_INLINE float __frsqrt_rn(float X) { return unwarp::rounding::nearestReciprocalRoot(X); }
 UNWARP_INLINE float __saturatef(float X) { return unwarp::math::saturate(X); }
 UNWARP_REPLACEABLE float saturate(float X) { return __saturatef(X); }
 
@@ -46,7 +47,19 @@ UNWARP_REPLACEABLE float saturate(float X) { return __saturatef(X); }
     return unwarp::rounding::multiplyAdd(A, B, C, Mode);                                           \
   }
 #define UNWARP_IEEE_FMA(suffix, Mode, T)                                                           \
-  UNWARP_INLINE T __fmaf_ieee_##suffix(T A, T B, T C) { return __fmaf_##suffix(A, B, C); }
+  UNWARP_NEEDS_SUBNORMALS UNWARP_INLINE T __fmaf_ieee_##suffix(T A, T B, T C) {                    \
+    return unwarp::rounding::multiplyAdd(A, B, C, Mode);                                           \
+  }
+#define UNWARP_PAIRWISE(suffix, Mode, T)                                                           \
+  UNWARP_OVERRIDABLE T __fadd2_##suffix(T A, T B) {                                                \
+    return {__fadd_##suffix(A.x, B.x), __fadd_##suffix(A.y, B.y)};                                 \
+  }                                                                                                \
+  UNWARP_OVERRIDABLE T __fmul2_##suffix(T A, T B) {                                                \
+    return {__fmul_##suffix(A.x, B.x), __fmul_##suffix(A.y, B.y)};                                 \
+  }                                                                                                \
+  UNWARP_OVERRIDABLE T __ffma2_##suffix(T A, T B, T C) {                                           \
+    return {__fmaf_##suffix(A.x, B.x, C.x), __fmaf_##suffix(A.y, B.y, C.y)};                       \
+  }
 #define UNWARP_CONVERSION(suffix, Mode, name, To, From, how)                                       \
   UNWARP_INLINE To name##_##suffix(From X) { return unwarp::rounding::how<To>(X, Mode); }
 #define UNWARP_CONVERSIONS(integer, Integer, real)                                                 \
@@ -56,6 +69,7 @@ UNWARP_REPLACEABLE float saturate(float X) { return __saturatef(X); }
 UNWARP_ROUNDING_MODES(UNWARP_ARITHMETIC, float, __f, __fmaf)
 UNWARP_ROUNDING_MODES(UNWARP_ARITHMETIC, double, __d, __fma)
 UNWARP_ROUNDING_MODES(UNWARP_IEEE_FMA, float)
+UNWARP_ROUNDING_MODES(UNWARP_PAIRWISE, float2)
 UNWARP_ROUNDING_MODES(UNWARP_CONVERSION, __double2float, float, double, convert)
 UNWARP_CONVERSIONS(int, int, float)
 UNWARP_CONVERSIONS(int, int, double)
@@ -68,6 +82,7 @@ UNWARP_CONVERSIONS(ull, unsigned long long, double)
 
 #undef UNWARP_CONVERSIONS
 #undef UNWARP_CONVERSION
+#undef UNWARP_PAIRWISE
 #undef UNWARP_IEEE_FMA
 #undef UNWARP_ARITHMETIC
 

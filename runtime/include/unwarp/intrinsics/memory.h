@@ -54,4 +54,20 @@ UNWARP_LDG(float) UNWARP_LDG(float2) UNWARP_LDG(float4) UNWARP_LDG(double) UNWAR
     return *static_cast<const volatile T *>(Address);
 }
 
+UNWARP_INLINE void *__nv_associate_access_property(const void *Address, unsigned long long) {
+  return const_cast<void *>(Address);
+}
+
+// Copies Given bytes at once, and pads them with zeros.
+#define UNWARP_COPY(Size)                                                                          \
+  UNWARP_INLINE void __nv_memcpy_async_shared_global_##Size(void *To, const void *From,            \
+                                                            unsigned Given) {                      \
+    for (unsigned Byte = 0; Byte < Size; ++Byte)                                                   \
+      static_cast<char *>(To)[Byte] = Byte < Given ? static_cast<const char *>(From)[Byte] : 0;    \
+  }
+UNWARP_COPY(4)
+UNWARP_COPY(8)
+UNWARP_COPY(16)
+#undef UNWARP_COPY
+
 #endif

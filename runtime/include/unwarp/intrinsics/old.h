@@ -5,8 +5,6 @@
 
 #include <cuda_runtime.h>
 
-enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
-
 #define UNWARP_BY_MODE(name, ...)                                                                  \
   (Mode == cudaRoundZero     ? __##name##_rz(__VA_ARGS__)                                          \
    : Mode == cudaRoundPosInf ? __##name##_ru(__VA_ARGS__)                                          \
@@ -32,6 +30,9 @@ UNWARP_OVERRIDABLE float uint_as_float(unsigned X) { return __uint_as_float(X); 
 
 UNWARP_OVERRIDABLE double dadd(double A, double B, cudaRoundMode Mode = cudaRoundNearest) {
   return UNWARP_BY_MODE(dadd, A, B);
+}
+UNWARP_OVERRIDABLE double dsub(double A, double B, cudaRoundMode Mode = cudaRoundNearest) {
+  return UNWARP_BY_MODE(dsub, A, B);
 }
 UNWARP_OVERRIDABLE double dmul(double A, double B, cudaRoundMode Mode = cudaRoundNearest) {
   return UNWARP_BY_MODE(dmul, A, B);

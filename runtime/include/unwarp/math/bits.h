@@ -66,6 +66,11 @@ template <class T> UNWARP_INLINE T powerOfTwo(Bits<T> Field) {
   return fromBits<T>(Field << Fraction<T>);
 }
 
+// Whether the compiler can see that X is Value.
+template <class T> UNWARP_INLINE bool isKnown(T X, T Value) {
+  return __builtin_constant_p(X) && X == Value;
+}
+
 // A value carried in two parts, for about twice the precision.
 template <class T> struct Pair {
   T High, Low;
@@ -114,9 +119,10 @@ template <class T> UNWARP_INLINE Scientific<T> scientific(T X) {
 
 template <class T> UNWARP_INLINE bool isPositiveFinite(T X) { return (X > 0) & (X < Infinity<T>); }
 
-// Turns a zero into an infinity of the same sign, and back.
+// Turns a zero into an infinity of the same sign, and back. A CPU that flushes takes subnormal
+// values for zeros, so their fractions are dropped.
 template <class T> UNWARP_INLINE T swapZeroAndInfinity(T X) {
-  return fromBits<T>(toBits(X) ^ toBits(Infinity<T>));
+  return fromBits<T>((toBits(X) ^ toBits(Infinity<T>)) & toBits(-Infinity<T>));
 }
 
 } // namespace unwarp::math::detail

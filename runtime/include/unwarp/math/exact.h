@@ -6,13 +6,29 @@
 
 namespace unwarp::math::detail {
 
+// Whether the compiler can see that X is a number, and not this zero.
+template <class T> UNWARP_INLINE bool isKnownNotToBe(T X, T Zero) {
+  return __builtin_constant_p(X) && X == X && toBits(X) != toBits(Zero);
+}
+
+// Both pass over a NaN, and put -0 below +0. A constant bound usually leaves one instruction.
 template <class T> UNWARP_INLINE T fmin(T X, T Y) {
   const T Lesser = X < Y ? X : Y;
-  return Y != Y ? X : Lesser;
+  if (isKnownNotToBe(Y, T(0)))
+    return Lesser;
+  if (isKnownNotToBe(X, T(0)))
+    return Y < X ? Y : X;
+  const T Tie = X == Y ? X : T(0);
+  return Y != Y ? X : fromBits<T>(toBits(Lesser) | toBits(Tie));
 }
 template <class T> UNWARP_INLINE T fmax(T X, T Y) {
   const T Greater = X > Y ? X : Y;
-  return Y != Y ? X : Greater;
+  if (isKnownNotToBe(Y, -T(0)))
+    return Greater;
+  if (isKnownNotToBe(X, -T(0)))
+    return Y > X ? Y : X;
+  const T Tie = X == Y ? X : fromBits<T>(~Bits<T>(0));
+  return Y != Y ? X : fromBits<T>(toBits(Greater) & toBits(Tie));
 }
 template <class T> UNWARP_INLINE T fdim(T X, T Y) { return X <= Y ? 0 : X - Y; }
 template <class T> UNWARP_INLINE T copysign(T X, T Y) { return withSignOf(X, Y); }

@@ -133,11 +133,6 @@ template <class T> UNWARP_INLINE Pair<T> extendedLog(T X) {
           fused(Cube, Factor, Linear - High) + LinearLow + Small + Parts.Exponent * Ln2<T>.Low};
 }
 
-// Whether the compiler can see that X is Value.
-template <class T> UNWARP_INLINE bool isKnown(T X, T Value) {
-  return __builtin_constant_p(X) && X == Value;
-}
-
 template <class T> UNWARP_INLINE T pow(T X, T Y) {
   if (isKnown(Y, T(2)))
     return X * X;
@@ -234,12 +229,10 @@ template <bool Reciprocal, class T, class... More> UNWARP_INLINE T length(T Firs
 template <class T> UNWARP_INLINE T hypot(T X, T Y) { return length<false>(X, Y); }
 template <class T> UNWARP_INLINE T rhypot(T X, T Y) { return length<true>(X, Y); }
 
-// Flushes subnormal results to zero.
 UNWARP_INLINE float roughExp2(float X) {
-  X = atLeast(atMost(X, 128.0f), -127.0f);
+  X = confine(X, 1.0f);
   const float Whole = __builtin_floorf(X), Rest = X - Whole;
-  return (exp2SlopeToOne(Rest) * Rest + 1) *
-         powerOfTwo<float>(toBits(Whole + (Rounder<float> + Bias<float>)));
+  return Exponent<float>{Whole + Exponent<float>::Offset}.scale(exp2SlopeToOne(Rest) * Rest + 1);
 }
 
 UNWARP_INLINE float roughLog2(float X) {

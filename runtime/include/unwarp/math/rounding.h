@@ -105,6 +105,7 @@ UNWARP_VECTOR float divide(float A, float B, int Mode) {
 UNWARP_VECTOR float squareRoot(float X, int Mode) {
   return Mode == ToNearest ? detail::root(X) : convert<float>(detail::root(double(X)), Mode);
 }
+UNWARP_VECTOR float nearestReciprocalRoot(float X) { return float(1 / detail::root(double(X))); }
 
 // Doubles have no wider type to lean on, so these may switch the CPU's mode.
 UNWARP_PURE double directedMultiplyAdd(double A, double B, double C, int Mode);

@@ -5,12 +5,15 @@
 //   UNWARP_NAME(before, after)   a name with the format's own in the middle
 //   UNWARP_FORMAT(function)      this format's version of a function in encoding.h
 //   UNWARP_IS_HALF               true or false
+//   UNWARP_COMPUTES              the mark of its arithmetic, from attributes.h
 //   UNWARP_EXPLICIT              `explicit` if the program turned conversions off
+//   UNWARP_EXPLICIT_INTEGERS     the same, or only those of integers
 //   UNWARP_OPERATORS             defined unless it turned the operators off
 
 struct UNWARP_TYPE {
   // Public, unlike CUDA's, so that lane loops can reach it.
   unsigned short __x;
+  using __sixteen_bits = void;
 
   UNWARP_TYPE() = default;
   constexpr UNWARP_TYPE(const UNWARP_RAW &Raw) : __x(Raw.x) {}
@@ -19,20 +22,28 @@ struct UNWARP_TYPE {
   UNWARP_INLINE UNWARP_TYPE &operator=(const UNWARP_RAW &Raw) { return __x = Raw.x, *this; }
   UNWARP_INLINE void operator=(const UNWARP_RAW &Raw) volatile { __x = Raw.x; }
 
-  UNWARP_INLINE UNWARP_EXPLICIT operator float() const { return UNWARP_FORMAT(decode)(__x); }
-  UNWARP_INLINE explicit operator bool() const { return (__x & 0x7fff) != 0; }
+  UNWARP_INLINE UNWARP_EXPLICIT operator float() const { return UNWARP_FORMAT(widen)(__x); }
+  UNWARP_INLINE UNWARP_EXPLICIT_INTEGERS constexpr operator bool() const {
+    return (__x & 0x7fff) != 0;
+  }
+  // From the other format.
+  template <class Other, class = typename Other::__sixteen_bits>
+  UNWARP_INLINE explicit UNWARP_TYPE(const Other &Value) : UNWARP_TYPE(float(Value)) {}
 
-#define UNWARP_FROM(T)                                                                             \
-  UNWARP_INLINE UNWARP_EXPLICIT UNWARP_TYPE(T Value)                                               \
+#define UNWARP_FROM(Explicit, T)                                                                   \
+  UNWARP_UNFLUSHED UNWARP_INLINE Explicit UNWARP_TYPE(T Value)                                     \
       : __x(static_cast<unsigned short>(UNWARP_FORMAT(encode)(unwarp::narrow::forNarrowing(Value), \
                                                               unwarp::rounding::ToNearest))) {}
 #define UNWARP_TO(T)                                                                               \
-  UNWARP_INLINE explicit operator T() const {                                                      \
-    return unwarp::rounding::toInteger<T>(operator float(), unwarp::rounding::TowardZero);         \
+  UNWARP_INLINE UNWARP_EXPLICIT_INTEGERS operator T() const {                                      \
+    return unwarp::rounding::toInteger<T>(UNWARP_FORMAT(decode)(__x),                              \
+                                          unwarp::rounding::TowardZero);                           \
   }
-#define UNWARP_INTEGERS(T) UNWARP_FROM(T) UNWARP_FROM(unsigned T) UNWARP_TO(T) UNWARP_TO(unsigned T)
-  UNWARP_FROM(float)
-  UNWARP_FROM(double)
+#define UNWARP_INTEGERS(T)                                                                         \
+  UNWARP_FROM(UNWARP_EXPLICIT_INTEGERS, T)                                                         \
+  UNWARP_FROM(UNWARP_EXPLICIT_INTEGERS, unsigned T) UNWARP_TO(T) UNWARP_TO(unsigned T)
+  UNWARP_FROM(UNWARP_EXPLICIT, float)
+  UNWARP_FROM(UNWARP_EXPLICIT, double)
   UNWARP_INTEGERS(short)
   UNWARP_INTEGERS(int)
   UNWARP_INTEGERS(long)
@@ -46,6 +57,7 @@ struct UNWARP_TYPE {
 };
 
 #define UNWARP_FROM_BITS UNWARP_NAME(__ushort_as_, )
+#define UNWARP_VALUE(A) UNWARP_FORMAT(decode)(A.__x)
 UNWARP_INLINE UNWARP_TYPE UNWARP_FROM_BITS(unsigned short Bits) { return UNWARP_RAW{Bits}; }
 UNWARP_INLINE UNWARP_TYPE UNWARP_NAME(__short_as_, )(short Bits) { return UNWARP_FROM_BITS(Bits); }
 UNWARP_INLINE unsigned short UNWARP_NAME(__, _as_ushort)(UNWARP_TYPE A) { return A.__x; }
@@ -66,8 +78,8 @@ UNWARP_INLINE unsigned char UNWARP_NAME(__, 2uchar_rz)(UNWARP_TYPE A) {
   }
 #define UNWARP_INTEGER(suffix, Mode, name, T)                                                      \
   UNWARP_NARROWING(suffix, Mode, name, T)                                                          \
-  UNWARP_INLINE T UNWARP_NAME(__, 2##name##_##suffix)(UNWARP_TYPE A) {                             \
-    return unwarp::rounding::toInteger<T>(float(A), Mode);                                         \
+  UNWARP_COMPUTES UNWARP_INLINE T UNWARP_NAME(__, 2##name##_##suffix)(UNWARP_TYPE A) {             \
+    return unwarp::rounding::toInteger<T>(UNWARP_VALUE(A), Mode);                                         \
   }
 UNWARP_ROUNDING_MODES(UNWARP_NARROWING, float, float)
 UNWARP_ROUNDING_MODES(UNWARP_INTEGER, short, short)
@@ -80,34 +92,40 @@ UNWARP_ROUNDING_MODES(UNWARP_INTEGER, ull, unsigned long long)
 #undef UNWARP_NARROWING
 
 // Programs supply the arithmetic that their GPU lacks.
-UNWARP_OVERRIDABLE UNWARP_TYPE __hneg(UNWARP_TYPE A) { return UNWARP_FROM_BITS(A.__x ^ 0x8000); }
-UNWARP_OVERRIDABLE UNWARP_TYPE __habs(UNWARP_TYPE A) { return UNWARP_FROM_BITS(A.__x & 0x7fff); }
-UNWARP_OVERRIDABLE bool __hisnan(UNWARP_TYPE A) { return unwarp::math::isnan(float(A)); }
+UNWARP_OVERRIDABLE UNWARP_TYPE __hneg(UNWARP_TYPE A) {
+  return UNWARP_FROM_BITS(UNWARP_FORMAT(withSign)(A.__x, ~unsigned(A.__x)));
+}
+UNWARP_OVERRIDABLE UNWARP_TYPE __habs(UNWARP_TYPE A) {
+  return UNWARP_FROM_BITS(UNWARP_FORMAT(withSign)(A.__x, 0));
+}
+UNWARP_OVERRIDABLE bool __hisnan(UNWARP_TYPE A) { return unwarp::math::isnan(UNWARP_VALUE(A)); }
 UNWARP_OVERRIDABLE int __hisinf(UNWARP_TYPE A) {
-  return unwarp::math::isinf(float(A)) ? 1 - 2 * (A.__x >> 15) : 0;
+  return unwarp::math::isinf(UNWARP_VALUE(A)) ? 1 - 2 * (A.__x >> 15) : 0;
 }
 
+#define UNWARP_OPERATION template <int = 0> UNWARP_COMPUTES UNWARP_INLINE
 #define UNWARP_UNARY(name, value)                                                                  \
-  UNWARP_OVERRIDABLE UNWARP_TYPE h##name(UNWARP_TYPE A) {                                               \
-    const float X = float(A);                                                                      \
+  UNWARP_OPERATION UNWARP_TYPE h##name(UNWARP_TYPE A) {                                            \
+    const float X = UNWARP_VALUE(A);                                                               \
     return UNWARP_TYPE(value);                                                                     \
   }
 #define UNWARP_BINARY(name, tail, value)                                                           \
-  UNWARP_OVERRIDABLE UNWARP_TYPE __h##name##tail(UNWARP_TYPE A, UNWARP_TYPE B) {                        \
-    const float X = float(A), Y = float(B);                                                        \
+  UNWARP_OPERATION UNWARP_TYPE __h##name##tail(UNWARP_TYPE A, UNWARP_TYPE B) {                     \
+    const float X = UNWARP_VALUE(A), Y = UNWARP_VALUE(B);                                          \
     return UNWARP_TYPE(value);                                                                     \
   }
 #define UNWARP_FUSED(tail, value)                                                                  \
-  UNWARP_OVERRIDABLE UNWARP_TYPE __hfma##tail(UNWARP_TYPE A, UNWARP_TYPE B, UNWARP_TYPE C) {            \
-    const float X = UNWARP_FORMAT(multiplyAdd)(float(A), float(B), float(C));                      \
+  UNWARP_OPERATION UNWARP_TYPE __hfma##tail(UNWARP_TYPE A, UNWARP_TYPE B, UNWARP_TYPE C) {         \
+    const float X = UNWARP_FORMAT(multiplyAdd)(UNWARP_VALUE(A), UNWARP_VALUE(B), UNWARP_VALUE(C)); \
     return UNWARP_TYPE(value);                                                                     \
   }
 #define UNWARP_COMPARISON(name, value)                                                             \
-  UNWARP_OVERRIDABLE bool __h##name(UNWARP_TYPE A, UNWARP_TYPE B) {                                     \
-    const float X = float(A), Y = float(B);                                                        \
+  UNWARP_OPERATION bool __h##name(UNWARP_TYPE A, UNWARP_TYPE B) {                                  \
+    const float X = UNWARP_VALUE(A), Y = UNWARP_VALUE(B);                                          \
     return value;                                                                                  \
   }
 #include <unwarp/narrow/operations.def>
+#undef UNWARP_OPERATION
 
 #ifdef UNWARP_OPERATORS
 #define UNWARP_OPERAND UNWARP_TYPE
@@ -118,9 +136,11 @@ UNWARP_OVERRIDABLE int __hisinf(UNWARP_TYPE A) {
 #endif
 
 #ifdef __CUDACC__
-UNWARP_OVERRIDABLE UNWARP_TYPE atomicAdd(UNWARP_TYPE *Address, UNWARP_TYPE Value) {
+template <int = 0>
+UNWARP_COMPUTES UNWARP_INLINE UNWARP_TYPE atomicAdd(UNWARP_TYPE *Address, UNWARP_TYPE Value) {
   return UNWARP_FROM_BITS(
       unwarp::narrow::atomicAddCode(&Address->__x, float(Value), UNWARP_IS_HALF));
 }
 #endif
+#undef UNWARP_VALUE
 #undef UNWARP_FROM_BITS

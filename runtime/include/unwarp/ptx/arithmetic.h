@@ -87,6 +87,21 @@ template <class T> UNWARP_INLINE T insertField(T Field, T Value, U32 Position, U
   return (Value & ~Mask) | (gpu::shiftLeft(Field, Position & 0xff) & Mask);
 }
 
+template <class T> UNWARP_INLINE T extend(T Value, U32 Length) {
+  return extractField(Value, 0, Length < 32 ? Length : 32);
+}
+
+// Saturates A and B to fields of Bits, and shifts them into Rest from below.
+UNWARP_INLINE U32 packSaturated(S32 A, S32 B, U32 Rest, int Bits, bool Signed) {
+  const auto Field = [&](S32 X) { return packed::saturate(X, Bits, Signed) & lowBits<U32>(Bits); };
+  return gpu::shiftLeft(Rest, 2 * Bits) | Field(A) << Bits | Field(B);
+}
+
+// The modes of prmt are tables of four sets of selectors.
+UNWARP_VECTOR U32 permuteByTable(U32 A, U32 B, U32 Choice, U64 Table) {
+  return __byte_perm(A, B, U32(Table >> 16 * (Choice & 3)));
+}
+
 // Unlike __byte_perm, a selector's top bit spreads the sign of its byte.
 UNWARP_VECTOR U32 permute(U32 A, U32 B, U32 Selectors) {
   const U32 Bytes = __byte_perm(A, B, Selectors);
@@ -106,7 +121,26 @@ UNWARP_VECTOR U32 lookUpBits(U32 A, U32 B, U32 C, U32 Table) {
 
 template <class T> UNWARP_VECTOR T flush(T X) {
   using namespace math::detail;
-  return sizeof(T) == 4 && magnitude(X) < SmallestNormal<T> ? withSignOf(T(0), X) : X;
+  return magnitude(X) < SmallestNormal<T> ? withSignOf(T(0), X) : X;
+}
+// Of a 16-bit code with these bits for its exponent.
+UNWARP_VECTOR U32 flushCode(U32 Code, U32 Exponent) {
+  return Code & Exponent ? Code : Code & 0x8000;
+}
+UNWARP_VECTOR float finiteClamp(float X, float Largest) {
+  return math::detail::atLeast(math::detail::atMost(X, Largest), -Largest);
+}
+template <class T> UNWARP_VECTOR T lesser(T A, T B) { return math::detail::fmin(A, B); }
+template <class T> UNWARP_VECTOR T greater(T A, T B) { return math::detail::fmax(A, B); }
+// A result with the sign of a product of A and B.
+UNWARP_VECTOR float withSignOfBoth(float Size, float A, float B) {
+  using namespace math::detail;
+  return Size != Size ? Size : flipSign(Size, toBits(A) ^ toBits(B));
+}
+// Mode is to nearest with ties to even, or toward zero.
+UNWARP_VECTOR float toTensorFloat(float X, int Mode) {
+  const U32 Bits = as<U32>(X), Step = Mode == rounding::ToNearest ? 0xfff + (Bits >> 13 & 1) : 0;
+  return as<float>(X != X ? 0x7fffe000 : (Bits + Step) & 0xffffe000);
 }
 template <class T> UNWARP_VECTOR T unitClamp(T X) {
   return math::detail::atMost(X > 0 ? X : 0, T(1));
@@ -125,6 +159,13 @@ UNWARP_INLINE S64 videoField(U32 Value, int Position, int Bits, bool Signed) {
 UNWARP_INLINE S64 videoSaturate(S64 Value, int Bits, bool Signed) {
   const S64 Lowest = Signed ? -(S64(1) << (Bits - 1)) : 0;
   return (::max)((::min)(Value, Lowest + (S64(1) << Bits) - 1), Lowest);
+}
+UNWARP_INLINE S64 videoAverage(S64 A, S64 B) { return (A + B + (A + B >= 0)) >> 1; }
+UNWARP_PURE inline U32 videoMultiplyAdd(S64 A, S64 B, S64 C, int Shift, bool Saturates,
+                                        bool Signed) {
+  __extension__ const __int128 Sum = (__int128(A) * B + C) >> Shift;
+  const S64 Lowest = Signed ? -(S64(1) << 31) : 0, Highest = Lowest + 0xffffffff;
+  return U32(!Saturates ? Sum : Sum < Lowest ? Lowest : Sum > Highest ? Highest : Sum);
 }
 
 } // namespace unwarp::ptx

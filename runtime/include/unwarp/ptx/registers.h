@@ -22,9 +22,14 @@ using S32 = int;
 using U32 = unsigned;
 using S64 = long long;
 using U64 = unsigned long long;
+__extension__ using U128 = unsigned __int128;
 using F32 = float;
 using F64 = double;
 using Pred = bool;
+
+template <class T, int Count> struct alignas(Count * sizeof(T)) Several {
+  T Parts[Count];
+};
 
 template <class T> inline constexpr bool IsReal = false;
 template <> inline constexpr bool IsReal<float> = true;
@@ -82,6 +87,13 @@ UNWARP_INLINE void copy(U32 *To, const U32 *From, U32 Size, U32 Filled) {
   }
 }
 
+// One access to 16 aligned bytes, which programs count on not to be torn. The caller's own volatile
+// access tells the translator that other threads take part.
+UNWARP_OPAQUE inline void copyWhole(void *To, const void *From) {
+  typedef long long Whole __attribute__((vector_size(16)));
+  *static_cast<volatile Whole *>(To) = *static_cast<const volatile Whole *>(From);
+}
+
 UNWARP_INLINE U32 atomicAddPair(U32 *Address, U32 Values, bool Half) {
   const auto Add = [&](int Index) {
     const U32 Code = Values >> 16 * Index & 0xffff;
@@ -93,6 +105,16 @@ UNWARP_INLINE U32 atomicAddPair(U32 *Address, U32 Values, bool Half) {
 }
 
 UNWARP_OPAQUE unsigned multiprocessors();
+
+// Opens the block of an instruction that keeps subnormal values, whatever -ftz says.
+UNWARP_NEEDS_SUBNORMALS UNWARP_INLINE void keepSubnormals() {}
+
+// Tells which string an operand with the "C" constraint is.
+constexpr bool spells(const char *Text, const char *Wanted) {
+  for (; *Text && *Text == *Wanted; ++Text)
+    ++Wanted;
+  return *Text == *Wanted;
+}
 
 // Stands for a statement that has no translation. The translator reports the ones that a kernel
 // can reach, so only host code could run this.

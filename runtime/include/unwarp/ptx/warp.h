@@ -2,7 +2,7 @@
 #ifndef UNWARP_PTX_WARP_H
 #define UNWARP_PTX_WARP_H
 
-#include <unwarp/intrinsics/packed.h>
+#include <unwarp/matrix.h>
 #include <unwarp/ptx/registers.h>
 
 namespace unwarp::ptx {
@@ -35,53 +35,36 @@ UNWARP_INLINE Shuffled shuffle(ShuffleMode Mode, U32 Value, U32 Operand, U32 Bou
   return {primitive::shuffle(Mask, Value, U32(InRange ? Source : Own)), InRange};
 }
 
-// This lane's two elements of an 8x8 matrix, whose rows the lanes from 8 * Index point to.
-UNWARP_INLINE U32 loadMatrix(const char *OwnRow, U32 Index, bool Transposed) {
-  const char *Base = static_cast<const char *>(primitive::sharedBase());
-  const auto Row = [&](U32 Number) {
-    return Base + primitive::shuffle(~0u, U32(OwnRow - Base), 8 * Index + Number);
-  };
+// The lowest lane that takes part.
+UNWARP_INLINE U32 elect(U32 Mask) { return U32(__ffs(int(primitive::ballot(Mask, true))) - 1); }
+
+// The halves of a word that are this lane's in the transpose of an 8x8 matrix.
+UNWARP_INLINE U32 transpose(U32 Pair) {
+  const U32 Source = lane() % 4 * 8 + lane() / 8, Shift = lane() / 4 % 2 * 16;
+  const U32 Upper = primitive::shuffle(~0u, Pair, Source) >> Shift & 0xffff;
+  return Upper | primitive::shuffle(~0u, Pair, Source + 4) >> Shift << 16;
+}
+
+// Moves this lane's two elements of each of some 8x8 matrices. Eight lanes point to a matrix's
+// rows.
+template <bool Stores, int Count>
+UNWARP_INLINE void moveMatrices(U32 (&Pairs)[Count], char *OwnRow, bool Transposed) {
+  char *Base = static_cast<char *>(primitive::sharedBase());
+  const matrix::Published<U32, 1> Rows({U32(OwnRow - Base)});
   const U32 Group = lane() / 4, Member = lane() % 4;
-  U32 Pair = 0;
-  if (Transposed) {
-    const char *Upper = Row(2 * Member), *Lower = Row(2 * Member + 1);
-    Pair = *at<const U16>(Upper, 2 * Group) | U32(*at<const U16>(Lower, 2 * Group)) << 16;
-  } else {
-    Pair = *at<const U32>(Row(Group), 4 * Member);
+  for (int Index = 0; Index < Count; ++Index) {
+    const auto Element = [&](U32 Which) {
+      const U32 Own = 2 * Member + Which;
+      return at<U16>(Base + Rows.at(0, 8 * Index + (Transposed ? Own : Group)),
+                     2 * (Transposed ? Group : Own));
+    };
+    U16 *Low = Element(0), *High = Element(1);
+    if constexpr (Stores)
+      *Low = U16(Pairs[Index]), *High = U16(Pairs[Index] >> 16);
+    else
+      Pairs[Index] = *Low | U32(*High) << 16;
   }
-  primitive::warpSync(~0u);
-  return Pair;
-}
-
-enum Elements { Halves, Bfloats, TensorFloats, SignedBytes, UnsignedBytes };
-
-UNWARP_INLINE int addProducts(int Sum, U32 A, Elements OfA, U32 B, Elements OfB) {
-  return int(packed::dot(A, OfA == SignedBytes, 8, B, OfB == SignedBytes, Sum));
-}
-UNWARP_INLINE float addProducts(float Sum, U32 A, Elements OfA, U32 B, Elements /*OfB*/) {
-  using namespace narrow;
-  if (OfA == TensorFloats)
-    return Sum + decodeTensorFloat(A) * decodeTensorFloat(B);
-  if (OfA == Halves)
-    return Sum + decodeHalf(A) * decodeHalf(B) + decodeHalf(A >> 16) * decodeHalf(B >> 16);
-  return Sum + decodeBfloat(A) * decodeBfloat(B) + decodeBfloat(A >> 16) * decodeBfloat(B >> 16);
-}
-
-// Adds to a lane's four elements of a 16x8 product the part that one register of B covers.
-template <class Sum>
-UNWARP_INLINE void multiplyTile(Sum (&Sums)[4], U32 Top, U32 Bottom, Elements OfA, U32 B,
-                                Elements OfB) {
-  for (U32 Part = 0; Part < 4; ++Part) {
-    const U32 Row = lane() / 4 * 4 + Part, Column = lane() % 4 * 8 + Part;
-    const U32 Upper = primitive::shuffle(~0u, Top, Row),
-              Lower = primitive::shuffle(~0u, Bottom, Row);
-    const U32 Even = primitive::shuffle(~0u, B, Column),
-              Odd = primitive::shuffle(~0u, B, Column + 4);
-    Sums[0] = addProducts(Sums[0], Upper, OfA, Even, OfB);
-    Sums[1] = addProducts(Sums[1], Upper, OfA, Odd, OfB);
-    Sums[2] = addProducts(Sums[2], Lower, OfA, Even, OfB);
-    Sums[3] = addProducts(Sums[3], Lower, OfA, Odd, OfB);
-  }
+  Rows.release();
 }
 
 } // namespace unwarp::ptx

@@ -2,6 +2,7 @@
 #ifndef UNWARP_THREADS_BLOCK_H
 #define UNWARP_THREADS_BLOCK_H
 
+#include <unwarp/launch.h>
 #include <unwarp/primitives.h>
 
 UNWARP_INLINE void __syncthreads() { unwarp::primitive::barrier(); }
@@ -38,15 +39,45 @@ UNWARP_INLINE size_t __cvta_generic_to_shared(const void *P) {
 UNWARP_INLINE void *__cvta_shared_to_generic(size_t Offset) {
   return static_cast<char *>(unwarp::primitive::sharedBase()) + Offset;
 }
-UNWARP_INLINE size_t __cvta_generic_to_global(const void *P) { return uintptr_t(P); }
-UNWARP_INLINE void *__cvta_global_to_generic(size_t Bits) { return reinterpret_cast<void *>(Bits); }
+#define UNWARP_SPACE(space)                                                                        \
+  UNWARP_INLINE size_t __cvta_generic_to_##space(const void *P) { return uintptr_t(P); }           \
+  UNWARP_INLINE void *__cvta_##space##_to_generic(size_t Bits) {                                   \
+    return reinterpret_cast<void *>(Bits);                                                         \
+  }
+UNWARP_SPACE(global)
+UNWARP_SPACE(constant)
+UNWARP_SPACE(grid_constant)
+UNWARP_SPACE(local)
+#undef UNWARP_SPACE
 
 UNWARP_OVERRIDABLE void __nanosleep(unsigned Nanoseconds) { unwarp::primitive::pause(Nanoseconds); }
 UNWARP_INLINE long long clock64() { return (long long)unwarp::nanosecondClock(); }
 
+extern "C" {
+// NDEBUG hides the C library's declaration.
+void __assert_fail(const char *, const char *, unsigned, const char *) noexcept
+    __attribute__((noreturn));
+
+inline void __assertfail(const void *Condition, const void *File, unsigned Line,
+                         const void *Function, size_t /*CharacterSize*/) {
+#ifdef __UNWARP_PARSE__
+  __assert_fail
+#else
+  unwarp::assertFailedHere
+#endif
+      (static_cast<const char *>(Condition), static_cast<const char *>(File), Line,
+       static_cast<const char *>(Function));
+}
+}
+
 [[noreturn]] UNWARP_INLINE void __trap() { unwarp::primitive::trap(); }
 // Without a debugger attached, a GPU treats a breakpoint as a trap.
 UNWARP_INLINE void __brkpt() { unwarp::primitive::trap(); }
+// Performance counters count only under a profiler.
 UNWARP_INLINE void __prof_trigger(int) {}
+UNWARP_INLINE unsigned __pm0() { return 0; }
+UNWARP_INLINE unsigned __pm1() { return 0; }
+UNWARP_INLINE unsigned __pm2() { return 0; }
+UNWARP_INLINE unsigned __pm3() { return 0; }
 
 #endif

@@ -117,12 +117,31 @@ public:
   static UNWARP_INLINE dim3 block_index() { return thread_block::group_index(); }
   static UNWARP_INLINE dim3 dim_blocks() { return dim3(gridDim.x, gridDim.y, gridDim.z); }
   static UNWARP_INLINE dim3 group_dim() { return dim_blocks(); }
+  static UNWARP_INLINE unsigned long long cluster_rank() { return block_rank(); }
+  static UNWARP_INLINE unsigned long long num_clusters() { return num_blocks(); }
+  static UNWARP_INLINE dim3 cluster_index() { return block_index(); }
+  static UNWARP_INLINE dim3 dim_clusters() { return dim_blocks(); }
   static UNWARP_INLINE dim3 dim_threads() {
     return dim3(gridDim.x * blockDim.x, gridDim.y * blockDim.y, gridDim.z * blockDim.z);
   }
   static UNWARP_INLINE dim3 thread_index() {
     return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
                 blockIdx.z * blockDim.z + threadIdx.z);
+  }
+};
+
+// A launch with larger clusters fails, so a cluster is one block.
+class cluster_group : public thread_block {
+public:
+  static UNWARP_INLINE unsigned block_rank() { return 0; }
+  static UNWARP_INLINE unsigned num_blocks() { return 1; }
+  static UNWARP_INLINE dim3 block_index() { return dim3(0, 0, 0); }
+  static UNWARP_INLINE dim3 dim_blocks() { return dim3(1, 1, 1); }
+  static UNWARP_INLINE arrival_token barrier_arrive() { return {}; }
+  static UNWARP_INLINE void barrier_wait(arrival_token && = {}) { sync(); }
+  static UNWARP_INLINE unsigned query_shared_rank(const void *) { return 0; }
+  template <class T> static UNWARP_INLINE T *map_shared_rank(T *Address, int /*Rank*/) {
+    return Address;
   }
 };
 
@@ -210,6 +229,7 @@ template <unsigned MaxBlockSize>
 UNWARP_INLINE thread_block this_thread_block(block_tile_memory<MaxBlockSize> &) {
   return thread_block();
 }
+UNWARP_INLINE cluster_group this_cluster() { return cluster_group(); }
 UNWARP_INLINE grid_group this_grid() { return grid_group(); }
 UNWARP_INLINE coalesced_group coalesced_threads() {
   return coalesced_group(details::primitive::activeMask());
@@ -238,20 +258,28 @@ UNWARP_INLINE thread_group tiled_partition(const thread_group &Parent, unsigned 
   return thread_group(details::Kind::Tile, details::tileMask(Size), Size);
 }
 
+namespace details {
+
 // Parts are numbered by their first lanes.
-template <class Group, class Label>
-UNWARP_INLINE coalesced_group labeled_partition(const Group &Parent, Label Value) {
-  unsigned Part = details::primitive::match(Parent.mask(), details::warp::bitsOf(Value));
-  unsigned Leaders = details::primitive::ballot(Parent.mask(), details::warp::rankIn(Part) == 0);
-  return coalesced_group(Part, details::warp::count(Leaders & ((Part & -Part) - 1)),
-                         details::warp::count(Leaders));
+template <class Label> UNWARP_INLINE coalesced_group splitByLabel(unsigned Lanes, Label Value) {
+  unsigned Part = primitive::match(Lanes, warp::bitsOf(Value));
+  unsigned Leaders = primitive::ballot(Lanes, warp::rankIn(Part) == 0);
+  return coalesced_group(Part, warp::count(Leaders & ((Part & -Part) - 1)), warp::count(Leaders));
 }
 
-template <class Group>
-UNWARP_INLINE coalesced_group binary_partition(const Group &Parent, bool Predicate) {
-  unsigned Part = details::primitive::match(Parent.mask(), Predicate);
-  bool Whole = Part == Parent.mask();
-  return coalesced_group(Part, Whole ? 0 : Predicate, Whole ? 1 : 2);
+UNWARP_INLINE coalesced_group splitInTwo(unsigned Lanes, bool Predicate) {
+  unsigned Part = primitive::match(Lanes, Predicate);
+  return coalesced_group(Part, Part == Lanes ? 0 : Predicate, Part == Lanes ? 1 : 2);
+}
+
+} // namespace details
+
+template <class Label>
+UNWARP_INLINE coalesced_group labeled_partition(const coalesced_group &Parent, Label Value) {
+  return details::splitByLabel(Parent.mask(), Value);
+}
+UNWARP_INLINE coalesced_group binary_partition(const coalesced_group &Parent, bool Predicate) {
+  return details::splitInTwo(Parent.mask(), Predicate);
 }
 
 template <class Group, class Function, class... Arguments>

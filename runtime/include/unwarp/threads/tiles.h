@@ -144,6 +144,17 @@ UNWARP_INLINE thread_block_tile<Threads, Parent> tiled_partition(const Parent &W
   return thread_block_tile<Threads, Parent>(Whole);
 }
 
+template <class Label, unsigned Threads, class Parent>
+UNWARP_INLINE coalesced_group labeled_partition(const thread_block_tile<Threads, Parent> &Tile,
+                                                Label Value) {
+  return details::splitByLabel(Tile.mask(), Value);
+}
+template <unsigned Threads, class Parent>
+UNWARP_INLINE coalesced_group binary_partition(const thread_block_tile<Threads, Parent> &Tile,
+                                               bool Predicate) {
+  return details::splitInTwo(Tile.mask(), Predicate);
+}
+
 UNWARP_INLINE thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
 
 // Where CUDA 11 had large tiles.
