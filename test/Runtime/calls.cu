@@ -81,6 +81,9 @@ static void largeTransfers() {
   for (size_t I = 0; I < In.size(); ++I)
     Wrong += Out[I] != (I % Row >= 7 && I % Row < Row - 2 && I / Row < Rows - 1 ? 255 : In[I]);
   EXPECT(Wrong, 0);
+  // A single row needs no pitch.
+  OK(cudaMemcpy2D(Device, Pitch, In.data() + 5, 0, Row, 1, cudaMemcpyHostToDevice));
+  EXPECT(fetch(Device + 9), 14);
   OK(cudaFree(Device));
 }
 

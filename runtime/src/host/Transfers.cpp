@@ -146,8 +146,8 @@ CopyWork linearCopy(void *To, const void *From, size_t Bytes, cudaMemcpyKind Kin
 }
 
 cudaError_t copy2D(CopyWork Copy, cudaStream_t Handle, CallStyle Style) {
-  UNWARP_TRY(require(Copy.Size.empty() || (Copy.To.Pitch >= Copy.Size.RowBytes &&
-                                           Copy.From.Pitch >= Copy.Size.RowBytes),
+  UNWARP_TRY(require(Copy.Size.empty() || Copy.Size.Rows == 1 ||
+                         std::min(Copy.To.Pitch, Copy.From.Pitch) >= Copy.Size.RowBytes,
                      cudaErrorInvalidPitchValue));
   return submitCopy(std::move(Copy), Handle, Style);
 }
