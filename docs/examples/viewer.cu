@@ -16,22 +16,24 @@
 constexpr int width = 3840, height = 2160;
 
 // Two sources of waves, on a ground that turns red to the right and blue to the top.
-__global__ void paint(uchar4* pixels, float time) {
+__global__ void paint(uchar4 *pixels, float time) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   const float u = float(x - width / 2) / height, v = float(y - height / 2) / height;
   float wave = 0;
-  for (float source : {-0.25f, 0.25f}) wave += __sinf(70 * sqrtf((u - source) * (u - source) + v * v) - time);
+  for (float source : {-0.25f, 0.25f})
+    wave += __sinf(70 * sqrtf((u - source) * (u - source) + v * v) - time);
   pixels[y * width + x] = make_uchar4(x * 255 / width, 128 + 63 * wave, y * 255 / height, 255);
 }
 
 void check(cudaError_t status) {
-  if (status == cudaSuccess) return;
+  if (status == cudaSuccess)
+    return;
   std::fprintf(stderr, "viewer: %s\n", cudaGetErrorString(status));
   std::exit(1);
 }
 
 class Viewer {
- public:
+public:
   Viewer() {
     glGenBuffers(1, &buffer_);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_);
@@ -48,23 +50,23 @@ class Viewer {
   ~Viewer() { check(cudaGraphicsUnregisterResource(resource_)); }
 
   void draw(float time) {
-    void* pixels;
+    void *pixels;
     check(cudaGraphicsMapResources(1, &resource_));
     check(cudaGraphicsResourceGetMappedPointer(&pixels, nullptr, resource_));
-    paint<<<dim3(width / 32, height / 8), dim3(32, 8)>>>(static_cast<uchar4*>(pixels), time);
+    paint<<<dim3(width / 32, height / 8), dim3(32, 8)>>>(static_cast<uchar4 *>(pixels), time);
     check(cudaGraphicsUnmapResources(1, &resource_));
 
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, glutGet(GLUT_WINDOW_WIDTH), glutGet(GLUT_WINDOW_HEIGHT),
-                      GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, glutGet(GLUT_WINDOW_WIDTH),
+                      glutGet(GLUT_WINDOW_HEIGHT), GL_COLOR_BUFFER_BIT, GL_LINEAR);
   }
 
- private:
+private:
   GLuint buffer_, texture_, frame_;
   cudaGraphicsResource_t resource_;
 };
 
-bool save_window(const char* path) {
+bool save_window(const char *path) {
   const int columns = glutGet(GLUT_WINDOW_WIDTH), rows = glutGet(GLUT_WINDOW_HEIGHT);
   std::ofstream file(path, std::ios::binary);
   file << "P6\n" << columns << ' ' << rows << "\n255\n";
@@ -77,7 +79,7 @@ bool save_window(const char* path) {
   return file.flush().good();
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char **argv) {
   static bool is_open = true;
   glutInit(&argc, argv);
   glutInitDisplayMode(GLUT_DOUBLE);
@@ -92,11 +94,13 @@ int main(int argc, char** argv) {
   int frames = 0;
   for (glutMainLoopEvent(); is_open; glutMainLoopEvent()) {
     viewer.draw(0.2f * frames);
-    if (++frames == last) break;
+    if (++frames == last)
+      break;
     glutSwapBuffers();
   }
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  std::printf("%d frames of %d x %d, %.1f a second\n", frames, width, height, frames / taken.count());
+  std::printf("%d frames of %d x %d, %.1f a second\n", frames, width, height,
+              frames / taken.count());
   if (argc > 2 && !save_window(argv[2])) {
     std::perror(argv[2]);
     return 1;

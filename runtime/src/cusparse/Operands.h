@@ -131,7 +131,10 @@ struct Matrix {
   Index Stride = 0;
 
   cudaDataType type() const { return Elements.Type; }
-  Matrix transposed() const { return {Elements, Columns, Rows}; }
+  /// Only the sizes.
+  Matrix sizeAfter(Operation Op) const {
+    return Op == CUSPARSE_OPERATION_NON_TRANSPOSE ? *this : Matrix{Elements, Columns, Rows};
+  }
 };
 
 struct Dense : Matrix {

@@ -52,7 +52,7 @@ inline Status multiplyColumns(Context Handle, cudaDataType Type, Operation OpA, 
   UNWARP_TRY(given(Alpha, Beta));
   UNWARP_TRY(expect(A.Kind == CUSPARSE_MATRIX_TYPE_GENERAL || A.Rows == A.Columns,
                     "the matrix is not square"));
-  const Matrix Left = applied<Matrix>(OpA, A);
+  const Matrix Left = A.sizeAfter(OpA);
   const Dense Right = beforeOperation(OpB, B, Left.Columns, N, Ldb), Result(C, Left.Rows, N, Ldc);
   UNWARP_TRY(checkColumns(Right));
   UNWARP_TRY(checkColumns(Result));

@@ -169,7 +169,7 @@ Status checkProduct(Operation OpA, Operation OpB, const Matrix &A, const Matrix 
                     const Matrix &C) {
   UNWARP_TRY(checkOperation(OpA, A.type()));
   UNWARP_TRY(checkOperation(OpB, B.type()));
-  const Matrix Left = applied(OpA, A), Right = applied(OpB, B);
+  const Matrix Left = A.sizeAfter(OpA), Right = B.sizeAfter(OpB);
   return sizesAgree(Left.Rows == C.Rows && Left.Columns == Right.Rows &&
                     Right.Columns == C.Columns);
 }
