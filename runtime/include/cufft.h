@@ -85,6 +85,10 @@ cufftResult cufftMakePlanMany64(cufftHandle Handle, int Rank, long long *Sizes, 
                                 long long InStride, long long InDistance, long long *OutShape,
                                 long long OutStride, long long OutDistance, cufftType Type,
                                 long long Batch, size_t *WorkSize);
+cufftResult cufftGetSizeMany64(cufftHandle Handle, int Rank, long long *Sizes, long long *InShape,
+                               long long InStride, long long InDistance, long long *OutShape,
+                               long long OutStride, long long OutDistance, cufftType Type,
+                               long long Batch, size_t *WorkSize);
 
 /* Plans need no work area from the program. */
 cufftResult cufftGetSize(cufftHandle Handle, size_t *WorkSize);

@@ -32,6 +32,8 @@ UNWARP_CUFFT_CALLBACKS(D, cufftDoubleReal)
 
 cufftResult cufftXtSetCallback(cufftHandle Handle, void **Function, cufftXtCallbackType Type,
                                void **Context);
+cufftResult cufftXtSetCallbackSharedSize(cufftHandle Handle, cufftXtCallbackType Type,
+                                         size_t Bytes);
 cufftResult cufftXtClearCallback(cufftHandle Handle, cufftXtCallbackType Type);
 
 cufftResult cufftXtMakePlanMany(cufftHandle Handle, int Rank, long long *Sizes, long long *InShape,
@@ -39,6 +41,11 @@ cufftResult cufftXtMakePlanMany(cufftHandle Handle, int Rank, long long *Sizes, 
                                 long long *OutShape, long long OutStride, long long OutDistance,
                                 cudaDataType OutType, long long Batch, size_t *WorkSize,
                                 cudaDataType ComputeType);
+cufftResult cufftXtGetSizeMany(cufftHandle Handle, int Rank, long long *Sizes, long long *InShape,
+                               long long InStride, long long InDistance, cudaDataType InType,
+                               long long *OutShape, long long OutStride, long long OutDistance,
+                               cudaDataType OutType, long long Batch, size_t *WorkSize,
+                               cudaDataType ComputeType);
 cufftResult cufftXtExec(cufftHandle Handle, void *In, void *Out, int Direction);
 
 UNWARP_END_C

@@ -8,14 +8,17 @@
 #include <unwarp/float_mode.h>
 
 #include <algorithm>
+#include <bit>
 
 using namespace unwarp::fft;
 
 namespace {
 
 struct Plan {
-  /// Null until the handle is given a shape. Work that is still queued shares it.
-  std::shared_ptr<const Transform> Planned;
+  /// Absent until the handle is given a shape.
+  std::optional<Transform> Planned;
+  /// Work that is still queued shares it.
+  std::shared_ptr<const Executor> Prepared;
   cudaStream_t Stream = nullptr;
   Callback Load, Store;
 };
@@ -32,6 +35,7 @@ template <class Int> struct Description {
   Int InStride = 1, InDistance = 0;
   const Int *OutShape = nullptr;
   Int OutStride = 1, OutDistance = 0;
+  bool IsHalf = false;
 
   Shape shapeOf(const Int *Given) const {
     Shape Padded = {1, 1, 1};
@@ -51,6 +55,8 @@ template <class Int> struct Description {
       Elements *= Size > 0 ? double(Size) : 0;
     if (Elements == 0 || Elements > 0x1p48)
       return CUFFT_INVALID_SIZE;
+    if (IsHalf && !std::ranges::all_of(shapeOf(Sizes), std::has_single_bit<uint64_t>))
+      return CUFFT_NOT_SUPPORTED;
     return isStrided() && (InStride < 1 || OutStride < 1 || InDistance < 0 || OutDistance < 0)
                ? CUFFT_INVALID_VALUE
                : CUFFT_SUCCESS;
@@ -60,14 +66,11 @@ template <class Int> struct Description {
   bool isStrided() const { return InShape && OutShape; }
 
   Transform build() const {
-    const unwarp::DeviceFloatMode Arithmetic;
-    Transform Built{Type, shapeOf(Sizes), Batch, std::nullopt, std::nullopt};
+    Transform Built{Type, shapeOf(Sizes), Batch, std::nullopt, std::nullopt, IsHalf};
     if (isStrided()) {
       Built.InLayout = {shapeOf(InShape), InStride, InDistance};
       Built.OutLayout = {shapeOf(OutShape), OutStride, OutDistance};
     }
-    for (const long long Size : Built.Sizes)
-      Built.Lines.emplace_back(Size);
     return Built;
   }
 };
@@ -85,7 +88,9 @@ cufftResult makePlan(cufftHandle Handle, const Description<Int> &Wanted, size_t 
     return CUFFT_INVALID_PLAN;
   UNWARP_TRY(Wanted.check());
   try {
-    Found->Planned = std::make_shared<Transform>(Wanted.build());
+    const unwarp::DeviceFloatMode Arithmetic;
+    Found->Prepared = prepare(Wanted.build());
+    Found->Planned = Wanted.build();
   } catch (const std::bad_alloc &) {
     return CUFFT_ALLOC_FAILED;
   }
@@ -100,7 +105,7 @@ cufftResult createPlan(cufftHandle *Handle, const Description<int> &Wanted) {
   return Status;
 }
 
-cufftResult estimate(const Description<int> &Wanted, size_t *WorkSize) {
+template <class Int = int> cufftResult estimate(const Description<Int> &Wanted, size_t *WorkSize) {
   UNWARP_TRY(Wanted.check());
   return reportWorkSize(WorkSize);
 }
@@ -123,20 +128,24 @@ cufftResult run(cufftHandle Handle, std::optional<cufftType> Type, void *In, voi
     return CUFFT_INVALID_VALUE;
   const Execution Call = {In, Out, Direction == CUFFT_INVERSE, Found->Load, Found->Store};
   return unwarp::submit("cuFFT", Found->Stream,
-                        [Shared = Found->Planned, Call] { execute(*Shared, Call); })
+                        [Shared = Found->Prepared, Call] { Shared->execute(Call); })
              ? CUFFT_SUCCESS
              : CUFFT_EXEC_FAILED;
 }
 
-cufftResult setCallback(cufftHandle Handle, cufftXtCallbackType Type, Callback Given) {
+/// Calls `Change` with the plan's callback of this type.
+template <class Function>
+cufftResult changeCallback(cufftHandle Handle, cufftXtCallbackType Type, Function Change) {
   const std::shared_ptr<Plan> Found = Plans::find(Handle);
   if (!Found || !Found->Planned)
     return CUFFT_INVALID_PLAN;
   const Transform &Planned = *Found->Planned;
+  if (Planned.IsHalf)
+    return CUFFT_NOT_SUPPORTED;
   if (Type == (Planned.fromReal() ? CUFFT_CB_LD_REAL : CUFFT_CB_LD_COMPLEX) + Planned.isDouble())
-    Found->Load = Given;
+    Change(Found->Load);
   else if (Type == (Planned.toReal() ? CUFFT_CB_ST_REAL : CUFFT_CB_ST_COMPLEX) + Planned.isDouble())
-    Found->Store = Given;
+    Change(Found->Store);
   else
     return CUFFT_INVALID_TYPE;
   return CUFFT_SUCCESS;
@@ -148,7 +157,9 @@ std::optional<cufftType> typeBetween(cudaDataType In, cudaDataType Out) {
     cufftType Type;
   } Table[] = {{CUDA_R_32F, CUDA_C_32F, CUFFT_R2C}, {CUDA_C_32F, CUDA_R_32F, CUFFT_C2R},
                {CUDA_C_32F, CUDA_C_32F, CUFFT_C2C}, {CUDA_R_64F, CUDA_C_64F, CUFFT_D2Z},
-               {CUDA_C_64F, CUDA_R_64F, CUFFT_Z2D}, {CUDA_C_64F, CUDA_C_64F, CUFFT_Z2Z}};
+               {CUDA_C_64F, CUDA_R_64F, CUFFT_Z2D}, {CUDA_C_64F, CUDA_C_64F, CUFFT_Z2Z},
+               {CUDA_R_16F, CUDA_C_16F, CUFFT_R2C}, {CUDA_C_16F, CUDA_R_16F, CUFFT_C2R},
+               {CUDA_C_16F, CUDA_C_16F, CUFFT_C2C}};
   for (const auto &Row : Table)
     if (Row.In == In && Row.Out == Out)
       return Row.Type;
@@ -213,27 +224,31 @@ UNWARP_PLANNERS(Many,
                 Rank, Sizes, Type, Batch, InShape, InStride, InDistance, OutShape, OutStride,
                 OutDistance)
 
-cufftResult cufftMakePlanMany64(cufftHandle Handle, int Rank, long long *Sizes, long long *InShape,
-                                long long InStride, long long InDistance, long long *OutShape,
-                                long long OutStride, long long OutDistance, cufftType Type,
-                                long long Batch, size_t *WorkSize) {
-  return makePlan<long long>(
-      Handle,
-      {Rank, Sizes, Type, Batch, InShape, InStride, InDistance, OutShape, OutStride, OutDistance},
-      WorkSize);
-}
-
-cufftResult cufftXtMakePlanMany(cufftHandle Handle, int Rank, long long *Sizes, long long *InShape,
-                                long long InStride, long long InDistance, cudaDataType InType,
-                                long long *OutShape, long long OutStride, long long OutDistance,
-                                cudaDataType OutType, long long Batch, size_t *WorkSize,
-                                cudaDataType /*ComputeType*/) {
-  const std::optional<cufftType> Type = typeBetween(InType, OutType);
-  if (!Type)
-    return CUFFT_NOT_SUPPORTED;
-  return cufftMakePlanMany64(Handle, Rank, Sizes, InShape, InStride, InDistance, OutShape,
-                             OutStride, OutDistance, *Type, Batch, WorkSize);
-}
+#define UNWARP_WIDE_PLANNERS(Make, Size, Parameters, Type, IsHalf)                                 \
+  cufftResult Make(cufftHandle Handle, int Rank, long long *Sizes, long long *InShape,             \
+                   long long InStride, long long InDistance, UNWARP_LIST Parameters) {             \
+    return Type ? makePlan(Handle, UNWARP_WIDE_PLAN(Type, IsHalf), WorkSize)                       \
+                : CUFFT_NOT_SUPPORTED;                                                             \
+  }                                                                                                \
+  cufftResult Size(cufftHandle Handle, int Rank, long long *Sizes, long long *InShape,             \
+                   long long InStride, long long InDistance, UNWARP_LIST Parameters) {             \
+    UNWARP_TRY(checkHandle(Handle));                                                               \
+    return Type ? estimate(UNWARP_WIDE_PLAN(Type, IsHalf), WorkSize) : CUFFT_NOT_SUPPORTED;        \
+  }
+#define UNWARP_WIDE_PLAN(Type, IsHalf)                                                             \
+  Description<long long> {                                                                         \
+    Rank, Sizes, *Type, Batch, InShape, InStride, InDistance, OutShape, OutStride, OutDistance,    \
+        IsHalf                                                                                     \
+  }
+UNWARP_WIDE_PLANNERS(cufftMakePlanMany64, cufftGetSizeMany64,
+                     (long long *OutShape, long long OutStride, long long OutDistance,
+                      cufftType Type, long long Batch, size_t *WorkSize),
+                     std::optional(Type), false)
+UNWARP_WIDE_PLANNERS(cufftXtMakePlanMany, cufftXtGetSizeMany,
+                     (cudaDataType InType, long long *OutShape, long long OutStride,
+                      long long OutDistance, cudaDataType OutType, long long Batch,
+                      size_t *WorkSize, cudaDataType),
+                     typeBetween(InType, OutType), InType == CUDA_C_16F || OutType == CUDA_C_16F)
 
 cufftResult cufftGetSize(cufftHandle Handle, size_t *WorkSize) {
   UNWARP_TRY(checkHandle(Handle));
@@ -272,9 +287,19 @@ cufftResult cufftXtSetCallback(cufftHandle Handle, void **Function, cufftXtCallb
                                void **Context) {
   if (!Function)
     return CUFFT_INVALID_VALUE;
-  return setCallback(Handle, Type, {*Function, Context ? *Context : nullptr});
+  return changeCallback(Handle, Type, [&](Callback &Own) {
+    Own = {*Function, Context ? *Context : nullptr, Own.SharedBytes};
+  });
+}
+
+cufftResult cufftXtSetCallbackSharedSize(cufftHandle Handle, cufftXtCallbackType Type,
+                                         size_t Bytes) {
+  constexpr size_t Most = 16384;
+  return Bytes > Most
+             ? CUFFT_ALLOC_FAILED
+             : changeCallback(Handle, Type, [&](Callback &Own) { Own.SharedBytes = Bytes; });
 }
 
 cufftResult cufftXtClearCallback(cufftHandle Handle, cufftXtCallbackType Type) {
-  return setCallback(Handle, Type, {});
+  return changeCallback(Handle, Type, [](Callback &Own) { Own = {}; });
 }

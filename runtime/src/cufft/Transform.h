@@ -1,11 +1,10 @@
 // A batch of transforms of up to three dimensions, in cuFFT's layouts.
 #pragma once
 
-#include "Line.h"
-
 #include <cufft.h>
 
 #include <array>
+#include <memory>
 #include <optional>
 
 namespace unwarp::fft {
@@ -21,6 +20,7 @@ struct Layout {
 
 struct Callback {
   void *Function = nullptr, *Context = nullptr;
+  size_t SharedBytes = 0;
 };
 
 struct Transform {
@@ -29,8 +29,8 @@ struct Transform {
   long long Batch;
   /// Absent where the data is packed.
   std::optional<Layout> InLayout, OutLayout;
-  /// One for each axis.
-  std::vector<Line> Lines = {};
+  /// Stored in half precision, and computed in single.
+  bool IsHalf = false;
 
   bool isDouble() const { return Type == CUFFT_D2Z || Type == CUFFT_Z2D || Type == CUFFT_Z2Z; }
   bool fromReal() const { return Type == CUFFT_R2C || Type == CUFFT_D2Z; }
@@ -43,6 +43,12 @@ struct Execution {
   Callback Load, Store;
 };
 
-void execute(const Transform &Planned, const Execution &Call);
+class Executor {
+public:
+  virtual ~Executor() = default;
+  virtual void execute(const Execution &Call) const = 0;
+};
+
+std::shared_ptr<const Executor> prepare(const Transform &Planned);
 
 } // namespace unwarp::fft
