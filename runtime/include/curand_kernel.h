@@ -7,7 +7,7 @@
 #include <curand.h>
 #include <device_launch_parameters.h>
 #include <string.h>
-#include <unwarp/curand/distributions.h>
+#include <unwarp/curand/poisson.h>
 
 #include <unwarp/api/leave.h>
 

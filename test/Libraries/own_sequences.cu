@@ -1,4 +1,4 @@
-// The generators whose numbers differ from a GPU's have the properties that users rely on.
+// cuRAND's distributions stay optimized in kernels, and have the properties that users rely on.
 // RUN: %unwarp -Ofc=max -Werror=unoptimized %s -lcurand -o %t && %t | FileCheck %s
 #include <curand_kernel.h>
 #include <curand_mtgp32_host.h>
@@ -51,7 +51,7 @@ int main() {
   moments("MTGP32", shared, 0x1p31, 0x1p64 / 12);
   int different = 0;
   for (int i = 0; i < count / 8; i++)
-    different += shared[i] != words[192 * i + 1];
+    different += shared[i] != words[192 * 256 * (i / 256) + 256 + i % 256];
   printf("different %d\n", different);
   // CHECK: MTGP32: mean 1 variance 1
   // CHECK: different 0

@@ -1,4 +1,4 @@
-find_path(UNWARP_SOBOL_INCLUDE_DIR boost/random/detail/sobol_table.hpp REQUIRED)
-
-unwarp_add_cuda_library(curand Generator.cpp Pseudo.cpp Sobol.cpp)
-target_include_directories(unwarp_curand SYSTEM PRIVATE ${UNWARP_SOBOL_INCLUDE_DIR})
+unwarp_add_cuda_library(curand Generator.cpp Mt19937.cpp Poisson.cpp Pseudo.cpp Sobol.cpp)
+# The assembler includes the table.
+set_source_files_properties(Sobol.cpp PROPERTIES COMPILE_OPTIONS -Wa,-I${CMAKE_CURRENT_SOURCE_DIR}
+                            OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/joe_kuo_6.bin)

@@ -1,7 +1,7 @@
 // Where a host generator's numbers come from.
 #pragma once
 
-#include <curand.h>
+#include "Poisson.h"
 
 #include <memory>
 #include <variant>
@@ -21,7 +21,7 @@ template <class T> struct Normal {
 };
 struct Poisson {
   unsigned *Output;
-  std::shared_ptr<const curandDiscreteDistribution_st> Table;
+  std::shared_ptr<const PoissonTable> Table;
 };
 
 using Request = std::variant<Bits<unsigned>, Bits<unsigned long long>, Uniform<float>,
@@ -46,7 +46,6 @@ public:
 std::shared_ptr<Engine> makePseudoEngine(const Settings &Chosen);
 std::shared_ptr<Engine> makeSobolEngine(const Settings &Chosen);
 
-/// As many as Boost.Random has direction numbers for.
-extern const unsigned SobolDimensions;
+constexpr unsigned SobolDimensions = 20'000;
 
 } // namespace unwarp::random

@@ -3,11 +3,6 @@
 
 #include "library/Library.h"
 
-#include <curand_kernel.h>
-
-#include <numeric>
-#include <vector>
-
 using namespace unwarp::random;
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -33,12 +28,16 @@ struct curandGenerator_st {
     if (Order == CURAND_ORDERING_PSEUDO_SEEDED)
       return isXorwow();
     if (Order == CURAND_ORDERING_PSEUDO_DYNAMIC)
-      return !OnHost;
+      return !OnHost && Chosen.Type != CURAND_RNG_PSEUDO_MT19937;
+    if (Order == CURAND_ORDERING_PSEUDO_BEST)
+      return !OnHost || Chosen.Type != CURAND_RNG_PSEUDO_MT19937;
     return Order >= CURAND_ORDERING_PSEUDO_BEST && Order <= CURAND_ORDERING_PSEUDO_LEGACY;
   }
 
   /// A new seed carries on from the offset, which cuRAND advances by whole turns of a state.
   void advance(size_t Positions) {
+    if (isTwister())
+      return;
     const unsigned Span = Chosen.Type == CURAND_RNG_PSEUDO_PHILOX4_32_10 ? 4 : 1;
     Chosen.Offset += (Position % Span + Positions) / Span;
     Position += Positions;
@@ -55,20 +54,6 @@ struct curandGenerator_st {
 namespace {
 
 constexpr double LargestLambda = 400'000;
-
-struct PoissonTable : curandDiscreteDistribution_st {
-  explicit PoissonTable(double Lambda) {
-    const double Spread = poissonSpread(Lambda);
-    First = unsigned(std::max(0.0, Lambda - Spread));
-    Size = unsigned(Lambda + Spread) - First + 1;
-    for (unsigned K = First; K < First + Size; ++K)
-      Sums.push_back(poissonMass(Lambda, K));
-    std::partial_sum(Sums.begin(), Sums.end(), Sums.begin());
-    Cumulative = Sums.data();
-  }
-
-  std::vector<double> Sums;
-};
 
 curandStatus_t createGenerator(curandGenerator_t *Generator, curandRngType_t Type, bool OnHost) {
   if (!Generator)
@@ -152,7 +137,10 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t Generator,
                                                   unsigned long long Seed) {
   if (!Generator)
     return CURAND_STATUS_NOT_INITIALIZED;
-  return Generator->isQuasi() ? CURAND_STATUS_TYPE_ERROR : Generator->change(&Settings::Seed, Seed);
+  if (Generator->isQuasi())
+    return CURAND_STATUS_TYPE_ERROR;
+  return Seed == Generator->Chosen.Seed ? CURAND_STATUS_SUCCESS
+                                        : Generator->change(&Settings::Seed, Seed);
 }
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t Generator, unsigned long long Offset) {
@@ -214,7 +202,11 @@ curandStatus_t curandGeneratePoisson(curandGenerator_t Generator, unsigned *Outp
                                      double Lambda) {
   if (!(Lambda > 0 && Lambda <= LargestLambda))
     return CURAND_STATUS_OUT_OF_RANGE;
-  return generate(Generator, Poisson{Output, std::make_shared<PoissonTable>(Lambda)}, Count);
+  if (!Generator)
+    return CURAND_STATUS_NOT_INITIALIZED;
+  const PoissonMethod Method = choosePoissonMethod(Generator->Chosen.Type, Lambda);
+  return generate(Generator, Poisson{Output, std::make_shared<PoissonTable>(Lambda, Method)},
+                  Count);
 }
 
 curandStatus_t curandCreatePoissonDistribution(double Lambda, curandDiscreteDistribution_t *Table) {
@@ -222,7 +214,7 @@ curandStatus_t curandCreatePoissonDistribution(double Lambda, curandDiscreteDist
     return CURAND_STATUS_NOT_INITIALIZED;
   if (!(Lambda > 0 && Lambda <= LargestLambda))
     return CURAND_STATUS_OUT_OF_RANGE;
-  *Table = new PoissonTable(Lambda);
+  *Table = new PoissonTable(Lambda, choosePoissonMethod(CURAND_RNG_PSEUDO_DEFAULT, Lambda));
   return CURAND_STATUS_SUCCESS;
 }
 

@@ -4,7 +4,6 @@
 #include <unwarp/parallel/loop.h>
 
 #include <mutex>
-#include <random>
 #include <vector>
 
 #include <curand_mtgp32_host.h>
@@ -24,13 +23,6 @@ unsigned curand(Mtgp32 *From) {
   return Word;
 }
 
-// NOLINTNEXTLINE(bugprone-random-generator-seed): start() seeds it
-struct Mt19937 {
-  std::mt19937 State;
-};
-
-unsigned curand(Mt19937 *From) { return From->State(); }
-
 template <class State>
 void start(State &Fresh, unsigned long long Seed, Index Rank, unsigned long long Skipped) {
   curand_init(Seed, Rank, Skipped, &Fresh);
@@ -43,60 +35,89 @@ void start(Mtgp32 &Fresh, unsigned long long Seed, Index Rank, unsigned long lon
   Fresh.State = seedMtgp32(mtgp32dc_params_fast_11213, &Tables, int(Rank), Seed);
 }
 
-void start(Mt19937 &Fresh, unsigned long long Seed, Index Rank, unsigned long long /*Skipped*/) {
-  std::seed_seq Words{unsigned(Seed), unsigned(Seed >> 32), unsigned(Rank)};
-  Fresh.State.seed(Words);
-}
+template <class State> class Starter {
+public:
+  explicit Starter(const Settings &Chosen) : Chosen(Chosen) {}
+
+  /// Starts all states at once, each at its first turn that is not before `Turn`.
+  void cover(std::vector<State> &States, Index Size, unsigned long long Turn, Index Span,
+             size_t /*Count*/) const {
+    if (!States.empty())
+      return;
+    States.resize(Size);
+    parallel::forEach(Size, 64, [&](Index Rank) {
+      const unsigned long long Skipped = (Turn / Size + (Rank < Index(Turn % Size))) * Span;
+      if (Chosen.Order == CURAND_ORDERING_PSEUDO_SEEDED)
+        start(States[Rank], Chosen.Seed + Rank * SeedSpacing, 0, Skipped);
+      else
+        start(States[Rank], Chosen.Seed, Rank, Skipped);
+    });
+  }
+
+private:
+  static constexpr Index SeedSpacing = 3'133'713;
+
+  Settings Chosen;
+};
+
+template <> class Starter<Mt19937> : Mt19937Starter {
+public:
+  explicit Starter(const Settings &Chosen) : Mt19937Starter(unsigned(Chosen.Seed)) {}
+
+  /// Starts only the states that the next `Count` values reach, since each takes a long jump.
+  void cover(std::vector<Mt19937> &States, Index Size, unsigned long long Turn, Index Span,
+             size_t Count) {
+    const size_t Started = States.size(), Reached = Turn + Count / Span + 1;
+    States.resize(std::clamp<size_t>((Reached / Chain + 1) * Chain, Started, Size));
+    start(std::span(States).subspan(Started));
+  }
+};
 
 template <class Kind> constexpr bool IsNormal = false;
 template <class T> constexpr bool IsNormal<Normal<T>> = true;
 
 template <class State> class Interleaved final : public Engine {
   static constexpr bool IsPhilox = std::is_same_v<State, curandStatePhilox4_32_10>;
+  static constexpr bool IsMt19937 = std::is_same_v<State, Mt19937>;
   /// How many positions of the sequence a state fills in its turn.
-  static constexpr Index Span = IsPhilox ? 4 : 1;
+  static constexpr Index Span = IsPhilox                        ? 4
+                                : IsMt19937                     ? 8
+                                : std::is_same_v<State, Mtgp32> ? 256
+                                                                : 1;
 
 public:
   Interleaved(const Settings &Chosen, Index Count)
-      : Seed(Chosen.Seed), Position(Chosen.Offset), Size(Count) {}
+      : Seeds(Chosen), Position(Chosen.Offset), Size(Count) {}
 
   void fill(const Request &Wanted, size_t Count) override {
     const std::lock_guard Lock(Mutex);
-    if (States.empty())
-      startAll();
+    Seeds.cover(States, Size, Position / Span, Span, Count);
     std::visit([&](const auto &Kind) { write(Kind, Index(Count)); }, Wanted);
   }
 
 private:
   Index nextState() const { return Index(Position / Span % Size); }
 
-  void startAll() {
-    States.resize(Size);
-    parallel::forEach(Size, 64, [&](Index Rank) {
-      start(States[Rank], Seed, Rank, (Position / Span / Size + (Rank < nextState())) * Span);
-    });
-  }
-
   template <class Kind> void write(const Kind &Wanted, Index Count) {
-    constexpr Index PerTurn = IsPhilox ? 4 : IsNormal<Kind> && MakesPairs<State> ? 2 : 1;
+    constexpr Index PerTurn = Span > 1 ? Span : IsNormal<Kind> && MakesPairs<State> ? 2 : 1;
     // The last call may have ended within a turn, which is then taken again.
     const Index Skipped = Index(Position % Span), First = nextState();
     const Index Turns = (Skipped + Count + PerTurn - 1) / PerTurn;
-    parallel::forRanges(std::min(Turns, Size), std::max<Index>(16, 4096 * Size / Turns),
-                        [&](Index Low, Index High) {
-                          for (Index Round = 0; Round + Low < Turns; Round += Size)
-                            for (Index Turn = Round + Low, End = std::min(Round + High, Turns);
-                                 Turn < End; ++Turn) {
-                              const Index Rank = First + Turn - Round,
-                                          Place = Turn * PerTurn - Skipped;
-                              State &Own = States[Rank < Size ? Rank : Rank - Size];
-                              if (Place >= 0 && Place + PerTurn <= Count)
-                                for (Index I = 0; I < PerTurn; ++I)
-                                  Wanted.Output[Place + I] = variate(Own, Wanted);
-                              else
-                                writePart(Wanted, Own, Place, Count);
-                            }
-                        });
+    parallel::forRanges(
+        std::min(Turns, Size), std::max<Index>(16 / Span + 1, 4096 / Span * Size / Turns),
+        [&](Index Low, Index High) {
+          for (Index Round = 0; Round + Low < Turns; Round += Size)
+            for (Index Turn = Round + Low, End = std::min(Round + High, Turns); Turn < End;
+                 ++Turn) {
+              const Index Rank = First + Turn - Round, Place = Turn * PerTurn - Skipped;
+              State &Own = States[Rank < Size ? Rank : Rank - Size];
+              if (Place >= 0 && Place + PerTurn <= Count)
+                for (Index I = 0; I < PerTurn; ++I)
+                  Wanted.Output[Place + I] = variate(Own, Wanted);
+              else
+                writePart(Wanted, Own, Place, Count);
+            }
+        });
     Position += Count * Span / PerTurn;
   }
 
@@ -112,7 +133,8 @@ private:
   }
 
   std::mutex Mutex;
-  unsigned long long Seed, Position;
+  Starter<State> Seeds;
+  unsigned long long Position;
   Index Size;
   std::vector<State> States;
 };
@@ -127,9 +149,10 @@ std::shared_ptr<Engine> makePseudoEngine(const Settings &Chosen) {
   case CURAND_RNG_PSEUDO_PHILOX4_32_10:
     return std::make_shared<Interleaved<curandStatePhilox4_32_10>>(Chosen, 65536);
   case CURAND_RNG_PSEUDO_MTGP32:
-    return std::make_shared<Interleaved<Mtgp32>>(Chosen, 192);
+    return std::make_shared<Interleaved<Mtgp32>>(
+        Chosen, Chosen.Order == CURAND_ORDERING_PSEUDO_LEGACY ? 64 : 192);
   case CURAND_RNG_PSEUDO_MT19937:
-    return std::make_shared<Interleaved<Mt19937>>(Chosen, 192);
+    return std::make_shared<Interleaved<Mt19937>>(Chosen, 8192);
   default:
     return std::make_shared<Interleaved<curandStateXORWOW>>(Chosen, 4096);
   }

@@ -1,36 +1,50 @@
 // Sobol sequences, on the direction numbers of Joe and Kuo ("Constructing Sobol sequences with
-// better two-dimensional projections", 2008) as Boost.Random packages them.
+// better two-dimensional projections", 2008).
 #include "Variates.h"
 #include "support/ProcessWide.h"
 
 #include <unwarp/parallel/loop.h>
 
-#include <boost/random/detail/sobol_table.hpp>
-
 #include <atomic>
 #include <bit>
 #include <random>
 
+// scripts/pack_sobol.py describes this file.
+asm(".pushsection .rodata\nPackedJoeKuo: .incbin \"joe_kuo_6.bin\"\n.popsection");
+extern "C" [[gnu::visibility("hidden")]] const unsigned char PackedJoeKuo[];
+
 namespace unwarp::random {
-
-using JoeKuo = boost::random::detail::qrng_tables::sobol;
-constexpr unsigned SobolDimensions = JoeKuo::max_dimension;
-
 namespace {
+
+class ParameterReader {
+public:
+  unsigned polynomial() { return take(19); }
+  unsigned initialNumber(int Index) { return take(Index) << 1 | 1; }
+
+private:
+  unsigned take(int Bits) {
+    unsigned Value = 0;
+    for (int Bit = 0; Bit < Bits; ++Bit, ++Position)
+      Value |= (PackedJoeKuo[Position / 8] >> Position % 8 & 1) << Bit;
+    return Value;
+  }
+
+  size_t Position = 0;
+};
 
 template <class Word> constexpr int WordBits = 8 * sizeof(Word);
 
 /// Extends the initial numbers by the recurrence of the dimension's primitive polynomial.
-template <class Word> void computeDirections(unsigned Dimension, Word (&V)[WordBits<Word>]) {
-  const unsigned Polynomial = Dimension ? JoeKuo::polynomial(Dimension - 1) : 0;
+template <class Word>
+void computeDirections(unsigned Dimension, ParameterReader &Next, Word (&V)[WordBits<Word>]) {
+  const unsigned Polynomial = Dimension ? Next.polynomial() : 0;
   const int Degree = Dimension ? int(std::bit_width(Polynomial)) - 1 : WordBits<Word>;
   for (int I = 0; I < Degree; ++I)
-    V[I] = Word(Dimension ? JoeKuo::minit(Dimension - 1, I) : 1) << (WordBits<Word> - 1 - I);
+    V[I] = Word(Dimension ? Next.initialNumber(I) : 1) << (WordBits<Word> - 1 - I);
   for (int I = Degree; I < WordBits<Word>; ++I) {
     V[I] = V[I - Degree] >> Degree;
     for (int Lag = 1; Lag <= Degree; ++Lag)
-      if (Polynomial >> (Degree - Lag) & 1)
-        V[I] ^= V[I - Lag];
+      V[I] ^= V[I - Lag] & -Word(Polynomial >> (Degree - Lag) & 1);
   }
 }
 
@@ -42,7 +56,7 @@ template <class Word> Word scramble(unsigned Dimension, Word (&V)[WordBits<Word>
   for (Word Digit = 1; Digit; Digit <<= 1) {
     const Word Flipped = Digit | (Word(Random()) & (Digit - 1));
     for (int I = 0; I < WordBits<Word>; ++I)
-      Scrambled[I] ^= V[I] & Digit ? Flipped : 0;
+      Scrambled[I] ^= Flipped & -(V[I] >> std::countr_zero(Digit) & 1);
   }
   std::ranges::copy(Scrambled, V);
   return Word(Random());
@@ -53,8 +67,9 @@ template <class Word, bool Scrambled> struct DirectionTable {
   Word Shifts[SobolDimensions] = {};
 
   DirectionTable() {
+    ParameterReader Parameters;
     for (unsigned Dimension = 0; Dimension < SobolDimensions; ++Dimension) {
-      computeDirections(Dimension, Vectors[Dimension]);
+      computeDirections(Dimension, Parameters, Vectors[Dimension]);
       if (Scrambled)
         Shifts[Dimension] = scramble(Dimension, Vectors[Dimension]);
     }

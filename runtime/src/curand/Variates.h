@@ -2,8 +2,7 @@
 #pragma once
 
 #include "Engine.h"
-
-#include <curand_kernel.h>
+#include "Mt19937.h"
 
 namespace unwarp::random {
 
@@ -27,6 +26,14 @@ inline double variate(curandStatePhilox4_32_10 &From, const Uniform<double> &) {
   return toDouble(Low, curand(&From));
 }
 
+inline float variate(Mt19937 &From, const Uniform<float> &) {
+  return float(toOpenDouble(curand(&From)));
+}
+
+inline double variate(Mt19937 &From, const Uniform<double> &) {
+  return toOpenDouble(curand(&From));
+}
+
 template <class State> float variate(State &From, const Normal<float> &Wanted) {
   return shape(Wanted, curand_normal(&From));
 }
@@ -36,7 +43,13 @@ template <class State> double variate(State &From, const Normal<double> &Wanted)
 }
 
 template <class State> unsigned variate(State &From, const Poisson &Wanted) {
-  return sample(*Wanted.Table, curand_uniform_double(&From));
+  const PoissonTable &Table = *Wanted.Table;
+  if (Table.Method == PoissonMethod::Normal && std::is_same_v<State, Mt19937>)
+    return unsigned(float(Table.Mean) + std::sqrt(float(Table.Mean)) * curand_normal(&From) + 0.5F);
+  if (Table.Method == PoissonMethod::Normal)
+    return poissonFromNormal(Table.Mean, curand_normal(&From));
+  const double Uniform = toDouble(curand(&From));
+  return Table.Method == PoissonMethod::Inversion ? Table.invert(Uniform) : sample(Table, Uniform);
 }
 
 } // namespace unwarp::random

@@ -1,4 +1,4 @@
-// From a generator's words to real and Poisson variates. How many words each variate uses, and
+// From a generator's words to real variates. How many words each variate uses, and
 // how, is part of the sequence that a seed gives.
 #ifndef UNWARP_CURAND_DISTRIBUTIONS_H
 #define UNWARP_CURAND_DISTRIBUTIONS_H
@@ -11,12 +11,6 @@
 #include <unwarp/curand/sobol.h>
 #include <unwarp/curand/xorwow.h>
 #include <unwarp/math/special.h>
-
-// A distribution over First, First + 1, and so on, as its cumulative probabilities.
-struct curandDiscreteDistribution_st {
-  unsigned First, Size;
-  const double *Cumulative;
-};
 
 namespace unwarp::random {
 
@@ -31,6 +25,10 @@ inline double toDouble(unsigned Low, unsigned High) {
   return static_cast<long long>(Low ^ static_cast<unsigned long long>(High) << 21) * (1 / 0x1p53) +
          (1 / 0x1p54);
 }
+
+// These are in (0, 1).
+inline double toOpenDouble(unsigned Word) { return Word * (1 / 0x1p32) + (1 / 0x1p33); }
+inline double toOpenDouble(unsigned long long Word) { return toDouble(Word); }
 
 inline float2 boxMuller(float Radial, float Turn) {
   const float Radius = sqrtf(-2 * logf(Radial)), Angle = Turn * 6.2831855f;
@@ -49,10 +47,8 @@ template <class Real, class Word> Real toNormal(Word Point) {
   Real Quantile;
   if constexpr (sizeof(Real) == sizeof(float))
     Quantile = math::normcdfinvf(toFloat(Tail));
-  else if constexpr (sizeof(Word) == sizeof(unsigned))
-    Quantile = math::normcdfinv(Tail * (1 / 0x1p32) + (1 / 0x1p33));
   else
-    Quantile = math::normcdfinv(toDouble(Tail));
+    Quantile = math::normcdfinv(toOpenDouble(Tail));
   return Upper ? -Quantile : Quantile;
 }
 
@@ -60,36 +56,6 @@ template <class Real, class Word> Real toNormal(Word Point) {
 template <class State, class = void> constexpr bool MakesPairs = false;
 template <class State>
 constexpr bool MakesPairs<State, decltype(void(State::boxmuller_flag))> = true;
-
-inline unsigned sample(const curandDiscreteDistribution_st &Table, double Uniform) {
-  unsigned Low = 0;
-  for (unsigned High = Table.Size - 1; Low < High;) {
-    const unsigned Middle = (Low + High) / 2;
-    if (Table.Cumulative[Middle] < Uniform)
-      Low = Middle + 1;
-    else
-      High = Middle;
-  }
-  return Table.First + Low;
-}
-
-// How far from its mean a Poisson distribution has any mass worth counting.
-inline double poissonSpread(double Lambda) { return 8 * sqrt(Lambda) + 8; }
-
-inline double poissonMass(double Lambda, double K) {
-  return exp(K * log(Lambda) - Lambda - lgamma(K + 1));
-}
-
-inline unsigned poissonQuantile(double Lambda, double Uniform) {
-  const double Spread = poissonSpread(Lambda);
-  double K = floor(fmax(0.0, Lambda - Spread));
-  double Mass = poissonMass(Lambda, K);
-  for (double Sum = Mass; Sum < Uniform && K < Lambda + Spread; Sum += Mass) {
-    K += 1;
-    Mass *= Lambda / K;
-  }
-  return static_cast<unsigned>(K);
-}
 
 } // namespace unwarp::random
 
@@ -227,38 +193,5 @@ Real oneOfPair(int &Kept, Real &Spare, SpareKind Kind, Function MakePair) {
 UNWARP_NORMALS(float, , expf)
 UNWARP_NORMALS(double, _double, exp)
 #undef UNWARP_NORMALS
-
-template <class State> unsigned curand_poisson(State *S, double Lambda) {
-  if (Lambda > 4000)
-    return static_cast<unsigned>(sqrt(Lambda) * curand_normal_double(S) + Lambda + 0.5);
-  if constexpr (unwarp::random::MakesPairs<State>) {
-    if (Lambda < 64) {
-      // Knuth's method draws a varying number of words, which the other generators cannot spare.
-      unsigned Count = 0;
-      for (float Product = expf(static_cast<float>(Lambda)) * curand_uniform(S); Product > 1;
-           Product *= curand_uniform(S))
-        ++Count;
-      return Count;
-    }
-  }
-  return unwarp::random::poissonQuantile(Lambda, curand_uniform_double(S));
-}
-
-inline uint4 curand_poisson4(curandStatePhilox4_32_10 *S, double Lambda) {
-  const unsigned X = curand_poisson(S, Lambda), Y = curand_poisson(S, Lambda);
-  const unsigned Z = curand_poisson(S, Lambda);
-  return {X, Y, Z, curand_poisson(S, Lambda)};
-}
-
-template <class State> unsigned curand_discrete(State *S, curandDiscreteDistribution_st *Table) {
-  return unwarp::random::sample(*Table, curand_uniform_double(S));
-}
-
-inline uint4 curand_discrete4(curandStatePhilox4_32_10 *S, curandDiscreteDistribution_st *Table) {
-  using unwarp::random::sample, unwarp::random::toDouble;
-  const uint4 Words = curand4(S);
-  return {sample(*Table, toDouble(Words.x)), sample(*Table, toDouble(Words.y)),
-          sample(*Table, toDouble(Words.z)), sample(*Table, toDouble(Words.w))};
-}
 
 #endif
