@@ -16,6 +16,7 @@ typedef cublasStatus_t cublasStatus;
 
 cublasStatus cublasInit(void);
 cublasStatus cublasShutdown(void);
+cublasStatus cublasGetVersion(int *Version);
 /* The status of the last routine that failed, which this call clears. */
 cublasStatus cublasGetError(void);
 cublasStatus cublasAlloc(int Count, int Size, void **Memory);

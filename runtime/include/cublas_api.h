@@ -8,6 +8,7 @@
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 #include <library_types.h>
+#include <stdint.h>
 #ifdef UNWARP_CXX11
 #include <cuda_bf16.h>
 #endif
@@ -17,6 +18,7 @@
 #define CUBLAS_VER_MAJOR 13
 #define CUBLAS_VER_MINOR 0
 #define CUBLAS_VER_PATCH 0
+#define CUBLAS_VER_BUILD 0
 #define CUBLAS_VERSION (CUBLAS_VER_MAJOR * 10000 + CUBLAS_VER_MINOR * 100 + CUBLAS_VER_PATCH)
 
 UNWARP_BEGIN_C
@@ -92,6 +94,8 @@ typedef enum {
   CUBLAS_TENSOR_OP_MATH = 1,
   CUBLAS_PEDANTIC_MATH = 2,
   CUBLAS_TF32_TENSOR_OP_MATH = 3,
+  CUBLAS_FP32_EMULATED_BF16X9_MATH = 4,
+  CUBLAS_FP64_EMULATED_FIXEDPOINT_MATH = 8,
   CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16
 } cublasMath_t;
 
@@ -106,8 +110,16 @@ typedef enum {
   CUBLAS_COMPUTE_32I_PEDANTIC = 73,
   CUBLAS_COMPUTE_32F_FAST_16F = 74,
   CUBLAS_COMPUTE_32F_FAST_16BF = 75,
-  CUBLAS_COMPUTE_32F_FAST_TF32 = 77
+  CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
+  CUBLAS_COMPUTE_32F_EMULATED_16BFX9 = 78,
+  CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT = 79
 } cublasComputeType_t;
+
+typedef enum {
+  CUBLAS_EMULATION_STRATEGY_DEFAULT,
+  CUBLAS_EMULATION_STRATEGY_PERFORMANT,
+  CUBLAS_EMULATION_STRATEGY_EAGER
+} cublasEmulationStrategy_t;
 
 typedef cudaDataType cublasDataType_t;
 typedef struct cublasContext *cublasHandle_t;
@@ -116,76 +128,44 @@ cublasStatus_t cublasCreate_v2(cublasHandle_t *Handle);
 cublasStatus_t cublasDestroy_v2(cublasHandle_t Handle);
 cublasStatus_t cublasGetVersion_v2(cublasHandle_t Handle, int *Version);
 cublasStatus_t cublasGetProperty(libraryPropertyType Type, int *Value);
+size_t cublasGetCudartVersion(void);
 const char *cublasGetStatusName(cublasStatus_t Status);
 const char *cublasGetStatusString(cublasStatus_t Status);
 
-cublasStatus_t cublasSetStream_v2(cublasHandle_t Handle, cudaStream_t Stream);
-cublasStatus_t cublasGetStream_v2(cublasHandle_t Handle, cudaStream_t *Stream);
-cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t Handle, cublasPointerMode_t Mode);
-cublasStatus_t cublasGetPointerMode_v2(cublasHandle_t Handle, cublasPointerMode_t *Mode);
-cublasStatus_t cublasSetAtomicsMode(cublasHandle_t Handle, cublasAtomicsMode_t Mode);
-cublasStatus_t cublasGetAtomicsMode(cublasHandle_t Handle, cublasAtomicsMode_t *Mode);
-cublasStatus_t cublasSetMathMode(cublasHandle_t Handle, cublasMath_t Mode);
-cublasStatus_t cublasGetMathMode(cublasHandle_t Handle, cublasMath_t *Mode);
+typedef void (*cublasLogCallback)(const char *Message);
+cublasStatus_t cublasLoggerConfigure(int IsOn, int ToOutput, int ToErrors, const char *Path);
+cublasStatus_t cublasSetLoggerCallback(cublasLogCallback Listener);
+cublasStatus_t cublasGetLoggerCallback(cublasLogCallback *Listener);
+void cublasXerbla(const char *Routine, int Place);
+
+#define UNWARP_CUBLAS_SETTING(name, suffix, Kind, ...)                                             \
+  cublasStatus_t cublasSet##name##suffix(cublasHandle_t Handle, Kind Value);                       \
+  cublasStatus_t cublasGet##name##suffix(cublasHandle_t Handle, Kind *Value);
+#include <unwarp/cublas/settings.def>
 cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t Handle, void *Workspace, size_t Bytes);
 
-#define UNWARP_CUBLAS_COPIES(verb)                                                                 \
-  cublasStatus_t cublas##verb##Vector(int Count, int Size, const void *From, int FromStep,         \
-                                      void *To, int ToStep);                                       \
-  cublasStatus_t cublas##verb##VectorAsync(int Count, int Size, const void *From, int FromStep,    \
-                                           void *To, int ToStep, cudaStream_t Stream);             \
-  cublasStatus_t cublas##verb##Matrix(int Rows, int Columns, int Size, const void *From,           \
-                                      int FromStep, void *To, int ToStep);                         \
-  cublasStatus_t cublas##verb##MatrixAsync(int Rows, int Columns, int Size, const void *From,      \
-                                           int FromStep, void *To, int ToStep,                     \
-                                           cudaStream_t Stream);
-UNWARP_CUBLAS_COPIES(Set)
-UNWARP_CUBLAS_COPIES(Get)
+#define UNWARP_CUBLAS_COPIES(verb, suffix, Int)                                                    \
+  cublasStatus_t cublas##verb##Vector##suffix(Int Count, Int Size, const void *From, Int FromStep, \
+                                              void *To, Int ToStep);                               \
+  cublasStatus_t cublas##verb##VectorAsync##suffix(Int Count, Int Size, const void *From,          \
+                                                   Int FromStep, void *To, Int ToStep,             \
+                                                   cudaStream_t Stream);                           \
+  cublasStatus_t cublas##verb##Matrix##suffix(Int Rows, Int Columns, Int Size, const void *From,   \
+                                              Int FromStep, void *To, Int ToStep);                 \
+  cublasStatus_t cublas##verb##MatrixAsync##suffix(Int Rows, Int Columns, Int Size,                \
+                                                   const void *From, Int FromStep, void *To,       \
+                                                   Int ToStep, cudaStream_t Stream);
+UNWARP_CUBLAS_COPIES(Set, , int)
+UNWARP_CUBLAS_COPIES(Get, , int)
+UNWARP_CUBLAS_COPIES(Set, _64, int64_t)
+UNWARP_CUBLAS_COPIES(Get, _64, int64_t)
 #undef UNWARP_CUBLAS_COPIES
 
 #define UNWARP_CUBLAS_LIST(...) __VA_ARGS__
 #define UNWARP_CUBLAS_ROUTINE(name, function, parameters, arguments)                               \
   cublasStatus_t cublas##name(cublasHandle_t Handle, UNWARP_CUBLAS_LIST parameters);
-#define UNWARP_CUBLAS_V2(name, ...) UNWARP_CUBLAS_ROUTINE(name##_v2, __VA_ARGS__)
+#define UNWARP_CUBLAS_ALIAS(name, symbol)
 #include <unwarp/cublas/routines.def>
-
-/* Vectors have one type. Half and bfloat16 are computed in single precision. */
-cublasStatus_t cublasDotEx(cublasHandle_t Handle, int N, const void *X, cudaDataType TypeX,
-                           int IncX, const void *Y, cudaDataType TypeY, int IncY, void *Result,
-                           cudaDataType ResultType, cudaDataType ComputeType);
-cublasStatus_t cublasDotcEx(cublasHandle_t Handle, int N, const void *X, cudaDataType TypeX,
-                            int IncX, const void *Y, cudaDataType TypeY, int IncY, void *Result,
-                            cudaDataType ResultType, cudaDataType ComputeType);
-cublasStatus_t cublasNrm2Ex(cublasHandle_t Handle, int N, const void *X, cudaDataType TypeX,
-                            int IncX, void *Result, cudaDataType ResultType,
-                            cudaDataType ComputeType);
-cublasStatus_t cublasAxpyEx(cublasHandle_t Handle, int N, const void *Alpha, cudaDataType AlphaType,
-                            const void *X, cudaDataType TypeX, int IncX, void *Y,
-                            cudaDataType TypeY, int IncY, cudaDataType ComputeType);
-cublasStatus_t cublasScalEx(cublasHandle_t Handle, int N, const void *Alpha, cudaDataType AlphaType,
-                            void *X, cudaDataType TypeX, int IncX, cudaDataType ComputeType);
-
-/* The compute type is a cublasComputeType_t, or in older programs a cudaDataType. */
-cublasStatus_t cublasGemmEx(cublasHandle_t Handle, cublasOperation_t OpA, cublasOperation_t OpB,
-                            int M, int N, int K, const void *Alpha, const void *A,
-                            cudaDataType TypeA, int Lda, const void *B, cudaDataType TypeB, int Ldb,
-                            const void *Beta, void *C, cudaDataType TypeC, int Ldc, int ComputeType,
-                            cublasGemmAlgo_t Algorithm);
-cublasStatus_t cublasGemmBatchedEx(cublasHandle_t Handle, cublasOperation_t OpA,
-                                   cublasOperation_t OpB, int M, int N, int K, const void *Alpha,
-                                   const void *const A[], cudaDataType TypeA, int Lda,
-                                   const void *const B[], cudaDataType TypeB, int Ldb,
-                                   const void *Beta, void *const C[], cudaDataType TypeC, int Ldc,
-                                   int Count, int ComputeType, cublasGemmAlgo_t Algorithm);
-cublasStatus_t cublasGemmStridedBatchedEx(
-    cublasHandle_t Handle, cublasOperation_t OpA, cublasOperation_t OpB, int M, int N, int K,
-    const void *Alpha, const void *A, cudaDataType TypeA, int Lda, long long StrideA, const void *B,
-    cudaDataType TypeB, int Ldb, long long StrideB, const void *Beta, void *C, cudaDataType TypeC,
-    int Ldc, long long StrideC, int Count, int ComputeType, cublasGemmAlgo_t Algorithm);
-cublasStatus_t cublasSgemmEx(cublasHandle_t Handle, cublasOperation_t OpA, cublasOperation_t OpB,
-                             int M, int N, int K, const float *Alpha, const void *A,
-                             cudaDataType TypeA, int Lda, const void *B, cudaDataType TypeB,
-                             int Ldb, const float *Beta, void *C, cudaDataType TypeC, int Ldc);
 
 UNWARP_END_C
 

@@ -19,12 +19,16 @@
 #define cublasGetPointerMode cublasGetPointerMode_v2
 #define cublasSetWorkspace cublasSetWorkspace_v2
 
+/* unwarp_names.h would lead these names to the old interface. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpragmas"
 UNWARP_BEGIN_C
 #define UNWARP_CUBLAS_ROUTINE(...)
-#define UNWARP_CUBLAS_V2(name, ...)                                                                \
-  __typeof__(cublas##name##_v2) cublas##name __asm__("cublas" #name "_v2");
+#define UNWARP_CUBLAS_ALIAS(name, symbol)                                                          \
+  __typeof__(cublas##symbol) cublas##name __asm__("unwarp_cublas" #symbol);
 #include <unwarp/cublas/routines.def>
 UNWARP_END_C
+#pragma GCC diagnostic pop
 
 #include <unwarp/api/leave.h>
 

@@ -11,13 +11,12 @@
 #include <algorithm>
 #include <complex>
 #include <tuple>
+#include <utility>
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 struct cublasContext {
-  cudaStream_t Stream = nullptr;
-  cublasPointerMode_t PointerMode = CUBLAS_POINTER_MODE_HOST;
-  cublasAtomicsMode_t AtomicsMode = CUBLAS_ATOMICS_NOT_ALLOWED;
-  cublasMath_t MathMode = CUBLAS_DEFAULT_MATH;
+#define UNWARP_CUBLAS_SETTING(Name, Suffix, Kind, Initial, Valid) Kind Name = Initial;
+#include <unwarp/cublas/settings.def>
 
   bool usesHostPointers() const { return PointerMode == CUBLAS_POINTER_MODE_HOST; }
 };
@@ -48,30 +47,23 @@ template <class T> auto *numbers(T *Values) {
   return reinterpret_cast<std::conditional_t<std::is_const_v<T>, const Plain, Plain> *>(Values);
 }
 
-/// Calls `Visit` with a null pointer to the C++ type of `Type`.
-template <class Function> auto withType(cudaDataType Type, Function Visit) {
-  switch (Type) {
-  case CUDA_R_8I:
-    return Visit(static_cast<int8_t *>(nullptr));
-  case CUDA_R_32I:
-    return Visit(static_cast<int32_t *>(nullptr));
-  case CUDA_R_16F:
-    return Visit(static_cast<__half *>(nullptr));
-  case CUDA_R_16BF:
-    return Visit(static_cast<__nv_bfloat16 *>(nullptr));
-  case CUDA_R_64F:
-    return Visit(static_cast<double *>(nullptr));
-  case CUDA_C_32F:
-    return Visit(static_cast<float2 *>(nullptr));
-  case CUDA_C_64F:
-    return Visit(static_cast<double2 *>(nullptr));
-  default:
-    return Visit(static_cast<float *>(nullptr));
-  }
+/// A real or complex number as a `T`.
+template <class T, class From> constexpr T promoted(const From &Value) {
+  if constexpr (IsComplex<T> && !IsComplex<From>)
+    return {RealOf<T>(Value), 0};
+  else
+    return Value;
 }
 
+template <class T> constexpr T One = promoted<T>(1);
+
+template <class T> bool isZero(const T &Value) { return *numbers(&Value) == Number<T>(); }
+
+template <class T> T conjugated(T Value) { return Value; }
+template <class T> std::complex<T> conjugated(std::complex<T> Value) { return conj(Value); }
+
 /// The one of four things that goes with `T`, in BLAS's order: S, D, C and Z.
-template <class T, class... Choices> auto pick(Choices... All) {
+template <class T, class... Choices> constexpr auto pick(Choices... All) {
   return std::get<2 * IsComplex<T> + std::is_same_v<RealOf<T>, double>>(std::tuple(All...));
 }
 
@@ -104,6 +96,16 @@ inline bool isValid(Operation Op) { return unsigned(Op) <= CUBLAS_OP_C; }
 inline bool isValid(Fill Half) { return unsigned(Half) <= CUBLAS_FILL_MODE_UPPER; }
 inline bool isValid(Side Where) { return unsigned(Where) <= CUBLAS_SIDE_RIGHT; }
 inline bool isValid(Diagonal Kind) { return unsigned(Kind) <= CUBLAS_DIAG_UNIT; }
+
+/// Whether the 64-bit sizes among these are in an int's range. Strides are of another type.
+template <class... Arguments> bool fitInInt(const Arguments &...All) {
+  const auto Fits = []<class T>(const T &Value) {
+    if constexpr (std::is_same_v<T, int64_t>)
+      return std::in_range<int>(Value);
+    return true;
+  };
+  return (Fits(All) && ...);
+}
 
 /// Whether a matrix has a size, and columns that do not overlap.
 inline bool fits(int Rows, int Columns, int Ld, Operation Op = CUBLAS_OP_N) {
@@ -145,13 +147,16 @@ template <class Task> Status run(Handle Context, bool Valid, Task Work) {
                                                            : CUBLAS_STATUS_EXECUTION_FAILED;
 }
 
+inline Status finish(Handle Context) {
+  const KeepLastError Keep;
+  return cudaStreamSynchronize(Context.Stream) ? CUBLAS_STATUS_EXECUTION_FAILED
+                                               : CUBLAS_STATUS_SUCCESS;
+}
+
 /// A result for the host is there when the call returns.
 template <class Task> Status runForResult(Handle Context, bool Valid, Task Work) {
   UNWARP_TRY(run(Context, Valid, std::move(Work)));
-  const KeepLastError Keep;
-  return Context.usesHostPointers() && cudaStreamSynchronize(Context.Stream) != cudaSuccess
-             ? CUBLAS_STATUS_EXECUTION_FAILED
-             : CUBLAS_STATUS_SUCCESS;
+  return Context.usesHostPointers() ? finish(Context) : CUBLAS_STATUS_SUCCESS;
 }
 
 template <class Function, class... Arguments>
@@ -160,15 +165,51 @@ Status call(Handle Context, bool Valid, Function Routine, Arguments... All) {
 }
 
 /// Runs `Work(I)` for each member of a batch: side by side, unless there are too few for the cores.
+template <class Task> void forMembers(Index Count, const Task &Work) {
+  parallel::forEach(Count, Count < Index(workerCount()) ? Count : Count / 256 + 1, Work);
+}
+
 template <class Task> Status runBatch(Handle Context, bool Valid, int Count, const Task &Work) {
-  return run(Context, Valid && Count >= 0, [=] {
-    parallel::forEach(Count, Index(Count) < workerCount() ? Count : Count / 256 + 1, Work);
-  });
+  return run(Context, Valid && Count >= 0, [=] { forMembers(Count, Work); });
 }
 
 /// Calls `Visit(Column)` for each column of a matrix.
 template <class Function> void forColumns(Index Rows, Index Columns, Function Visit) {
   parallel::forEach(Columns, 16384 / (Rows + 1) + 1, Visit);
 }
+
+template <class T> void copyMatrix(int M, int N, const T *From, Index FromLd, T *To, Index ToLd) {
+  if (From != To)
+    forColumns(M, N,
+               [=](Index Column) { std::copy_n(From + Column * FromLd, M, To + Column * ToLd); });
+}
+
+template <class T> Status createObject(T **Object, const T &Initial) {
+  if (!Object)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  *Object = new T(Initial);
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+template <class Context, class T>
+Status setSetting(Context *H, T Context::*Field, T Value, bool Valid) {
+  if (!H)
+    return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (!Valid)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  H->*Field = Value;
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+template <class Context, class T> Status getSetting(Context *H, T Context::*Field, T *Value) {
+  if (!H)
+    return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (!Value)
+    return CUBLAS_STATUS_INVALID_VALUE;
+  *Value = H->*Field;
+  return CUBLAS_STATUS_SUCCESS;
+}
+
+void logCall(const char *Name);
 
 } // namespace unwarp::blas

@@ -8,8 +8,8 @@ namespace unwarp::blas {
 namespace {
 
 /// The steps that the values of `cublasLtEpilogue_t` combine.
-constexpr unsigned Relu = 2, AddBias = 4, SumResult = 16, Gelu = 32, GeluGradient = 64,
-                   UseAux = 128, SumA = 256, SumB = 512;
+constexpr unsigned Relu = 2, AddBias = 4, ReluGradient = 8, SumResult = 16, Gelu = 32,
+                   GeluGradient = 64, UseAux = 128, SumA = 256, SumB = 512;
 
 // GELU in its tanh approximation.
 constexpr float GeluScale = 0.7978845608F, GeluCubic = 0.044715F;
@@ -27,7 +27,7 @@ std::vector<float> sumLines(const void *Matrix, cudaDataType Type, Index Ld, Ind
   const Index Height = AreRows ? Lines : Length;
   std::vector<float> Sums(Lines), Stored(Height);
   for (Index Column = 0; Column < (AreRows ? Length : Lines); ++Column) {
-    readFloats(Matrix, Type, Column * Ld, Height, Stored.data());
+    Vector(Matrix, 1, Type).after(Column * Ld).read(Height, Stored.data());
     for (Index Row = 0; Row < Height; ++Row)
       Sums[AreRows ? Row : Column] += Stored[Row];
   }
@@ -41,10 +41,11 @@ struct Finisher {
   cudaDataType ResultType, BiasType;
 
   void operator()(Index Member, float *Result, Index Ld) const {
-    const Index M = Shape.M, BiasStart = Member * Chosen.BiasStride;
+    const Index M = Shape.M;
+    const Vector StoredBias = Vector(Chosen.Bias, 1, BiasType).after(Member * Chosen.BiasStride);
     std::vector<float> Bias(M);
     if (Chosen.Kind & AddBias)
-      readFloats(Chosen.Bias, BiasType, BiasStart, M, Bias.data());
+      StoredBias.read(M, Bias.data());
     if (Chosen.Kind < CUBLASLT_EPILOGUE_BGRADA)
       forColumns(M, Shape.N, [&](Index Column) {
         activate(Result + Column * Ld, Bias.data(),
@@ -61,23 +62,30 @@ struct Finisher {
                       Shape.B.Op != CUBLAS_OP_N);
     else
       return;
-    writeFloats(Bias.data(), Index(Bias.size()), Chosen.Bias, BiasType, BiasStart);
+    StoredBias.write(Index(Bias.size()), Bias.data());
   }
 
   void activate(float *Column, const float *Bias, Index AuxStart) const {
     const Index M = Shape.M;
     std::transform(Column, Column + M, Bias, Column, std::plus<>());
-    if (Chosen.Kind & Relu) {
+    const Vector Argument = Vector(Chosen.Aux, 1, ResultType).after(AuxStart);
+    uint8_t *Bits = static_cast<uint8_t *>(Chosen.Aux) + AuxStart / 8;
+    if (Chosen.Kind & ReluGradient) {
+      for (Index Row = 0; Row < M; ++Row)
+        Column[Row] = Bits[Row / 8] >> Row % 8 & 1 ? Column[Row] : 0;
+    } else if (Chosen.Kind & Relu) {
+      for (Index Row = 0; Row < M && Chosen.Kind & UseAux; ++Row)
+        Bits[Row / 8] = (Row % 8 ? Bits[Row / 8] : 0) | (Column[Row] > 0) << Row % 8;
       std::transform(Column, Column + M, Column, [](float X) { return std::max(X, 0.0F); });
     } else if (Chosen.Kind & Gelu) {
       if (Chosen.Kind & UseAux)
-        writeFloats(Column, M, Chosen.Aux, ResultType, AuxStart);
+        Argument.write(M, Column);
       std::transform(Column, Column + M, Column,
                      [](float X) { return 0.5F * X * (1 + geluTanh(X)); });
     } else if (Chosen.Kind & GeluGradient) {
-      std::vector<float> Argument(M);
-      readFloats(Chosen.Aux, ResultType, AuxStart, M, Argument.data());
-      std::transform(Column, Column + M, Argument.begin(), Column,
+      std::vector<float> Inputs(M);
+      Argument.read(M, Inputs.data());
+      std::transform(Column, Column + M, Inputs.begin(), Column,
                      [](float Gradient, float X) { return Gradient * geluSlope(X); });
     }
   }
@@ -87,16 +95,23 @@ struct Finisher {
 
 bool EpilogueSettings::isValidFor(const Product &Shape) const {
   return (Bias || !(Kind & (AddBias | SumResult | SumA | SumB))) &&
-         (!(Kind & UseAux) || (Aux && AuxLd >= Shape.M));
+         (!(Kind & UseAux) ||
+          (Aux && AuxLd >= Shape.M &&
+           (!(Kind & (Relu | ReluGradient)) || (AuxLd | AuxStride) % 128 == 0)));
 }
 
 Epilogue makeEpilogue(const EpilogueSettings &Chosen, const Product &Shape, const Operands &Data,
                       cudaDataType ResultType) {
   if (Chosen.Kind == CUBLASLT_EPILOGUE_DEFAULT)
     return nullptr;
-  return Finisher{Chosen,     Shape,
-                  Data.A,     Data.B,
-                  ResultType, Chosen.BiasType < 0 ? ResultType : cudaDataType(Chosen.BiasType)};
+  return Finisher{Chosen,
+                  Shape,
+                  Data.A,
+                  Data.B,
+                  ResultType,
+                  Chosen.BiasType >= 0      ? cudaDataType(Chosen.BiasType)
+                  : ResultType == CUDA_R_8I ? Shape.ScaleType
+                                            : ResultType};
 }
 
 } // namespace unwarp::blas

@@ -14,8 +14,10 @@ struct EpilogueSettings {
   /// The result's own, if negative.
   int32_t BiasType = -1;
   int64_t BiasStride = 0;
-  /// The argument of GELU, which the forward pass writes and the backward pass reads.
+  /// What the forward pass writes and the backward pass reads: GELU's argument, or a bit for each
+  /// argument of ReLU that is positive.
   void *Aux = nullptr;
+  int32_t AuxType = -1;
   int64_t AuxLd = 0, AuxStride = 0;
 
   bool isValidFor(const Product &Shape) const;

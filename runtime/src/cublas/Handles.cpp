@@ -5,29 +5,9 @@
 
 namespace {
 
-template <class T>
-cublasStatus_t setMode(cublasHandle_t Handle, T cublasContext::*Field, T Value, bool Valid = true) {
-  if (!Handle)
-    return CUBLAS_STATUS_NOT_INITIALIZED;
-  if (!Valid)
-    return CUBLAS_STATUS_INVALID_VALUE;
-  Handle->*Field = Value;
-  return CUBLAS_STATUS_SUCCESS;
-}
-
-template <class T>
-cublasStatus_t getMode(cublasHandle_t Handle, T cublasContext::*Field, T *Value) {
-  if (!Handle)
-    return CUBLAS_STATUS_NOT_INITIALIZED;
-  if (!Value)
-    return CUBLAS_STATUS_INVALID_VALUE;
-  *Value = Handle->*Field;
-  return CUBLAS_STATUS_SUCCESS;
-}
-
 /// Without a stream, the copy is done when the call returns.
-cublasStatus_t copyColumns(int Rows, int Columns, int Size, const void *From, int FromStep,
-                           void *To, int ToStep, const cudaStream_t *Stream) {
+cublasStatus_t copyColumns(int64_t Rows, int64_t Columns, int64_t Size, const void *From,
+                           int64_t FromStep, void *To, int64_t ToStep, const cudaStream_t *Stream) {
   if (Rows < 0 || Columns < 0 || Size <= 0 || FromStep <= 0 || ToStep <= 0)
     return CUBLAS_STATUS_INVALID_VALUE;
   size_t Width = size_t(Rows) * Size, Height = Columns, FromPitch = size_t(FromStep) * Size,
@@ -73,10 +53,7 @@ const StatusText &describe(cublasStatus_t Status) {
 } // namespace
 
 cublasStatus_t cublasCreate_v2(cublasHandle_t *Handle) {
-  if (!Handle)
-    return CUBLAS_STATUS_INVALID_VALUE;
-  *Handle = new cublasContext;
-  return CUBLAS_STATUS_SUCCESS;
+  return unwarp::blas::createObject(Handle, {});
 }
 
 cublasStatus_t cublasDestroy_v2(cublasHandle_t Handle) {
@@ -105,30 +82,16 @@ cublasStatus_t cublasGetProperty(libraryPropertyType Type, int *Value) {
 const char *cublasGetStatusName(cublasStatus_t Status) { return describe(Status).Name; }
 const char *cublasGetStatusString(cublasStatus_t Status) { return describe(Status).Meaning; }
 
-cublasStatus_t cublasSetStream_v2(cublasHandle_t Handle, cudaStream_t Stream) {
-  return setMode(Handle, &cublasContext::Stream, Stream);
-}
-cublasStatus_t cublasGetStream_v2(cublasHandle_t Handle, cudaStream_t *Stream) {
-  return getMode(Handle, &cublasContext::Stream, Stream);
-}
-cublasStatus_t cublasSetPointerMode_v2(cublasHandle_t Handle, cublasPointerMode_t Mode) {
-  return setMode(Handle, &cublasContext::PointerMode, Mode, unsigned(Mode) <= 1);
-}
-cublasStatus_t cublasGetPointerMode_v2(cublasHandle_t Handle, cublasPointerMode_t *Mode) {
-  return getMode(Handle, &cublasContext::PointerMode, Mode);
-}
-cublasStatus_t cublasSetAtomicsMode(cublasHandle_t Handle, cublasAtomicsMode_t Mode) {
-  return setMode(Handle, &cublasContext::AtomicsMode, Mode, unsigned(Mode) <= 1);
-}
-cublasStatus_t cublasGetAtomicsMode(cublasHandle_t Handle, cublasAtomicsMode_t *Mode) {
-  return getMode(Handle, &cublasContext::AtomicsMode, Mode);
-}
-cublasStatus_t cublasSetMathMode(cublasHandle_t Handle, cublasMath_t Mode) {
-  return setMode(Handle, &cublasContext::MathMode, Mode);
-}
-cublasStatus_t cublasGetMathMode(cublasHandle_t Handle, cublasMath_t *Mode) {
-  return getMode(Handle, &cublasContext::MathMode, Mode);
-}
+size_t cublasGetCudartVersion() { return CUDART_VERSION; }
+
+#define UNWARP_CUBLAS_SETTING(Name, Suffix, Kind, Initial, Valid)                                  \
+  cublasStatus_t cublasSet##Name##Suffix(cublasHandle_t Handle, Kind Value) {                      \
+    return unwarp::blas::setSetting(Handle, &cublasContext::Name, Value, Valid);                   \
+  }                                                                                                \
+  cublasStatus_t cublasGet##Name##Suffix(cublasHandle_t Handle, Kind *Value) {                     \
+    return unwarp::blas::getSetting(Handle, &cublasContext::Name, Value);                          \
+  }
+#include <unwarp/cublas/settings.def>
 
 // A hint: OpenBLAS has buffers of its own.
 cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t Handle, void * /*Workspace*/,
@@ -136,23 +99,26 @@ cublasStatus_t cublasSetWorkspace_v2(cublasHandle_t Handle, void * /*Workspace*/
   return Handle ? CUBLAS_STATUS_SUCCESS : CUBLAS_STATUS_NOT_INITIALIZED;
 }
 
-#define UNWARP_COPIES(Verb)                                                                        \
-  cublasStatus_t cublas##Verb##Vector(int Count, int Size, const void *From, int FromStep,         \
-                                      void *To, int ToStep) {                                      \
+#define UNWARP_COPIES(Verb, Suffix, Int)                                                           \
+  cublasStatus_t cublas##Verb##Vector##Suffix(Int Count, Int Size, const void *From, Int FromStep, \
+                                              void *To, Int ToStep) {                              \
     return copyColumns(1, Count, Size, From, FromStep, To, ToStep, nullptr);                       \
   }                                                                                                \
-  cublasStatus_t cublas##Verb##VectorAsync(int Count, int Size, const void *From, int FromStep,    \
-                                           void *To, int ToStep, cudaStream_t Stream) {            \
+  cublasStatus_t cublas##Verb##VectorAsync##Suffix(Int Count, Int Size, const void *From,          \
+                                                   Int FromStep, void *To, Int ToStep,             \
+                                                   cudaStream_t Stream) {                          \
     return copyColumns(1, Count, Size, From, FromStep, To, ToStep, &Stream);                       \
   }                                                                                                \
-  cublasStatus_t cublas##Verb##Matrix(int Rows, int Columns, int Size, const void *From,           \
-                                      int FromStep, void *To, int ToStep) {                        \
+  cublasStatus_t cublas##Verb##Matrix##Suffix(Int Rows, Int Columns, Int Size, const void *From,   \
+                                              Int FromStep, void *To, Int ToStep) {                \
     return copyColumns(Rows, Columns, Size, From, FromStep, To, ToStep, nullptr);                  \
   }                                                                                                \
-  cublasStatus_t cublas##Verb##MatrixAsync(int Rows, int Columns, int Size, const void *From,      \
-                                           int FromStep, void *To, int ToStep,                     \
-                                           cudaStream_t Stream) {                                  \
+  cublasStatus_t cublas##Verb##MatrixAsync##Suffix(Int Rows, Int Columns, Int Size,                \
+                                                   const void *From, Int FromStep, void *To,       \
+                                                   Int ToStep, cudaStream_t Stream) {              \
     return copyColumns(Rows, Columns, Size, From, FromStep, To, ToStep, &Stream);                  \
   }
-UNWARP_COPIES(Set)
-UNWARP_COPIES(Get)
+UNWARP_COPIES(Set, , int)
+UNWARP_COPIES(Get, , int)
+UNWARP_COPIES(Set, _64, int64_t)
+UNWARP_COPIES(Get, _64, int64_t)

@@ -7,9 +7,7 @@ namespace unwarp::blas {
 
 template <class T>
 Product productOf(Operation OpA, Operation OpB, int M, int N, int K, int Lda, int Ldb, int Ldc) {
-  const cudaDataType Type = std::is_same_v<T, __half>
-                                ? CUDA_R_16F
-                                : pick<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
+  constexpr cudaDataType Type = typeOf<T>();
   return {M, N, K, {Type, Lda, OpA}, {Type, Ldb, OpB}, {Type, Ldc}, Type};
 }
 
@@ -74,12 +72,6 @@ Status syr2k(Handle H, Fill Half, Operation Op, int N, int K, const T *Alpha, co
               Scalar(H, Beta), C, Ldc);
 }
 
-template <class T> void copyMatrix(int M, int N, const T *From, Index FromLd, T *To, Index ToLd) {
-  if (From != To)
-    forColumns(M, N,
-               [=](Index Column) { std::copy_n(From + Column * FromLd, M, To + Column * ToLd); });
-}
-
 /// Unlike BLAS's, this one leaves B alone and writes to C.
 template <class T>
 Status trmm(Handle H, Side Where, Fill Half, Operation Op, Diagonal Diag, int M, int N,
@@ -114,12 +106,11 @@ Status trsmBatched(Handle H, Side Where, Fill Half, Operation Op, Diagonal Diag,
 /// An element of `Scale * Op(Matrix)`. A matrix whose scale is zero is not read, and may be null.
 template <class T>
 Number<T> term(const T &Scale, const T *Matrix, Index Ld, Operation Op, Index Row, Index Column) {
-  if (*numbers(&Scale) == Number<T>())
+  if (isZero(Scale))
     return {};
-  Number<T> Element = numbers(Matrix)[Op == CUBLAS_OP_N ? Column * Ld + Row : Row * Ld + Column];
-  if constexpr (IsComplex<T>)
-    Element = Op == CUBLAS_OP_C ? conj(Element) : Element;
-  return *numbers(&Scale) * Element;
+  const Number<T> Element =
+      numbers(Matrix)[Op == CUBLAS_OP_N ? Column * Ld + Row : Row * Ld + Column];
+  return *numbers(&Scale) * (Op == CUBLAS_OP_C ? conjugated(Element) : Element);
 }
 
 template <class T>

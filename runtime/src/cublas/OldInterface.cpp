@@ -33,6 +33,7 @@ auto diagonal(char Letter) { return byLetter<cublasDiagType_t>("NU", Letter); }
 cublasStatus cublasInit() { return CUBLAS_STATUS_SUCCESS; }
 
 cublasStatus cublasShutdown() { return cublasSetKernelStream(nullptr); }
+cublasStatus cublasGetVersion(int *Version) { return cublasGetVersion_v2(&SharedHandle, Version); }
 cublasStatus cublasGetError() { return LastFailure.exchange(CUBLAS_STATUS_SUCCESS); }
 cublasStatus cublasSetKernelStream(cudaStream_t Stream) {
   return cublasSetStream_v2(&SharedHandle, Stream);

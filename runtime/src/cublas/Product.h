@@ -1,18 +1,12 @@
 // Batches of matrix products in any of cuBLAS's types. Narrow types are widened for OpenBLAS.
 #pragma once
 
-#include "Call.h"
+#include "Elements.h"
 
 #include <functional>
 #include <optional>
 
 namespace unwarp::blas {
-
-struct Format {
-  cudaDataType Type;
-  int Ld;
-  Operation Op = CUBLAS_OP_N;
-};
 
 /// C = alpha Op(A) Op(B) + beta C, where C is M by N.
 struct Product {
@@ -40,21 +34,28 @@ struct Members {
 /// Finishes a member's result in single precision, before it is rounded to its type.
 using Epilogue = std::function<void(Index Member, float *Result, Index Ld)>;
 
+/// cuBLASLt's alpha for each row, and perhaps its beta, in the place of the two scalars.
+struct RowScales {
+  Members Alpha;
+  const void *Beta;
+};
+
 struct Operands {
   Members A, B, C;
   /// Takes the result in C's place, if given.
   std::optional<std::pair<Members, Format>> D = std::nullopt;
   Epilogue Finish = nullptr;
+  std::optional<RowScales> ByRow = std::nullopt;
 };
 
 Status multiply(Handle Context, const Product &Shape, const void *Alpha, const void *Beta,
                 int Count, const Operands &Data);
 
+/// Checks nothing. A null alpha is one, and a null beta zero.
+Status startProducts(Handle Context, const Product &Shape, const void *Alpha, const void *Beta,
+                     int Count, const Operands &Data);
+
 /// The type of alpha and beta for a `cublasComputeType_t` or a `cudaDataType`.
 cudaDataType scaleTypeOf(int ComputeType, cudaDataType ResultType);
-
-/// Convert a run of real numbers.
-void readFloats(const void *From, cudaDataType Type, Index First, Index Count, float *To);
-void writeFloats(const float *From, Index Count, void *To, cudaDataType Type, Index First);
 
 } // namespace unwarp::blas
