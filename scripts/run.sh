@@ -22,5 +22,5 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 program=$folder/$(basename "$source_file" .cu)
 "$build/bin/unwarp" -Minfo "$source_file" -o "$program" \
-  -Xlinker --as-needed -lcublas -lcufft -lcurand -lcusparse
+  -Xlinker --as-needed -lcublas -lcufft -lcurand -lcusolver -lcusparse
 "$program" "$@"
