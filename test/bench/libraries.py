@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time cuBLAS, cuSPARSE, Thrust and CUB beside the same jobs done without them.
+"""Time cuBLAS, cuSOLVER, cuFFT, cuSPARSE, Thrust and CUB beside the same jobs done without them.
 
 A speed above 1 means that the CUDA library is the faster one.
 """
@@ -11,7 +11,8 @@ import tempfile
 from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parent / "libraries"
-LIBRARIES = ["-lcublas", "-lcusparse", "-lopenblas", "-lgomp"]
+LIBRARIES = "-lcusparse -lcublas -lcusolver -lcufft -lopenblas -lgomp".split()
+PEERS = ["-llapacke", "-lfftw3f_omp", "-lfftw3f"]
 
 
 def main() -> None:
@@ -22,7 +23,7 @@ def main() -> None:
         direct, program = f"{folder}/direct.o", f"{folder}/compare"
         for command in (
             ["g++", "-O3", "-march=native", "-fopenmp", "-c", f"{SOURCES}/direct.cpp", "-o", direct],
-            [*compiler, f"{SOURCES}/compare.cu", direct, *LIBRARIES, "-o", program],
+            [*compiler, f"{SOURCES}/compare.cu", direct, *LIBRARIES, *PEERS, "-o", program],
             [program],
         ):
             subprocess.run(command, check=True)

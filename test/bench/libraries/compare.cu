@@ -1,10 +1,13 @@
-// What do cuBLAS, cuSPARSE, Thrust and CUB cost, next to doing the same job without them?
+// What do the libraries cost, next to doing the same job without them?
 #include "../bench.h"
 #include "direct.h"
 
+#include <cmath>
 #include <cub/cub.cuh>
 #include <cublas_v2.h>
 #include <cusparse.h>
+#include <cufftXt.h>
+#include <cusolverDn.h>
 #include <thrust/device_vector.h>
 #include <thrust/sort.h>
 
@@ -42,7 +45,7 @@ T* data(thrust::device_vector<T>& values) {
 // Both jobs leave their answer in result, and take turns so that they meet the same noise.
 template <class T, class Reset, class Library, class Peer>
 void compare(const char* name, const char* peer_name, thrust::device_vector<T>& result, Reset reset,
-             Library library, Peer peer) {
+             Library library, Peer peer, double tolerance = 0) {
   double seconds[2] = {1e9, 1e9};
   thrust::device_vector<T> answers[2];
   for (int turn = 0; turn < 6; ++turn) {
@@ -53,8 +56,13 @@ void compare(const char* name, const char* peer_name, thrust::device_vector<T>& 
     seconds[turn % 2] = std::min(seconds[turn % 2], bench::best_seconds(reset, job));
     answers[turn % 2] = result;
   }
-  bench::check(answers[0] != answers[1], name);
-  std::printf("%-18s %9.3f ms   %-18s %9.3f ms   speed %.2f\n", name, 1e3 * seconds[0], peer_name,
+  const std::vector<T> ours(answers[0].begin(), answers[0].end()),
+      theirs(answers[1].begin(), answers[1].end());
+  double error = 0, size = 0;
+  for (size_t i = 0; i < ours.size(); ++i)
+    error = std::hypot(error, double(ours[i]) - theirs[i]), size = std::hypot(size, theirs[i]);
+  bench::check(!(error <= tolerance * size), name);
+  std::printf("%-26s %9.3f ms   %-18s %9.3f ms   speed %.2f\n", name, 1e3 * seconds[0], peer_name,
               1e3 * seconds[1], seconds[1] / seconds[0]);
 }
 
@@ -96,6 +104,61 @@ void compare_spmv(const char* name, int rows, int shortest, int longest) {
       [&] { direct_spmv(rows, data(starts), data(columns), data(values), data(x), data(y)); });
 }
 
+void compare_solvers() {
+  const int n = 768;
+  cusolverDnHandle_t handle;
+  CHECK(cusolverDnCreate(&handle));
+  auto start = integers<double>(n * n, 5, 9), a = start;
+  for (int i = 0; i < n; ++i) start[i * n + i] += 9 * n;
+  thrust::device_vector<double> values(n), work(1);
+  thrust::device_vector<int> pivots(n), info(1);
+  const auto reset = [&] { a = start; };
+  const auto lower = CUBLAS_FILL_MODE_LOWER;
+  double *m = data(a), *v = data(values), *w = data(work);
+  int* outcome = data(info);
+  compare(
+      "cusolverDnDgetrf", "LAPACK", a, reset,
+      [&] { CHECK(cusolverDnDgetrf(handle, n, n, m, n, w, data(pivots), outcome)); },
+      [&] { direct_dgetrf(n, m, data(pivots)); }, 1e-12);
+  compare(
+      "cusolverDnDpotrf", "LAPACK", a, reset,
+      [&] { CHECK(cusolverDnDpotrf(handle, lower, n, m, n, w, 1, outcome)); },
+      [&] { direct_dpotrf(n, m); }, 1e-12);
+  compare(
+      "cusolverDnDgeqrf", "LAPACK", a, reset,
+      [&] { CHECK(cusolverDnDgeqrf(handle, n, n, m, n, v, w, 1, outcome)); },
+      [&] { direct_dgeqrf(n, m, v); }, 1e-12);
+  compare(
+      "cusolverDnDsyevd", "LAPACK", values, reset,
+      [&] {
+        CHECK(cusolverDnDsyevd(handle, CUSOLVER_EIG_MODE_VECTOR, lower, n, m, n, v, w, 1, outcome));
+      },
+      [&] { direct_dsyevd(n, m, v); }, 1e-12);
+  compare(
+      "cusolverDnDgesvd", "LAPACK", values, reset,
+      [&] {
+        CHECK(cusolverDnDgesvd(handle, 'O', 'N', n, n, m, n, v, w, n, w, n, w, 1, w, outcome));
+      },
+      [&] { direct_dgesvd(n, m, v); }, 1e-12);
+  CHECK(cusolverDnDestroy(handle));
+}
+
+void compare_fft(const char* name, std::vector<int> sizes, int batch, cufftType type) {
+  size_t count = batch;
+  for (int size : sizes) count *= size;
+  thrust::device_vector<float> in(2 * count), out(2 * count);
+  const auto peer = direct_fft(sizes, batch, type == CUFFT_R2C, data(in), data(out));
+  const auto signal = integers<float>(2 * count, 6, 9);
+  thrust::transform(signal.begin(), signal.end(), in.begin(), thrust::placeholders::_1 - 4.5f);
+  cufftHandle plan;
+  CHECK(
+      cufftPlanMany(&plan, sizes.size(), sizes.data(), nullptr, 1, 0, nullptr, 1, 0, type, batch));
+  compare(
+      name, "FFTW", out, [] {},
+      [&] { CHECK(cufftXtExec(plan, data(in), data(out), CUFFT_FORWARD)); }, peer, 1e-6);
+  CHECK(cufftDestroy(plan));
+}
+
 int main() {
   cublasHandle_t handle;
   CHECK(cublasCreate(&handle));
@@ -112,6 +175,22 @@ int main() {
 
   compare_spmv("SpMV, 8-88 a row", 400009, 8, 88);
   compare_spmv("SpMV, 5 a row", 2000003, 5, 5);
+  thrust::device_vector<float> norm(1);
+  compare(
+      "cublasSnrm2", "cblas_snrm2", norm, [] {},
+      [&] { CHECK(cublasSnrm2(handle, n * n, data(a), 1, data(norm))); },
+      [&] { *data(norm) = direct_snrm2(n * n, data(a)); }, 1e-6);
+  compare_solvers();
+  compare_fft("cuFFT 4096", {4096}, 1, CUFFT_C2C);
+  compare_fft("cuFFT 65536", {65536}, 1, CUFFT_C2C);
+  compare_fft("cuFFT 1048576", {1 << 20}, 1, CUFFT_C2C);
+  compare_fft("cuFFT 1048576, real", {1 << 20}, 1, CUFFT_R2C);
+  compare_fft("cuFFT 100003", {100003}, 1, CUFFT_C2C);
+  compare_fft("cuFFT 256, 1024 times", {256}, 1024, CUFFT_C2C);
+  compare_fft("cuFFT 1024, 256 times", {1024}, 256, CUFFT_C2C);
+  compare_fft("cuFFT 256 x 256", {256, 256}, 1, CUFFT_C2C);
+  compare_fft("cuFFT 1024 x 1024", {1024, 1024}, 1, CUFFT_C2C);
+  compare_fft("cuFFT 1000 x 1000, real", {1000, 1000}, 1, CUFFT_R2C);
 
   const int count = 1 << 22;
   auto unsorted = integers<unsigned>(count, 3, 1 << 30), keys = unsorted;
