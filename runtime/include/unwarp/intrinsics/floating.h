@@ -86,12 +86,12 @@ UNWARP_CONVERSIONS(ull, unsigned long long, double)
 #undef UNWARP_IEEE_FMA
 #undef UNWARP_ARITHMETIC
 
-UNWARP_VECTOR int __float_as_int(float X) { return __builtin_bit_cast(int, X); }
-UNWARP_VECTOR unsigned __float_as_uint(float X) { return __builtin_bit_cast(unsigned, X); }
-UNWARP_VECTOR float __int_as_float(int X) { return __builtin_bit_cast(float, X); }
-UNWARP_VECTOR float __uint_as_float(unsigned X) { return __builtin_bit_cast(float, X); }
-UNWARP_VECTOR long long __double_as_longlong(double X) { return __builtin_bit_cast(long long, X); }
-UNWARP_VECTOR double __longlong_as_double(long long X) { return __builtin_bit_cast(double, X); }
+UNWARP_INLINE int __float_as_int(float X) { return __builtin_bit_cast(int, X); }
+UNWARP_INLINE unsigned __float_as_uint(float X) { return __builtin_bit_cast(unsigned, X); }
+UNWARP_INLINE float __int_as_float(int X) { return __builtin_bit_cast(float, X); }
+UNWARP_INLINE float __uint_as_float(unsigned X) { return __builtin_bit_cast(float, X); }
+UNWARP_INLINE long long __double_as_longlong(double X) { return __builtin_bit_cast(long long, X); }
+UNWARP_INLINE double __longlong_as_double(long long X) { return __builtin_bit_cast(double, X); }
 UNWARP_VECTOR int __double2hiint(double X) { return int(__double_as_longlong(X) >> 32); }
 UNWARP_VECTOR int __double2loint(double X) { return int(__double_as_longlong(X)); }
 UNWARP_VECTOR double __hiloint2double(int High, int Low) {
