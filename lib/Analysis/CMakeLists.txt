@@ -2,19 +2,25 @@ unwarp_add_stage(Analysis
   AdjacentLoads.cpp
   Affine.cpp
   BlockShape.cpp
+  Conditions.cpp
+  Continuation.cpp
+  Convergence.cpp
   CountedLoop.cpp
   Displacement.cpp
   Drift.cpp
   Extremes.cpp
+  Footprints.cpp
   Hazards.cpp
   Liveness.cpp
+  Multiples.cpp
   Pointers.cpp
   Prologue.cpp
   PrivateAccesses.cpp
   Ranges.cpp
-  Separation.cpp
+  SoloRun.cpp
   SpinWaits.cpp
   Uniformity.cpp
   VectorCost.cpp
   Walks.cpp
+  WarpMasks.cpp
   DEPENDS Kernel)

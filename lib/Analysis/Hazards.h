@@ -1,4 +1,5 @@
 // Programs that lock-step loops would get wrong, because their threads must run independently.
+// Convergence.h has those that depend on the block's shape.
 #pragma once
 
 #include "Kernel/Kernel.h"
@@ -8,11 +9,11 @@ namespace unwarp {
 /// A call through a pointer, or the address of a function, that constants have not resolved.
 std::optional<Remark> findIndirection(const Block &Tree, const Kernel &Owner);
 
-/// A loop that can end only once another thread has written something.
-std::optional<Remark> findSpinWait(const Block &Tree, const Kernel &Owner);
+/// A barrier for the whole grid, or one that does not say who meets there.
+std::optional<Remark> findWideBarrier(const Block &Tree, const Kernel &Owner);
 
-/// A divergent branch whose arms may meet each other at a barrier or a warp operation, or a
-/// barrier that does not say who meets there. The tree must be in rows and lanes.
-std::optional<Remark> findCrossedMeeting(const Block &Tree, Kernel &Owner);
+/// A loop whose end depends on what other threads write, unless it is proved not to wait for them.
+/// Adds to `Provided` what the proofs ask of the launch.
+std::optional<Remark> findSpinWait(const Block &Tree, Kernel &Owner, const Expr *&Provided);
 
 } // namespace unwarp

@@ -29,4 +29,7 @@ private:
 
 size_t prologueLength(const Block &Tree, ExprPool &Pool);
 
+/// The value in terms of the kernel's arguments and the launch's sizes; null if it rests on more.
+const Expr *inTermsOfLaunch(const Expr *Value, const Definitions &Defined, ExprPool &Pool);
+
 } // namespace unwarp

@@ -16,7 +16,8 @@ static std::string functionName(const BlockShape &Shape) {
 }
 
 /// Empty if the version fits every launch.
-static std::string fitsLaunch(const BlockShape &Shape) {
+static std::string fitsLaunch(const Version &Made) {
+  const BlockShape &Shape = Made.Shape;
   llvm::SmallVector<std::string> Tests;
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     if (Shape.Size[Axis] != 0)
@@ -25,6 +26,8 @@ static std::string fitsLaunch(const BlockShape &Shape) {
     Tests.push_back(llvm::formatv("launch.BlockDim.x % {0} == 0", Shape.Lanes));
   if (Shape.Likely)
     Tests.push_back(llvm::formatv("launch.GridDim.x <= {0}", Shape.maxGridX()));
+  if (!Made.Provided->isTrue())
+    Tests.push_back(functionName(Shape) + "_fits(launch)");
   return llvm::join(Tests, " && ");
 }
 
@@ -37,20 +40,24 @@ static std::string printSelect(const Plan &Planned) {
     Text +=
         llvm::formatv("  if (lanes::indexMayWrap(launch, {0}))\n    return nullptr;\n", Smallest);
   for (const Version &Made : Planned.Versions) {
-    const std::string Test = fitsLaunch(Made.Shape);
+    const std::string Test = fitsLaunch(Made);
     std::string Run = "lanes::forEachBlock<" + functionName(Made.Shape) + ">";
-    if (contains(Made.Tree, [](const Stmt &S) { return S.Scope == AtomicScope::Deferred; }))
+    if (contains(Made.Tree, [](const Stmt &S) { return S.Scope >= AtomicScope::Summed; }))
       Run = "lanes::withSums<" + Run + ">";
     Text += (Test.empty() ? "" : "  if (" + Test + ")\n  ") + "  return " + Run + ";\n";
   }
-  return Text + (Planned.Versions.back().Shape.Likely ? "  return nullptr;\n" : "") + "}\n";
+  return Text + (fitsLaunch(Planned.Versions.back()).empty() ? "" : "  return nullptr;\n") + "}\n";
 }
 
 std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, const Kernel &Owner) {
   TypePrinter Types;
   std::string Functions;
-  for (const Version &Made : llvm::reverse(Planned.Versions))
-    Functions += printBlockFunction(Made, functionName(Made.Shape), Owner, Types) + "\n";
+  for (const Version &Made : llvm::reverse(Planned.Versions)) {
+    const std::string Name = functionName(Made.Shape);
+    Functions += printBlockFunction(Made, Name, Owner, Types) + "\n";
+    if (!Made.Provided->isTrue())
+      Functions += printLaunchTest(Made.Provided, Name + "_fits", Owner, Types) + "\n";
+  }
   return "UNWARP_BEGIN_LOOPS\nnamespace {\nnamespace " + Namespace.str() +
          " {\nnamespace gpu = ::unwarp::gpu;\nnamespace lanes = ::unwarp::lanes;\n\n" +
          Types.definitions() + Functions + printSelect(Planned) + "} // namespace " +

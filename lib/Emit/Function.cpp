@@ -22,16 +22,29 @@ public:
     line("// For " + describe(Made.Shape) + ".");
     open(formatv("UNWARP_BLOCK void {0}(const ::unwarp::Grid &{1}, ::unwarp::Extent blockIdx)",
                  Name, Vars.Launch));
-    for (const std::string &Line : Vars.preamble())
-      line(Line);
-    for (const Variable *Var : Vars.declaredBefore(nullptr))
-      line(Vars.declaration(Var));
+    declarations();
     block(Made.Tree);
     close();
     return std::move(Out);
   }
 
+  /// For a tree that is one Require.
+  std::string test(llvm::StringRef Name) {
+    open(formatv("static bool {0}(const ::unwarp::Grid &{1})", Name, Vars.Launch));
+    declarations();
+    line("return " + Print.value(Made.Tree.front().condition()) + ";");
+    close();
+    return std::move(Out);
+  }
+
 private:
+  void declarations() {
+    for (const std::string &Line : Vars.preamble())
+      line(Line);
+    for (const Variable *Var : Vars.declaredBefore(nullptr))
+      line(Vars.declaration(Var));
+  }
+
   void line(const std::string &Text) {
     if (!Text.empty())
       Out.append(static_cast<size_t>(Depth) * 2, ' ').append(Text).push_back('\n');
@@ -131,11 +144,16 @@ private:
         llvm::map_range(Registers, [&](const Expr *Each) { return Vars.array(Each->Var); }), ", ");
   }
 
+  static const char *scopeName(const Stmt &S) {
+    static constexpr const char *Names[] = {"lanes::Locked", "lanes::InBlock", "lanes::Summed",
+                                            "lanes::Queued"};
+    return Names[static_cast<unsigned>(S.Scope)];
+  }
+
   static std::string atomicName(const Stmt &S, llvm::StringRef Function) {
     static constexpr const char *Names[] = {"Add", "Min",      "Max",       "And",      "Or",
                                             "Xor", "Exchange", "Increment", "Decrement"};
-    static constexpr const char *Scopes[] = {"lanes::Locked", "lanes::InBlock", "lanes::Deferred"};
-    const char *Scope = Scopes[static_cast<unsigned>(S.Scope)];
+    const char *Scope = scopeName(S);
     if (S.Atomic == AtomicKind::Swap)
       return formatv("compareAndSwap<{0}>", Scope);
     return formatv("{0}<lanes::Op::{1}, {2}>", Function, Names[static_cast<unsigned>(S.Atomic)],
@@ -151,6 +169,9 @@ private:
     if (IsAtomic && S.Target)
       line(formatv("lanes::addInTurn({0}, {1}, {2}, {3});", Vars.array(S.Target),
                    Print.value(S.address()), Values, Rest));
+    else if (IsAtomic && !S.AnyOrder)
+      line(formatv("lanes::addInOrder<{0}>({1}, {2}, {3});", scopeName(S), Print.value(S.address()),
+                   Values, Rest));
     else if (IsAtomic)
       Result(formatv("lanes::{0}({1}, {2}, {3})", atomicName(S, "combinedAtomic"),
                      Print.value(S.address()), Values, Rest));
@@ -322,6 +343,15 @@ private:
 std::string printBlockFunction(const Version &Made, llvm::StringRef Name, const Kernel &Owner,
                                TypePrinter &Types) {
   return FunctionPrinter(Made, Owner, Types).run(Name);
+}
+
+std::string printLaunchTest(const Expr *Condition, llvm::StringRef Name, const Kernel &Owner,
+                            TypePrinter &Types) {
+  // Rows and lanes of known counts need no declarations, and these sizes promise nothing.
+  Version Test{.Shape = {.Size = {MaxThreads, MaxThreads, MaxThreads}, .Lanes = WarpSize},
+               .Tree = {{.Kind = StmtKind::Require, .Args = {Condition}}}};
+  Test.Homes = assignStorage(Test.Tree, Test.Levels, {});
+  return FunctionPrinter(Test, Owner, Types).test(Name);
 }
 
 } // namespace unwarp

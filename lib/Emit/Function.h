@@ -9,4 +9,8 @@ namespace unwarp {
 std::string printBlockFunction(const Version &Made, llvm::StringRef Name, const Kernel &Owner,
                                TypePrinter &Types);
 
+/// The function that tests a condition on a launch's arguments and sizes.
+std::string printLaunchTest(const Expr *Condition, llvm::StringRef Name, const Kernel &Owner,
+                            TypePrinter &Types);
+
 } // namespace unwarp

@@ -66,7 +66,9 @@ enum class AtomicScope {
   /// No other core can contend for it.
   InBlock,
   /// An addition that each core may sum by itself until its blocks are done.
-  Deferred,
+  Summed,
+  /// One that each core may put off until then, in order.
+  Queued,
 };
 
 struct Stmt;
@@ -83,8 +85,12 @@ struct Stmt {
   const Callee *Function = nullptr;
   AtomicKind Atomic = AtomicKind::Add;
   AtomicScope Scope = AtomicScope::Locked;
+  /// An Atomic whose operands may be combined before they reach memory: integers, or fast math.
+  bool AnyOrder = false;
   unsigned Label = 0;
   bool Volatile = false;
+  /// A Barrier for some of the block's warps.
+  bool OfTile = false;
   /// A Store to a uniform pointer's elements, which is scheduled as a Scatter.
   bool Near = false;
   /// A LaneLoop whose lanes may run as one vector.
@@ -110,6 +116,10 @@ struct Stmt {
   bool isBranch() const { return is(StmtKind::If) || is(StmtKind::While); }
   bool isBarrier() const { return is(StmtKind::Barrier) || is(StmtKind::BarrierCount); }
   bool isWarpOperation() const { return Kind >= StmtKind::WarpSync && Kind <= StmtKind::Match; }
+  /// No lane names the empty mask with which a Ballot asks for the active lanes.
+  bool waitsForLanes() const {
+    return isWarpOperation() && !is(StmtKind::Lockstep) && !Args[0]->isFalse();
+  }
   bool isRowLoad() const { return Kind >= StmtKind::Transpose && Kind <= StmtKind::Permute; }
   bool isMeeting() const { return isBarrier() || isWarpOperation(); }
   /// Other threads may act before and after it.

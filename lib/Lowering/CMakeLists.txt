@@ -16,6 +16,7 @@ unwarp_add_stage(Lowering
   JamRows.cpp
   LaneBounds.cpp
   LocalizeRegisters.cpp
+  Meetings.cpp
   MergeByLoads.cpp
   NarrowFields.cpp
   NarrowValues.cpp
@@ -47,5 +48,6 @@ unwarp_add_stage(Lowering
   ThreadMapping.cpp
   TransposeLoads.cpp
   TransposeTiles.cpp
+  WholeGroups.cpp
   WidenIndices.cpp
   DEPENDS Analysis)

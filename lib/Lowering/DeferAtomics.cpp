@@ -1,17 +1,17 @@
 // An atomic addition whose result is unused need not reach memory until someone may look. Each
-// worker then sums its blocks' additions by address, without locks, and adds the totals when it is
-// done.
+// worker then collects its blocks' additions without locks, and applies them when it is done.
 #include "Lowering/Passes.h"
 
-#include "Analysis/Prologue.h"
-#include "Analysis/Separation.h"
+#include "Analysis/Footprints.h"
 
 #include "llvm/ADT/SetVector.h"
 
 namespace unwarp {
 
-/// The tests run in every block.
-constexpr size_t MaxDeferralTests = 16;
+/// As in unwarp/sums.h. Each addition is tested against all of them.
+constexpr size_t MaxWatchedRanges = 16;
+
+using Observers = llvm::SetVector<const Expr *>;
 
 static bool isBlindSum(const Stmt &S) {
   return S.is(StmtKind::Atomic) && S.Atomic == AtomicKind::Add && !S.Target &&
@@ -28,71 +28,98 @@ static bool publishes(const Stmt &S) {
   return S.is(StmtKind::Fence) || S.Volatile;
 }
 
-/// Visits the statements that may run after `From`, and those that cannot.
-static void walkAround(const Block &Tree, const Stmt &From,
-                       llvm::function_ref<void(const Stmt &, bool IsLater)> Visit) {
-  const auto IsFrom = [&](const Stmt &S) { return &S == &From; };
-  bool IsLater = false;
-  walk(Tree, [&](const Stmt &S) {
-    IsLater = IsLater || IsFrom(S) || (S.isLoop() && contains(S, IsFrom));
-    Visit(S, IsLater);
-  });
-}
+namespace {
 
-/// Adds the conditions under which nothing in the kernel can tell that the sum comes late.
-static void addTestsFor(const Stmt &Sum, const Block &Tree, const Separation &Apart, Kernel &K,
-                        llvm::SetVector<const Expr *> &Tests) {
-  const Expr *Source = Apart.sourceOf(Sum.address());
-  walkAround(Tree, Sum, [&](const Stmt &S, bool IsLater) {
+class Deferrer {
+public:
+  Deferrer(const Block &Tree, const BlockShape &Shape, Kernel &K)
+      : Tree(Tree), K(K), Memory(Tree, K), Reach(Tree, Shape, K) {}
+
+  /// Memory of the block's own is gone by the time that the additions are applied.
+  bool isCandidate(const Stmt &S) const { return isBlindSum(S) && Memory.isGlobal(S.address()); }
+
+  /// Returns whether the sum can wait, and then adds to Watched.
+  bool defer(const Stmt &Sum) {
+    Observers Needed = Accesses;
+    if (!findObservers(Sum, Needed))
+      return false;
+    std::optional<llvm::SmallVector<Footprint>> Found = Reach.of(Needed.getArrayRef());
+    if (!Found || Found->size() > MaxWatchedRanges)
+      return false;
+    Accesses = std::move(Needed);
+    Watched = std::move(*Found);
+    return true;
+  }
+
+  /// Where the block could tell that an addition comes late.
+  llvm::SmallVector<Footprint> Watched;
+
+private:
+  /// Returns false if the sum may be seen in other ways than by those accesses.
+  bool findObservers(const Stmt &Sum, Observers &Found) const {
+    const auto IsSum = [&](const Stmt &S) { return &S == &Sum; };
+    const Expr *Source = Reach.sourceOf(Sum.address());
+    bool IsLater = false;
     const auto Access = [&](const Expr *Address) {
       // What a block reads first cannot count on other blocks, but it may be watching their
       // progress.
-      if (IsLater || (Source && Apart.sourceOf(Address) == Source))
-        Tests.insert(Apart.test(Sum.address(), Address));
+      if ((IsLater || (Source && Reach.sourceOf(Address) == Source)) &&
+          !provedApart(Sum.address(), Address, Memory, K))
+        Found.insert(Address);
     };
-    if (IsLater && publishes(S))
-      Tests.insert(K.truth(false));
-    const bool Commutes = isBlindSum(S) && S.value()->Ty == Sum.value()->Ty;
-    if (S.is(StmtKind::Store) || (S.is(StmtKind::Atomic) && !Commutes))
-      Access(S.address());
-    for (const Expr *Arg : S.Args)
-      walk(Arg, [&](const Expr *E) {
-        if (E->Kind == Op::Load)
-          Access(E->arg(0));
-      });
-  });
-}
+    return !contains(Tree, [&](const Stmt &S) {
+      IsLater = IsLater || IsSum(S) || (S.isLoop() && contains(S, IsSum));
+      // A later sum that may be in shared memory is made at once, and the order of floats shows.
+      const bool Follows =
+          isBlindSum(S) && S.value()->Ty == Sum.value()->Ty && (S.AnyOrder || isCandidate(S));
+      if (S.is(StmtKind::Store) || (S.is(StmtKind::Atomic) && !Follows))
+        Access(S.address());
+      for (const Expr *Arg : S.Args)
+        walk(Arg, [&](const Expr *E) {
+          if (E->Kind == Op::Load)
+            Access(E->arg(0));
+        });
+      return IsLater && publishes(S);
+    });
+  }
 
-void deferAtomics(Block &Tree, Kernel &K, Remarks &Notes) {
+  const Block &Tree;
+  Kernel &K;
+  const Pointers Memory;
+  Footprints Reach;
+  Observers Accesses;
+};
+
+} // namespace
+
+void deferAtomics(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
   if (!contains(Tree, isBlindSum))
     return;
-  const Pointers Memory(Tree, K);
-  const Separation Apart(Tree, Memory, K);
-  llvm::SetVector<const Expr *> Tests;
-  bool Defers = false;
+  Deferrer Pass(Tree, Shape, K);
+  llvm::SmallVector<Stmt *> Deferred;
+  bool Overtakes = false;
   walkMutable(Tree, [&](Stmt &S) {
-    // Memory of the block's own is gone by the time that the totals are added.
-    if (!isBlindSum(S) || !Memory.isGlobal(S.address()))
+    if (!Pass.isCandidate(S))
       return;
-    llvm::SetVector<const Expr *> Needed = Tests;
-    addTestsFor(S, Tree, Apart, K, Needed);
-    if (Needed.contains(K.truth(false)) || Needed.size() > MaxDeferralTests)
-      return;
-    Tests = std::move(Needed);
-    S.Scope = AtomicScope::Deferred;
-    Defers = true;
-    Notes.push_back(K.remark(RemarkKind::Transformed, S.Origin,
-                             "each core sums these additions without locks, and adds its totals"));
+    if (Pass.defer(S))
+      Deferred.push_back(&S);
+    else
+      Overtakes |= !S.AnyOrder;
   });
-  if (!Defers)
+  llvm::erase_if(Deferred, [&](const Stmt *S) { return Overtakes && !S->AnyOrder; });
+  if (Deferred.empty())
     return;
-  const Expr *All = K.truth(true);
-  for (const Expr *Test : Tests)
-    All = K.both(All, Test);
-  Tree.insert(Tree.begin() + static_cast<ptrdiff_t>(prologueLength(Tree, K)),
-              {.Kind = StmtKind::Call,
-               .Args = {All},
-               .Function = K.addCallee({"lanes::deferSumsIf", Callee::Pure})});
+  for (Stmt *S : Deferred) {
+    S->Scope = S->AnyOrder ? AtomicScope::Summed : AtomicScope::Queued;
+    Notes.push_back(K.remark(
+        RemarkKind::Transformed, S->Origin,
+        S->AnyOrder ? "each core sums these additions without locks, and adds its totals"
+                    : "each core queues these additions, and locks once for each address"));
+  }
+  Stmt Watch{.Kind = StmtKind::Call, .Function = K.addCallee({"lanes::watch", Callee::Pure})};
+  for (const auto [From, To] : Pass.Watched)
+    Watch.Args.append({From, To});
+  insertSharingCalls(Tree, prologueLength(Tree, K), std::move(Watch), K);
 }
 
 } // namespace unwarp

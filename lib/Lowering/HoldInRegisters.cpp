@@ -3,9 +3,8 @@
 #include "Lowering/Passes.h"
 
 #include "Analysis/Displacement.h"
+#include "Analysis/Footprints.h"
 #include "Analysis/PrivateAccesses.h"
-#include "Analysis/Prologue.h"
-#include "Analysis/Separation.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -18,8 +17,9 @@ constexpr size_t MaxSeparations = 16;
 
 class Holder {
 public:
-  Holder(const Block &Tree, Kernel &K, bool MayRequire, Remarks &Notes)
-      : K(K), Memory(Tree, K), Apart(Tree, Memory, K), MayRequire(MayRequire), Notes(Notes) {}
+  Holder(const Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire, Remarks &Notes)
+      : K(K), Memory(Tree, K), Reach(Tree, Shape, K),
+        Apart(K.addCallee({"lanes::apart", Callee::Pure})), MayRequire(MayRequire), Notes(Notes) {}
 
   void visit(Stmt S, Block &Out) {
     const auto Observes = [](const Stmt &Inner) {
@@ -122,18 +122,30 @@ private:
   /// Whether no other access in the loop touches the address, given Tests.
   bool isAlone(const Expr *Address, const Stmt &Loop) {
     const Displacement Own = splitDisplacement(Address, K);
-    llvm::SetVector<const Expr *> Needed = Tests;
+    llvm::SmallVector<const Expr *> Others;
     walkAccesses(Loop, [&](const Expr *Other, bool) {
       const Displacement Near = splitDisplacement(Other, K);
       const bool Beside =
           Near.Base == Own.Base &&
           (Near.Bytes >= Own.Bytes + static_cast<int64_t>(Address->Ty->Element->Size) ||
            Own.Bytes >= Near.Bytes + static_cast<int64_t>(Other->Ty->Element->Size));
-      if (Other != Address && !Beside)
-        Needed.insert(Apart.test(Address, Other));
+      if (Other != Address && !Beside && !provedApart(Address, Other, Memory, K))
+        Others.push_back(Other);
     });
-    Needed.remove(K.truth(true));
-    if (Needed.contains(K.truth(false)) || Needed.size() > (MayRequire ? MaxSeparations : 0))
+    if (Others.empty())
+      return true;
+    // Within one array, the test would fail in many blocks.
+    if (!MayRequire || llvm::any_of(Others, [&](const Expr *Other) {
+          return Reach.sourceOf(Other) == Reach.sourceOf(Address);
+        }))
+      return false;
+    const auto Held = Reach.of(Address), Accessed = Reach.of(Others);
+    if (!Held || !Accessed)
+      return false;
+    llvm::SetVector<const Expr *> Needed = Tests;
+    for (const auto [From, To] : *Accessed)
+      Needed.insert(K.call(Apart, K.boolean(), {Held->front().From, Held->front().To, From, To}));
+    if (Needed.size() > MaxSeparations)
       return false;
     Tests = std::move(Needed);
     return true;
@@ -141,15 +153,19 @@ private:
 
   Kernel &K;
   const Pointers Memory;
-  const Separation Apart;
+  Footprints Reach;
+  const Callee *Apart;
   const bool MayRequire;
   Remarks &Notes;
 };
 
 } // namespace
 
-bool holdInRegisters(Block &Tree, Kernel &K, bool MayRequire, Remarks &Notes) {
-  Holder Pass(Tree, K, MayRequire, Notes);
+bool holdInRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
+                     Remarks &Notes) {
+  if (!containsLoop(Tree))
+    return false;
+  Holder Pass(Tree, K, Shape, MayRequire, Notes);
   expand(Tree, [&](Stmt S, Block &Out) { Pass.visit(std::move(S), Out); });
   insertRequire(Tree, prologueLength(Tree, K), Pass.Tests.getArrayRef(), K);
   return Pass.Changed;

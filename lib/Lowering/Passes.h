@@ -51,11 +51,12 @@ void interleaveArrays(Block &Tree, Kernel &K, Remarks &Notes);
 void relaxSharedAccesses(Block &Tree, Kernel &K);
 /// Puts a Fence where a lane may load from shared memory what another has just stored.
 void orderExchanges(Block &Tree, Kernel &K, const BlockShape &Shape);
-/// Lets each core sum its atomic additions by itself, where the kernel cannot tell.
-void deferAtomics(Block &Tree, Kernel &K, Remarks &Notes);
+/// Lets each core collect its atomic additions by itself, where the kernel cannot tell.
+void deferAtomics(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
 /// Keeps what a loop stores at one address in a register until it ends. `MayRequire` allows a
-/// Require that arguments point into different allocations. Returns whether it found any.
-bool holdInRegisters(Block &Tree, Kernel &K, bool MayRequire, Remarks &Notes);
+/// Require that the loop's other accesses lie elsewhere. Returns whether it found any.
+bool holdInRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
+                     Remarks &Notes);
 /// Replaces gathers from neighbouring addresses by a Transpose, which only `schedule` knows. The
 /// result is like that of widenIndices.
 uint64_t transposeLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
@@ -83,6 +84,18 @@ void bindBlockSize(Block &Tree, Kernel &K, const BlockShape &Shape);
 void assumeInterior(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
 /// Puts threadIdx and the rank in terms of Row and Lane.
 void mapThreadsToLanes(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+// Meetings.
+
+/// Lets the threads that skip a barrier finish before it. Returns why lock-step will not do, unless
+/// all others are then proved to meet at the same statements. Adds to `Provided` what that asks of
+/// the launch. The tree must be in rows and lanes.
+std::optional<Remark> ensureConvergence(Block &Tree, Kernel &K, const BlockShape &Shape,
+                                        const Expr *&Provided, Remarks &Notes);
+/// Makes a bounds check the same for all threads of a block or a row. Returns the condition on the
+/// launch under which it is, or null if there is none.
+const Expr *assumeWholeGroups(Block &Tree, Kernel &K, const BlockShape &Shape, const Expr *Term,
+                              Level Group);
 
 // Affine values.
 
@@ -131,8 +144,9 @@ Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape);
 // Steps that several passes take.
 
 /// Hands the block to the general version unless all `Tests` hold at the end of its Prologue.
-void insertRequire(Block &Tree, size_t Position, llvm::ArrayRef<const Expr *> Tests,
-                   ExprPool &Pool);
+void insertRequire(Block &Tree, size_t Position, llvm::ArrayRef<const Expr *> Tests, Kernel &K);
+/// Inserts a statement, after a temporary for each call that its operands make more than once.
+void insertSharingCalls(Block &Tree, size_t Position, Stmt Made, Kernel &K);
 /// Gives the branch registers of its own for those it assigns below level `To`, so that it can run
 /// once for each row or lane. None of them may be live after it. Appends the result to `Out`.
 void localizeRegisters(Stmt Branch, Level To, Uniformity &Levels, Kernel &K, Block &Out);

@@ -53,8 +53,11 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
   mapThreadsToLanes(Tree, K, Shape);
   simplify(Tree, K, Budget);
   splitAffineValues(Tree, K, Shape, Budget);
-  if (std::optional<Remark> Crossed = findCrossedMeeting(Tree, K))
-    return *Crossed;
+  if (std::optional<Remark> Wide = findWideBarrier(Tree, K))
+    return *Wide;
+  Version Result{.Shape = Shape, .Provided = K.truth(true)};
+  if (std::optional<Remark> Doubt = ensureConvergence(Tree, K, Shape, Result.Provided, Notes))
+    return *Doubt;
 
   // Each round takes one more coordinate from a flat index.
   constexpr unsigned MaxCoordinates = 4;
@@ -65,9 +68,10 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
 
   interleaveArrays(Tree, K, Notes);
   relaxSharedAccesses(Tree, K);
-  if (Shape.Likely && holdInRegisters(Tree, K, InteriorOnly, Notes))
+  if (Shape.Likely && holdInRegisters(Tree, K, Shape, InteriorOnly, Notes))
     simplify(Tree, K);
-  Version Result{.Shape = Shape};
+  if (Shape.Likely)
+    deferAtomics(Tree, K, Shape, Notes);
   const auto Assume = [&](uint64_t SmallestElement) {
     Result.SmallestIndexedElement = std::min(Result.SmallestIndexedElement, SmallestElement);
   };
@@ -87,7 +91,6 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
     jamIterations(Tree, K, Shape, Notes);
     simplify(Tree, K);
     chainSums(Tree);
-    deferAtomics(Tree, K, Notes);
   }
   // Unrolling and jamming have made new indices.
   Assume(widenIndices(Tree, K, Shape));
@@ -120,7 +123,9 @@ Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K) {
   simplify(Tree, K);
   bindArguments(Tree, K);
   simplify(Tree, K);
-  if ((Result.Reason = findIndirection(Tree, K)) || (Result.Reason = findSpinWait(Tree, K)))
+  const Expr *NeverWaits = K.truth(true);
+  if ((Result.Reason = findIndirection(Tree, K)) ||
+      (Result.Reason = findSpinWait(Tree, K, NeverWaits)))
     return Result;
   walk(Tree, [&](const Stmt &S) { Result.Barriers += S.isBarrier() ? 1 : 0; });
 
@@ -142,7 +147,13 @@ Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K) {
       continue;
     }
     Result.Versions.push_back(std::get<Version>(std::move(Made)));
-    ServesEdges |= !Shape.Likely && !usesWarps(Tree);
+    const Expr *&Provided = Result.Versions.back().Provided;
+    ServesEdges |= !Shape.Likely && !usesWarps(Tree) && Provided->isTrue();
+    Provided = K.both(NeverWaits, Provided);
+    if (IsLikeliest && !NeverWaits->isTrue())
+      Notes.push_back(
+          K.remark(RemarkKind::Specialized, 0,
+                   "a launch runs on fibers unless the steps of its counters are positive"));
     if (IsLikeliest) {
       llvm::append_range(Result.Details, Notes);
       review(Result.Versions.back(), K, Result.Details);

@@ -10,6 +10,8 @@ namespace unwarp {
 
 struct Version {
   BlockShape Shape;
+  /// A condition on the arguments and the sizes, without which a launch needs another version.
+  const Expr *Provided = nullptr;
   Block Tree{};
   Uniformity Levels{};
   /// Points into Tree.

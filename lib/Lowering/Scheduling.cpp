@@ -41,8 +41,13 @@ llvm::SmallVector<std::pair<Block *, const Expr *>, 2> armsInOrder(Stmt &Branch,
                                                                    const Expr *Else) {
   if (Branch.Else.empty())
     return {{&Branch.Body, Then}};
-  if (containsBarrier(Branch.Body) ||
-      (containsMeeting(Branch.Body) && !containsMeeting(Branch.Else)))
+  const auto Strength = [](const Block &Arm) {
+    return containsBarrier(Arm) ? 3
+           : contains(Arm, [](const Stmt &S) { return S.is(StmtKind::WarpSync); })
+               ? 2
+               : static_cast<int>(containsMeeting(Arm));
+  };
+  if (Strength(Branch.Body) > Strength(Branch.Else))
     return {{&Branch.Else, Else}, {&Branch.Body, Then}};
   return {{&Branch.Body, Then}, {&Branch.Else, Else}};
 }

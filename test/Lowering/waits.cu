@@ -50,6 +50,95 @@ __global__ void throughShared(int *out, volatile int *flag) {
   atomicAdd(out, 1);
 }
 
+// CHECK: kernel 'inOtherBits' not optimized
+__global__ void inOtherBits(int *out, unsigned *word) {
+  if (threadIdx.x == 0)
+    for (*out = 0; (atomicAdd(word, 2) & 1) == 0;) {
+    }
+  if (threadIdx.x == 32)
+    atomicOr(word, 1);
+  *out = 64;
+}
+
+// CHECK: kernel 'inRing' not optimized
+__global__ void inRing(int *out, int *flags) {
+  if (threadIdx.x == 0) {
+    int i = 0;
+    for (; flags[i % 2] == 0; ++i)
+      __threadfence();
+    *out = flags[1];
+  }
+  if (threadIdx.x == 32)
+    flags[1] = 64;
+}
+
+// CHECK: kernel 'untilPositive' not optimized
+__global__ void untilPositive(int *out, int *word) {
+  if (threadIdx.x == 0) {
+    int seen = 0;
+    while (seen <= 0)
+      seen = atomicCAS(word, seen, seen - seen % 2);
+    *out = seen;
+  }
+  if (threadIdx.x == 32)
+    atomicExch(word, 64);
+}
+
+// CHECK: kernel 'freedBySwap' not optimized
+__global__ void freedBySwap(int *uses, int *locks) {
+  int slot = threadIdx.x % 2;
+  while (atomicCAS(&locks[slot], 0, 1) != 0)
+    slot ^= 1;
+  atomicAdd(uses, 1);
+  atomicCAS(locks + (slot & 1), 1, 0);
+}
+
+// CHECK: kernel 'barrierNotReached' not optimized
+__global__ void barrierNotReached(int *out, int never) {
+  __shared__ volatile int flag;
+  flag = 0;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    while (!flag)
+      if (never)
+        __syncthreads();
+  if (threadIdx.x == 32)
+    flag = 1;
+  *out = 64;
+}
+
+// Each of these loops is proved to end while the other threads stand still.
+// CHECK: kernel 'neverWaits' optimized
+__global__ void neverWaits(int *out, float *most, int *next, volatile int *text, int one) {
+  __shared__ int table[128];
+  __shared__ volatile int more;
+  table[threadIdx.x] = table[threadIdx.x + 64] = -1;
+  __syncthreads();
+  for (int slot = threadIdx.x % 3;; slot = (slot + 1) % 128)
+    if (const int key = atomicCAS(&table[slot], -1, threadIdx.x / 2); key == -1 || key == threadIdx.x / 2)
+      break;
+  for (float seen = *most; seen < threadIdx.x;) {
+    const float assumed = seen;
+    seen = __int_as_float(atomicCAS((int *)most, __float_as_int(assumed), __float_as_int(threadIdx.x)));
+    if (seen == assumed)
+      break;
+  }
+  for (int job; (job = atomicAdd(next, one)) < 100;)
+    atomicAdd(out, job % 2);
+  int length = 0;
+  while (text[length] < 14)
+    ++length;
+  for (int round = 0;; ++round) {
+    __syncthreads();
+    more = round < 2;
+    __syncthreads();
+    if (!more)
+      break;
+  }
+  if (threadIdx.x == 0)
+    atomicAdd(out, length + int(*most) - 63);
+}
+
 // A probe sequence waits for nobody.
 // CHECK: kernel 'insert' optimized
 __global__ void insert(int *values, int *keys) {
@@ -90,7 +179,13 @@ int main() {
   lockInLowBit<<<1, 32>>>(out + 1);
   throughArray<<<1, 96>>>(out + 2, array(2));
   throughShared<<<8, 8>>>(out + 3, array(1));
-  expect("waits", out, 4, [](int i) { return i == 2 ? 3 : 64; });
+  inOtherBits<<<1, 64>>>(out + 4, array<unsigned>(1));
+  inRing<<<1, 64>>>(out + 5, array(2));
+  untilPositive<<<1, 64>>>(out + 6, array(1));
+  freedBySwap<<<1, 64>>>(out + 7, array(2));
+  barrierNotReached<<<1, 64>>>(out + 8, 0);
+  neverWaits<<<1, 64>>>(out + 9, array<float>(1), array(1), array(20, 1), 1);
+  expect("waits", out, 10, [](int i) { return i == 2 ? 3 : 64; });
   insert<<<1, 64>>>(out, array(64));
   expect("insert", out, 64, [](int) { return 7; });
   int *parent = array(64);

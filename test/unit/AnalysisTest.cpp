@@ -142,16 +142,20 @@ TEST_F(AnalysisTest, ParametersAliasUnlessRestricted) {
 }
 
 TEST_F(AnalysisTest, ALockWaitsAndARetryDoesNot) {
-  const Variable *Seen = integer("seen");
-  const auto SwapsUntilZero = [&](const Expr *Expected) {
+  const Variable *Seen = integer("seen"), *Assumed = integer("assumed");
+  const auto Swaps = [&](const Expr *Expected, const Expr *Until) {
     const Stmt Swap{.Kind = StmtKind::Atomic,
                     .Target = Seen,
                     .Args = {Out, Expected, number(1)},
                     .Atomic = AtomicKind::Swap};
-    return Block{set(Seen, number(1)), makeWhile(0, less(number(0), K.read(Seen)), {Swap})};
+    return Block{
+        set(Seen, number(1)), set(Assumed, number(0)),
+        makeWhile(0, K.binary(Op::Ne, K.read(Seen), Until), {set(Assumed, K.read(Seen)), Swap})};
   };
-  EXPECT_TRUE(findSpinWait(SwapsUntilZero(number(0)), K));
-  EXPECT_FALSE(findSpinWait(SwapsUntilZero(K.read(Seen)), K));
+  const Expr *Provided = K.truth(true);
+  EXPECT_TRUE(findSpinWait(Swaps(number(0), number(0)), K, Provided));
+  EXPECT_TRUE(findSpinWait(Swaps(K.read(Assumed), number(0)), K, Provided));
+  EXPECT_FALSE(findSpinWait(Swaps(K.read(Assumed), K.read(Assumed)), K, Provided));
 }
 
 } // namespace

@@ -255,6 +255,7 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
   // In lock-step, the threads that reach a barrier together are the whole tile.
   if (Name == "barrier" || Name == "tileBarrier") {
     emit(StmtKind::Barrier);
+    Out->back().OfTile = Name == "tileBarrier";
   } else if (Name == "barrierCount") {
     emit(StmtKind::BarrierCount, Args, Target);
   } else if (Name == "warpSync") {
@@ -267,6 +268,7 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
     Out->back().Atomic = Name == "atomic"
                              ? static_cast<AtomicKind>(First.getAsIntegral().getZExtValue())
                              : AtomicKind::Swap;
+    Out->back().AnyOrder = FastMath || !Result->isFloat();
   } else if (Name != "blockFence") {
     if (const Expr *Exchanged = warpPrimitive(Name, Args))
       return Exchanged;

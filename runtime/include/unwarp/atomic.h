@@ -31,6 +31,49 @@ template <AtomicOp Op, class T> UNWARP_INLINE T combine(T Old, T Value) {
     return Old == 0 || Old > Value ? Value : Old - 1;
 }
 
+// Whether device code that is running here would find the address in global memory.
+bool isInGlobalMemory(const void *Address) noexcept;
+
+UNWARP_INLINE bool isSubnormal(float Value) {
+  return (__builtin_bit_cast(unsigned, Value) & 0x7fffffff) - 1 < 0x7fffff;
+}
+UNWARP_INLINE bool isSubnormal(double) { return false; }
+
+template <class T> UNWARP_INLINE T flushSubnormal(T Value) {
+  return isSubnormal(Value) ? __builtin_copysignf(0, float(Value)) : Value;
+}
+
+// Keeps the host compiler from fusing the product that made an operand with the atomic's addition.
+template <class T> UNWARP_INLINE T rounded(T Operand) {
+#ifndef __UNWARP_PARSE__
+  if constexpr (T(0.5) != T(0))
+    __asm__("" : "+r"(Operand));
+#endif
+  return Operand;
+}
+
+// Makes the additions that ForEachTerm passes to its argument as one atomic, and returns the old
+// value. The adder of a GPU's global memory flushes subnormal floats, and that of shared memory
+// does not.
+template <class T, class Terms> UNWARP_INLINE T addAtomically(T *Address, Terms ForEachTerm) {
+  T Old, New;
+  __atomic_load(Address, &Old, __ATOMIC_SEQ_CST);
+  do {
+    bool AnySubnormal = isSubnormal(New = Old);
+    ForEachTerm([&](T Term) {
+      New += Term;
+      AnySubnormal |= int(isSubnormal(Term)) | int(isSubnormal(New));
+    });
+    if (__builtin_expect(AnySubnormal, 0) && isInGlobalMemory(Address)) {
+      New = flushSubnormal(Old);
+      ForEachTerm([&](T Term) { New = flushSubnormal(New + flushSubnormal(Term)); });
+    }
+  } while (
+      __builtin_memcmp(&Old, &New, sizeof(T)) != 0 &&
+      !__atomic_compare_exchange(Address, &Old, &New, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST));
+  return Old;
+}
+
 namespace primitive {
 
 // Both return the old value. One that would leave memory as it is only reads it, and takes no lock.
@@ -47,11 +90,13 @@ template <class T> UNWARP_INLINE T compareAndSwap(T *Address, T Expected, T Valu
 template <AtomicOp Op, class T> UNWARP_INLINE T atomic(T *Address, T Value) {
   if constexpr (Op == AtomicOp::Add && T(0.5) == T(0)) {
     return __atomic_fetch_add(Address, Value, __ATOMIC_SEQ_CST);
+  } else if constexpr (Op == AtomicOp::Add && __is_same(T, float)) {
+    return addAtomically(Address, [&](auto Add) { Add(rounded(Value)); });
   } else {
     T Old, New;
     __atomic_load(Address, &Old, __ATOMIC_SEQ_CST);
     do
-      New = combine<Op>(Old, Value);
+      New = combine<Op>(Old, rounded(Value));
     while (
         __builtin_memcmp(&Old, &New, sizeof(T)) != 0 &&
         !__atomic_compare_exchange(Address, &Old, &New, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST));

@@ -31,10 +31,6 @@ using SelectBlocks = RunBlocks (*)(const Grid &);
 // At least Size bytes for the calling thread, aligned to 1024, and valid until its next call.
 void *workerMemory(size_t Size);
 
-// The start of the allocation that holds an address. Null for a variable, and where the runtime
-// does not know how far a pointer may reach.
-const void *allocationOf(const void *Address);
-
 } // namespace unwarp
 
 #endif

@@ -5,6 +5,7 @@
 #include <unwarp/arithmetic.h>
 #include <unwarp/atomic.h>
 #include <unwarp/blocks.h>
+#include <unwarp/intervals.h>
 #include <unwarp/near.h>
 #include <unwarp/primitives.h>
 #include <unwarp/row_loads.h>
@@ -112,16 +113,6 @@ template <class T> UNWARP_INLINE int sameQuotient(T Dividend, T Divisor, int Mos
 
 // Memory.
 
-// Whether no access through one kernel argument can touch what the other points to.
-UNWARP_INLINE bool apart(const void *First, const void *Second) {
-  const void *One = allocationOf(First), *Other = allocationOf(Second);
-  return !First || !Second || (One && Other && One != Other);
-}
-
-UNWARP_INLINE bool apartFromVariables(const void *Argument) {
-  return !Argument || allocationOf(Argument);
-}
-
 // Into the second-level cache, which can wait for more lines at once than the first, and where rows
 // a power of two apart do not evict each other.
 UNWARP_INLINE void prefetch(const void *Start, long Bytes) {
@@ -178,13 +169,16 @@ template <class T> UNWARP_INLINE void storeVolatile(T *Address, Same<T> Value) {
 }
 
 using Op = AtomicOp;
-enum Scope { InBlock, Locked, Deferred };
+enum Scope { InBlock, Locked, Summed, Queued };
 
 template <Op Kind, Scope Among, class T> UNWARP_INLINE T atomic(T *Address, Same<T> Value) {
   if constexpr (Among == Locked) {
     return primitive::atomic<Kind>(Address, Value);
-  } else if constexpr (Among == Deferred) {
-    return addLater(Address, Value) ? T() : primitive::atomic<Kind>(Address, Value);
+  } else if constexpr (Among != InBlock) {
+    if (!mayWait(Address))
+      return primitive::atomic<Kind>(Address, Value);
+    Among == Summed ? addToSum(Address, Value) : addToQueue(Address, Value);
+    return T();
   } else {
     const T Old = *Address;
     *Address = combine<Kind>(Old, Value);
@@ -201,6 +195,25 @@ UNWARP_INLINE T compareAndSwap(T *Address, Same<T> Expected, Same<T> Value) {
     if (__builtin_memcmp(&Old, &Expected, sizeof(T)) == 0)
       *Address = Value;
     return Old;
+  }
+}
+
+// Floats round, so the lanes' additions are made one after another.
+template <Scope Among, class T>
+UNWARP_INLINE void addInOrder(T *Address, const T *Values, int First, int Last) {
+  if constexpr (Among == InBlock) {
+    T Total = *Address;
+    for (int Lane = First; Lane < Last; ++Lane)
+      Total += Values[Lane];
+    *Address = Total;
+  } else if (Among == Queued && mayWait(Address)) {
+    for (int Lane = First; Lane < Last; ++Lane)
+      addToQueue(Address, Values[Lane]);
+  } else {
+    addAtomically(Address, [&](auto Add) {
+      for (int Lane = First; Lane < Last; ++Lane)
+        Add(rounded(Values[Lane]));
+    });
   }
 }
 

@@ -1,8 +1,9 @@
-// Atomic additions that a worker collects by address, to add the totals when its blocks are done.
+// Atomic additions that a worker collects, to apply them when its blocks are done. Integers are
+// summed by address. Floats round, so they are queued in order, unless fast math was asked for.
 #ifndef UNWARP_SUMS_H
 #define UNWARP_SUMS_H
 
-#include <unwarp/attributes.h>
+#include <unwarp/atomic.h>
 #include <unwarp/blocks.h>
 
 namespace unwarp {
@@ -14,48 +15,81 @@ struct PendingSum {
   // The address, with its SumType in the top bits; 0 if the slot is free.
   uintptr_t Key;
   alignas(8) char Total[8];
+
+  template <class T> static UNWARP_INLINE uintptr_t keyOf(T *Address) {
+    constexpr SumType Type = T(0.5) == T(0) ? (sizeof(T) == 4 ? SumType::Int32 : SumType::Int64)
+                                            : (sizeof(T) == 4 ? SumType::Float : SumType::Double);
+    return reinterpret_cast<uintptr_t>(Address) | static_cast<uintptr_t>(Type) << TypeShift;
+  }
+
+  // Neighbours keep apart, and so, mostly, do arrays that are aligned alike.
+  static UNWARP_INLINE uintptr_t hash(uintptr_t Place, size_t Size) {
+    return Place / Size + (Place >> 20) * 2531;
+  }
 };
 
 struct PendingSums {
-  static constexpr unsigned Count = 1 << 14;
-  // Otherwise no slot is ever claimed, and each addition goes to memory at once.
-  bool Allowed;
-  alignas(64) PendingSum Slots[Count];
+  static constexpr unsigned Count = 1 << 14, MaxWatched = 16;
+  // The ranges that the running block goes on to access: the start and the end of each.
+  long Watched[2 * MaxWatched];
+  size_t WatchedBounds, Queued;
+  alignas(64) PendingSum Slots[Count], Queue[Count];
 };
 
-// The calling thread's, between the next two calls.
+// The calling thread's, once it has started.
 extern __thread PendingSums *workerSums __attribute__((tls_model("initial-exec")));
 void startSums();
-void finishSums();
+// Applies all that is pending, once the blocks are done.
+void settleSums();
 // Adds what the slot holds to memory, and starts it at zero for `Key`.
 void claimSum(PendingSum &Slot, uintptr_t Key);
+// Leaves the queue empty.
+void applyQueue();
 
 namespace lanes {
 
 template <RunBlocks Run> void withSums(const Grid &Launch, uint64_t First, uint64_t Last) {
   startSums();
   Run(Launch, First, Last);
-  finishSums();
+  settleSums();
 }
 
-UNWARP_INLINE void deferSumsIf(bool Allowed) { workerSums->Allowed = Allowed; }
+template <class... Longs> UNWARP_INLINE void watch(Longs... Bounds) {
+  size_t Count = 0;
+  ((workerSums->Watched[Count++] = Bounds), ...);
+  workerSums->WatchedBounds = Count;
+}
 
-// Returns false if the addition may not wait.
-template <class T> UNWARP_INLINE bool addLater(T *Address, T Value) {
-  constexpr SumType Type = T(0.5) == T(0) ? (sizeof(T) == 4 ? SumType::Int32 : SumType::Int64)
-                                          : (sizeof(T) == 4 ? SumType::Float : SumType::Double);
-  const auto Place = reinterpret_cast<uintptr_t>(Address);
-  const uintptr_t Key = Place | static_cast<uintptr_t>(Type) << PendingSum::TypeShift;
-  PendingSums &Sums = *workerSums;
-  // Neighbours keep apart, and so, mostly, do arrays that are aligned alike.
-  PendingSum &Slot = Sums.Slots[(Place / sizeof(T) + (Place >> 20) * 2531) % PendingSums::Count];
-  if (__builtin_expect(Slot.Key != Key, 0)) {
-    if (!Sums.Allowed)
+// Otherwise the addition is to be made at once, and nothing is left for it to overtake.
+template <class T> UNWARP_INLINE bool mayWait(T *Address) {
+  const PendingSums &Sums = *workerSums;
+  const auto Place = reinterpret_cast<long>(Address);
+  for (size_t I = 0; I < Sums.WatchedBounds; I += 2)
+    if (__builtin_expect(Place < Sums.Watched[I + 1] && Place + long{sizeof(T)} > Sums.Watched[I],
+                         0)) {
+      applyQueue();
       return false;
-    claimSum(Slot, Key);
-  }
-  *reinterpret_cast<T *>(Slot.Total) += Value;
+    }
   return true;
+}
+
+template <class T> UNWARP_INLINE void addToSum(T *Address, T Value) {
+  const uintptr_t Key = PendingSum::keyOf(Address);
+  PendingSum &Slot =
+      workerSums->Slots[PendingSum::hash(reinterpret_cast<uintptr_t>(Address), sizeof(T)) %
+                        PendingSums::Count];
+  if (__builtin_expect(Slot.Key != Key, 0))
+    claimSum(Slot, Key);
+  *reinterpret_cast<T *>(Slot.Total) += Value;
+}
+
+template <class T> UNWARP_INLINE void addToQueue(T *Address, T Value) {
+  PendingSums &Sums = *workerSums;
+  PendingSum &Last = Sums.Queue[Sums.Queued++];
+  Last.Key = PendingSum::keyOf(Address);
+  __builtin_memcpy(Last.Total, &Value, sizeof(T));
+  if (__builtin_expect(Sums.Queued == PendingSums::Count, 0))
+    applyQueue();
 }
 
 } // namespace lanes

@@ -10,6 +10,8 @@
 #include "support/Mapping.h"
 #include "support/PerThread.h"
 
+#include <unwarp/atomic.h>
+
 #include <algorithm>
 
 namespace unwarp {
@@ -105,6 +107,14 @@ void *workerMemory(size_t Size) {
     Memory.data()[Margin - 1] = Memory.data()[Margin + Size + MaxVectorBytes] = 0;
   }
   return Memory.data() + Margin;
+}
+
+bool isInGlobalMemory(const void *Address) noexcept {
+  if (CurrentThread)
+    return !CurrentThread->Owner->Owner->Shared.contains(Address);
+  const Mapping &Own = perThread<WorkerMemory>().Memory;
+  return insideDeviceCode() && !osThreadStack().contains(Address) &&
+         uintptr_t(Address) - uintptr_t(Own.data()) >= Own.size();
 }
 
 } // namespace unwarp

@@ -4,10 +4,6 @@
 #include "exec/Registry.h"
 #include "support/ProcessWide.h"
 
-#include <unwarp/blocks.h>
-
-#include <array>
-#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -16,8 +12,6 @@ namespace unwarp {
 struct AllocationTable {
   std::mutex Mutex;
   std::map<const char *, Allocation> ByBase;
-  /// How often it has changed.
-  std::atomic<uint64_t> Version = 0;
 
   /// The last allocation that starts at or before `Address`.
   const Allocation *before(const char *Address) const {
@@ -42,29 +36,6 @@ std::optional<Allocation> findAllocation(const void *Address) {
                                                            : MemoryKind::Variable};
 }
 
-const void *allocationOf(const void *Address) {
-  // Every block of a grid asks about the same few arguments.
-  struct Answer {
-    const void *Address, *Base;
-    uint64_t Version;
-  };
-  static constinit thread_local std::array<Answer, 16> Answers{};
-  static constinit thread_local size_t Oldest = 0;
-  const uint64_t Version = processWide<AllocationTable>().Version;
-  for (const Answer &Known : Answers)
-    if (Known.Address == Address && Known.Version == Version)
-      return Known.Base;
-
-  const std::optional<Allocation> Found = findAllocation(Address);
-  // Registered and mapped ranges may be parts of something larger.
-  const bool IsWhole = Found && Found->Kind != MemoryKind::Registered &&
-                       Found->Kind != MemoryKind::Mapped && Found->Kind != MemoryKind::Variable &&
-                       Found->Kind != MemoryKind::ManagedVariable;
-  Answer &Added = Answers[Oldest++ % Answers.size()];
-  Added = {Address, IsWhole ? Found->Base : nullptr, Version};
-  return Added.Base;
-}
-
 bool addAllocation(const Allocation &Added) {
   AllocationTable &Table = processWide<AllocationTable>();
   std::lock_guard Lock(Table.Mutex);
@@ -76,7 +47,6 @@ bool addAllocation(const Allocation &Added) {
     Table.ByBase.extract(Other->Base);
   }
   Table.ByBase.emplace(Added.Base, Added);
-  ++Table.Version;
   if (Added.Kind != MemoryKind::Registered && anyKernelIsChecked())
     check::noteAllocation(Added.Base, Added.Size);
   return true;
@@ -88,7 +58,6 @@ std::optional<Allocation> removeAllocation(const void *Base, MemoryKind Kind) {
   auto Found = Table.ByBase.find(static_cast<const char *>(Base));
   if (Found == Table.ByBase.end() || Found->second.Kind != Kind)
     return std::nullopt;
-  ++Table.Version;
   return Table.ByBase.extract(Found).mapped();
 }
 
