@@ -8,6 +8,6 @@ function(unwarp_add_stage name)
   target_link_libraries(unwarp${name} PUBLIC ${STAGE_DEPENDS} clang-cpp LLVM)
 endfunction()
 
-foreach(stage Support Frontend Rewrite Kernel Analysis Lowering Emit Report Driver)
+foreach(stage Support Frontend Host Fallback Kernel Analysis Lowering Emit Report Driver)
   add_subdirectory(${stage})
 endforeach()

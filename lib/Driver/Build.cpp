@@ -137,7 +137,7 @@ private:
     if (Error E = checkVerdicts(Opts, Result.Verdicts); E || Opts.Goal == Action::CheckSyntax)
       return E;
     if (Opts.Goal == Action::Translate)
-      return J.Work.write(Output, Result.Text);
+      return J.Work.write(Output, oneFileText(Result, Opts.Language));
     if (Opts.Goal != Action::Module)
       return compileTranslation(J, File.Text, Result, Output);
 

@@ -2,6 +2,9 @@
 
 #include "Driver/HostFlags.h"
 #include "Driver/HostQuery.h"
+#include "Driver/KernelTarget.h"
+#include "Driver/Link.h"
+#include "Driver/LowerKernel.h"
 #include "Driver/Words.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -15,36 +18,62 @@ using namespace llvm;
 namespace unwarp {
 namespace {
 
+/// See <unwarp/units.h>.
+constexpr StringLiteral TranslationFormat = "#define __UNWARP_TRANSLATION__ 2";
+
+std::string requestForFibers(const Options &Opts) {
+  if (Opts.Check)
+    return "--check";
+  if (Opts.DeviceDebug)
+    return "-G";
+  return Opts.ForceFibers ? "--lowering=fibers" : instrumentationFlag(Opts.HostFlags);
+}
+
+DebugInfo debugInfoOf(const Options &Opts) {
+  DebugInfo Level = DebugInfo::None;
+  for (StringRef Flag : Opts.HostFlags)
+    if (Flag.consume_front("-g") &&
+        (Flag.size() <= 1 || Flag.starts_with("gdb") || Flag.starts_with("dwarf")))
+      Level = Flag == "0" ? DebugInfo::None : Flag == "1" ? DebugInfo::Lines : DebugInfo::Full;
+  return Opts.DeviceDebug || Opts.Check ? DebugInfo::Full : Level;
+}
+
+FallbackOptions fallbackOptions(const Options &Opts) {
+  FallbackOptions Made;
+  Made.Relocatable = Opts.Language.Relocatable;
+  Made.Check = Opts.Check;
+  Made.FastMath = Opts.Language.FastMath;
+  Made.Debugger = Opts.DeviceDebug;
+  Made.Debug = debugInfoOf(Opts);
+  Made.Optimization = Opts.DeviceDebug ? 0 : Opts.KernelOptimization;
+  const KernelTarget Target = kernelTargetOf(Opts.HostFlags);
+  Made.Features = Target.Features;
+  Made.Tuning = Target.Tuning;
+  const bool IsInstrumented = !instrumentationFlag(Opts.HostFlags).empty();
+  Made.MakeText = Opts.Goal == Action::Translate || Opts.Keep || IsInstrumented;
+  Made.MakeObject =
+      Opts.Goal != Action::Translate && Opts.Goal != Action::CheckSyntax && !IsInstrumented;
+  return Made;
+}
+
 Expected<TranslateOptions> translateOptions(const Job &J, StringRef Source) {
   const Options &Opts = J.Opts;
   TranslateOptions Result;
-  if (Error E = askHostCompiler(J).moveInto(Result.Around))
+  if (Error E = askHostCompiler(J).moveInto(Result.Source.Around))
     return E;
-  Result.Input = Source;
+  Result.Source.Input = Source;
   for (const auto &[Name, Value] : nvccMacros(InputKind::Cuda, Opts))
-    Result.Identity.push_back("#define " + Name + " " + utostr(Value));
-  Result.CudaArch = cudaArchitecture(Opts.Language);
-  Result.Relocatable = Opts.Language.Relocatable;
-  Result.DeviceEmulation = Opts.Language.DeviceEmulation;
-  Result.Debug = Opts.DeviceDebug;
-  Result.Check = Opts.Check;
-  // A list of headers needs no lowering.
-  Result.ForceFibers = Opts.ForceFibers || Opts.Goal == Action::ListDependencies;
-  Result.FastMath = Opts.Language.FastMath;
+    Result.Source.Identity.push_back("#define " + Name + " " + utostr(Value));
+  Result.Source.Identity.emplace_back(TranslationFormat);
+  Result.Source.HasHost = Opts.Goal != Action::Module && !Opts.Language.RunTime;
+  Result.Source.Relocatable = Opts.Language.Relocatable;
+  Result.Fallback = fallbackOptions(Opts);
+  Result.FibersFor = requestForFibers(Opts);
   Result.Pedantic =
       any_of(Opts.HostFlags, [](StringRef Flag) { return Flag.contains("pedantic"); });
-  for (StringRef Flag : Opts.HostFlags)
-    if (Flag.starts_with("-fsanitize=") || Flag.ends_with("-coverage"))
-      Result.Instrumentation = Flag;
   Result.Warnings = Opts.Warnings;
+  Result.OnlyReads = Opts.Goal == Action::ListDependencies;
   return Result;
-}
-
-Expected<Translation> runTranslator(const TranslateOptions &Request) {
-  std::optional<Translation> Result = translate(Request);
-  if (!Result)
-    return make_error<ReportedError>();
-  return std::move(*Result);
 }
 
 /// A translation defines the macros that it needs itself. A build system that compiles it may pass
@@ -60,121 +89,137 @@ std::string undoUserMacros(const LanguageOptions &Language) {
 
 bool isLowered(const Verdict &Kernel) { return Kernel.How == Way::LaneLoops; }
 
-/// Compiles translated text. The compiler's messages go to `Diagnostics`, or to stderr if null.
-Error compileText(const Job &J, StringRef Source, const Translation &Result,
-                  const std::string &Object, std::string *Diagnostics) {
-  Arguments Flags = translationFlags(J.Opts, J.Kit);
-  append_range(Flags, loopFlags(J.Opts, any_of(Result.Verdicts, isLowered)));
-  SmallString<256> Path;
-  std::string Name = (sys::path::filename(Source) + ".cpp").str();
-  if (J.Opts.Keep) {
-    sys::path::append(Path, J.Opts.KeepDirectory, Name);
-  } else {
-    Expected<std::string> Temporary = J.Work.temporary(Name);
-    if (!Temporary)
-      return Temporary.takeError();
-    Path = *Temporary;
-    // Keeps the folder's random name out of the object.
-    Flags.push_back(("-fdebug-prefix-map=" + sys::path::parent_path(Path) + "=.").str());
-  }
-  if (Error E = J.Work.write(Path, Result.Text))
-    return E;
-
-  if (J.Opts.Goal == Action::Module)
-    Flags.emplace_back("-fPIC");
-  if (Diagnostics && sys::Process::StandardErrHasColors())
-    Flags.insert(Flags.begin(), "-fdiagnostics-color=always");
-  append_values(Flags, "-c", "-x", "c++", Path.str().str());
-  return J.runHost(Flags, Object, Diagnostics);
-}
-
-/// Finds, by halving, the kernels whose loops the host compiler rejects, and compiles the file
-/// without those.
-class Salvager {
+class UnitCompiler {
 public:
-  Salvager(const Job &J, TranslateOptions Request, Translation &Result, const std::string &Object)
-      : J(J), Request(std::move(Request)), Result(Result), Object(Object) {}
+  UnitCompiler(const Job &J, StringRef Source, Translation &Result)
+      : J(J), Source(Source), Result(Result) {}
 
-  Error run() {
-    Request.Warnings = false; // The first translation has printed them.
-    Request.Rejected.resize(count_if(Result.Verdicts, isLowered), true);
-    // If this fails too, the fault is in the user's own code, and these messages say so best.
-    if (Error E = compile(nullptr))
-      return E;
-    if (findRejected(0, Request.Rejected.size()))
+  Error compile(const std::string &Object) {
+    if (J.Opts.Keep) {
+      SmallString<256> Path;
+      sys::path::append(Path, J.Opts.KeepDirectory, sys::path::filename(Source) + ".cpp");
+      if (Error E = J.Work.write(Path, oneFileText(Result, J.Opts.Language)))
+        return E;
+    }
+    // The host compiler instruments what it is shown, and names its notes after the one object.
+    if (!instrumentationFlag(J.Opts.HostFlags).empty())
+      return compileText(".cpp", oneFileText(Result, J.Opts.Language),
+                         translationFlags(J.Opts, J.Kit), Object);
+
+    const bool HasHost = !Result.HostText.empty() || J.Opts.DryRun;
+    if (HasHost)
+      if (Error E = compileText(".host.cpp", Result.HostText, hostUnitFlags(J.Opts, J.Kit), Object))
+        return E;
+    if (HasHost && Result.Device.empty() && Result.FallbackObject.empty() && !J.Opts.DryRun)
       return Error::success();
-    std::string Repeated;
-    return compile(&Repeated);
+    return addDeviceSide(Object, HasHost);
   }
 
 private:
   /// Enough for one rejected kernel among a thousand. Those that are left stay rejected.
   static constexpr unsigned MaxTrials = 20;
 
-  Error compile(std::string *Diagnostics) {
-    if (Error E = runTranslator(Request).moveInto(Result))
+  Error addDeviceSide(const std::string &Object, bool HasHost) {
+    Arguments Parts(HasHost, Object);
+    if (Error E = J.Work.temporary("device.o").moveInto(DeviceObject))
       return E;
-    return compileText(J, Request.Input, Result, Object, Diagnostics);
+    if (Error E = compileDeviceUnit())
+      return E;
+    Parts.push_back(DeviceObject);
+    if (!Result.FallbackObject.empty()) {
+      if (Error E = J.Work.temporary("fallback.o").moveInto(Parts.emplace_back()))
+        return E;
+      if (Error E = J.Work.write(Parts.back(), Result.FallbackObject))
+        return E;
+    }
+    return joinUnits(J, Parts, Object);
   }
 
-  /// At least one of these kernels is rejected. Returns whether the object is up to date.
-  bool findRejected(unsigned First, unsigned End) {
-    if (End - First == 1 || Trials >= MaxTrials)
-      return Trials == 0;
-    const unsigned Middle = (First + End) / 2;
-    if (!tryLoops(First, Middle))
-      findRejected(First, Middle);
-    return tryLoops(Middle, End) || findRejected(Middle, End);
+  /// The compiler's messages go to `Diagnostics`, or to stderr if that is null.
+  Error compileText(StringRef Extension, StringRef Text, Arguments Flags, const std::string &Object,
+                    std::string *Diagnostics = nullptr) {
+    Expected<std::string> Path = J.Work.temporary(sys::path::filename(Source) + Extension);
+    if (!Path)
+      return Path.takeError();
+    if (Error E = J.Work.write(*Path, Text))
+      return E;
+    // Keeps the folder's random name out of the object.
+    Flags.push_back(("-fdebug-prefix-map=" + sys::path::parent_path(*Path) + "=.").str());
+    if (J.Opts.Goal == Action::Module)
+      Flags.emplace_back("-fPIC");
+    if (Diagnostics && sys::Process::StandardErrHasColors())
+      Flags.insert(Flags.begin(), "-fdiagnostics-color=always");
+    append_values(Flags, "-c", "-x", "c++", *Path);
+    return J.runHost(Flags, Object, Diagnostics);
   }
 
-  bool tryLoops(unsigned First, unsigned End) {
+  Error compileLoops(std::string *Diagnostics) {
+    Arguments Flags = translationFlags(J.Opts, J.Kit);
+    append_range(Flags, loopFlags(J.Opts));
+    erase_if(Flags, [](const std::string &Flag) { return writesSideFiles({Flag}); });
+    return compileText(".cpp", printDeviceUnit(Result.Device, Result.Verdicts), Flags, DeviceObject,
+                       Diagnostics);
+  }
+
+  Error compileDeviceUnit() {
+    for (Verdict &Each : make_filter_range(Result.Verdicts, isLowered))
+      Lowered.emplace_back(&Each, Each);
+    if (Lowered.empty() || sys::Process::GetEnv("UNWARP_STRICT") == "1")
+      return compileLoops(nullptr);
+
+    std::string Diagnostics;
+    Error Failure = compileLoops(&Diagnostics);
+    if (!Failure.isA<ReportedError>()) {
+      errs() << Diagnostics;
+      return Failure;
+    }
+    consumeError(std::move(Failure));
+    reject(0, Lowered.size());
+    findRejected(0, Lowered.size());
+    for (const Verdict *Each : make_first_range(Lowered))
+      if (J.Opts.Warnings && !isLowered(*Each))
+        WithColor::warning(errs(), Source)
+            << "the host compiler rejected the loops generated for '" << Each->Name
+            << "', so it runs on fibers; this is a bug in unwarp, and UNWARP_STRICT=1 shows the "
+               "compiler's messages\n";
+    return compileLoops(nullptr);
+  }
+
+  void reject(size_t First, size_t End) {
+    for (const auto &[Current, Original] : ArrayRef(Lowered).slice(First, End - First))
+      *Current = runOnFibers(Original.Name, Original.Position, RemarkKind::RejectedByCompiler,
+                             "the host compiler rejected the loops generated for it");
+  }
+
+  /// At least one of these kernels is at fault. Finds out which, by halving.
+  void findRejected(size_t First, size_t End) {
+    const size_t Middle = (First + End) / 2;
+    if (Middle == First || Trials >= MaxTrials)
+      return;
+    for (const auto &[From, To] : {std::pair(First, Middle), std::pair(Middle, End)})
+      if (!tryLoops(From, To))
+        findRejected(From, To);
+  }
+
+  bool tryLoops(size_t First, size_t End) {
     ++Trials;
-    Request.Rejected.reset(First, End);
+    for (const auto &[Current, Original] : ArrayRef(Lowered).slice(First, End - First))
+      *Current = Original;
     std::string Unwanted;
-    const bool Failed = errorToBool(compile(&Unwanted));
+    const bool Failed = errorToBool(compileLoops(&Unwanted));
     if (Failed)
-      Request.Rejected.set(First, End);
+      reject(First, End);
     return !Failed;
   }
 
   const Job &J;
-  TranslateOptions Request;
+  StringRef Source;
   Translation &Result;
-  const std::string &Object;
+  std::string DeviceObject;
+  /// Each kernel that had lane loops, with the verdict that gave it them.
+  std::vector<std::pair<Verdict *, Verdict>> Lowered;
   unsigned Trials = 0;
 };
-
-void warnOfRejected(ArrayRef<Verdict> Verdicts, StringRef Source) {
-  for (const Verdict &Kernel : Verdicts)
-    if (!Kernel.Reasons.empty() && Kernel.Reasons.front().Kind == RemarkKind::RejectedByCompiler)
-      WithColor::warning(errs(), Source)
-          << "the host compiler rejected the loops generated for '" << Kernel.Name
-          << "', so it runs on fibers; this is a bug in unwarp, and UNWARP_STRICT=1 shows the "
-             "compiler's messages\n";
-}
-
-Error compileOrRetry(const Job &J, StringRef Source, Translation &Result,
-                     const std::string &Object) {
-  if (none_of(Result.Verdicts, isLowered) || sys::Process::GetEnv("UNWARP_STRICT") == "1")
-    return compileText(J, Source, Result, Object, nullptr);
-
-  std::string Diagnostics;
-  Error Failure = compileText(J, Source, Result, Object, &Diagnostics);
-  if (!Failure.isA<ReportedError>()) {
-    errs() << Diagnostics;
-    return Failure;
-  }
-  consumeError(std::move(Failure));
-
-  Expected<TranslateOptions> Request = translateOptions(J, Source);
-  if (!Request)
-    return Request.takeError();
-  if (Error E = Salvager(J, std::move(*Request), Result, Object).run())
-    return E;
-  if (J.Opts.Warnings)
-    warnOfRejected(Result.Verdicts, Source);
-  return Error::success();
-}
 
 } // namespace
 
@@ -188,10 +233,16 @@ Expected<Translation> translateFile(const Job &J, StringRef Source) {
   Expected<TranslateOptions> Request = translateOptions(J, Source);
   if (!Request)
     return Request.takeError();
-  Expected<Translation> Result = runTranslator(*Request);
-  if (Result)
-    Result->Text.insert(0, undoUserMacros(J.Opts.Language));
-  return Result;
+  std::optional<Translation> Result = translate(*Request);
+  if (!Result)
+    return make_error<ReportedError>();
+  return std::move(*Result);
+}
+
+std::string oneFileText(const Translation &Result, const LanguageOptions &Language) {
+  return "// Generated by unwarp " UNWARP_VERSION ". Do not edit.\n#define UNWARP_ONE_FILE\n" +
+         undoUserMacros(Language) + Result.HostText +
+         printDeviceUnit(Result.Device, Result.Verdicts) + Result.FallbackText;
 }
 
 Error checkVerdicts(const Options &Opts, ArrayRef<Verdict> Verdicts) {
@@ -202,7 +253,7 @@ Error checkVerdicts(const Options &Opts, ArrayRef<Verdict> Verdicts) {
 
 Error compileTranslation(const Job &J, StringRef Source, Translation &Result, StringRef Object) {
   return J.produceWithHost(Object, [&](const std::string &Path) {
-    if (Error E = compileOrRetry(J, Source, Result, Path))
+    if (Error E = UnitCompiler(J, Source, Result).compile(Path))
       return E;
     return checkVerdicts(J.Opts, Result.Verdicts);
   });

@@ -1,4 +1,4 @@
-// From a CUDA file to its translation, and on to an object.
+// From a CUDA file to its translation, and from that to an object.
 #pragma once
 
 #include "Driver/Job.h"
@@ -8,11 +8,13 @@ namespace unwarp {
 
 llvm::Expected<Translation> translateFile(const Job &J, llvm::StringRef Source);
 
-/// Applies `-Werror=unoptimized`. The caller prints the errors, along with the remarks.
+/// All the units as one C++ file.
+std::string oneFileText(const Translation &Result, const LanguageOptions &Language);
+
+/// Fails under `-Werror=unoptimized` if a kernel is not optimized. The remarks say which.
 llvm::Error checkVerdicts(const Options &Opts, llvm::ArrayRef<Verdict> Verdicts);
 
-/// If the host compiler rejects some kernels' loops, compiles the file without those, warns, and
-/// corrects `Result`. With UNWARP_STRICT=1 in the environment that is an error.
+/// If the host compiler rejects a kernel's loops, that kernel's verdict becomes fibers.
 llvm::Error compileTranslation(const Job &J, llvm::StringRef Source, Translation &Result,
                                llvm::StringRef Object);
 

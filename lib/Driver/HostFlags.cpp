@@ -35,23 +35,39 @@ bool isClang(StringRef Compiler) {
 Arguments codeGenerationFlags(const Options &Opts) {
   // The user's flags may refine the target and the fusing. What follows them they cannot undo,
   // since under nvcc they would never reach a kernel.
-  Arguments Flags = kernelTargetFlags(Opts.HostFlags);
+  Arguments Flags = kernelTargetFlags(kernelTargetOf(Opts.HostFlags));
   append_range(Flags, Opts.HostFlags);
   if (hasFlag(Opts.HostFlags, {"-ffast-math", "-Ofast", "-funsafe-math-optimizations",
                                "-ffinite-math-only", "-fassociative-math"}))
     append_values(Flags, "-fno-fast-math", "-fno-unsafe-math-optimizations");
-  if (!Opts.FuseMultiplyAdd)
+  if (!fusesMultiplyAdd(Opts))
     Flags.emplace_back("-ffp-contract=off");
   else if (!hasFlag(Opts.HostFlags, {"-ffp-contract="}))
     // The intrinsics that never fuse say so with a pragma, which Clang ignores in the plain mode.
     Flags.emplace_back(isClang(Opts.HostCompiler) ? "-ffp-contract=fast-honor-pragmas"
                                                   : "-ffp-contract=fast");
 
-  Flags.push_back(Opts.DeviceDebug ? "-O0" : Opts.KernelOptimization);
+  // Instrumented, the host's code is compiled along with the device's, and its level counts.
+  if (Opts.DeviceDebug || instrumentationFlag(Opts.HostFlags).empty() ||
+      !hasFlag(Opts.HostFlags, {"-O"}))
+    Flags.push_back("-O" + std::to_string(Opts.DeviceDebug ? 0 : Opts.KernelOptimization));
+  // The units of a file are joined as machine code.
+  if (hasFlag(Opts.HostFlags, {"-flto"}))
+    Flags.emplace_back("-fno-lto");
   if (Opts.DeviceDebug || Opts.Check)
     Flags.emplace_back("-g");
   append_values(Flags, "-fno-math-errno", "-fno-trapping-math", "-fwrapv", "-fno-strict-aliasing",
                 "-fopenmp-simd");
+  return Flags;
+}
+
+/// What every unit needs. nvcc respells the code that it shows g++, and so lets more pass.
+Arguments unitFlags(const Options &Opts, const Toolkit &Kit) {
+  Arguments Flags = {translationStandard(Opts.Language), "-isystem", Kit.includeDirectory()};
+  for (const PreprocessorFlag &Flag : Opts.Language.Preprocessor)
+    if (Flag.isSearchPath())
+      addFlag(Flags, Flag);
+  Flags.emplace_back("-fpermissive");
   return Flags;
 }
 
@@ -84,26 +100,26 @@ Arguments preprocessorFlags(const LanguageOptions &Language) {
 }
 
 Arguments macroQueryFlags(const Options &Opts) {
-  Arguments Flags = codeGenerationFlags(Opts);
-  // The query must write no other file, and its answer must not depend on the build machine.
-  erase_if(Flags, [](const std::string &Flag) {
-    return writesSideFiles({Flag}) ||
-           hasFlag({Flag}, {"-DUNWARP_FEATURES=", "-DUNWARP_FAST_DIVIDER", "-mtune=native",
-                            "-mprefer-vector-width="});
-  });
+  Arguments Flags = Opts.HostFlags;
+  erase_if(Flags, [](const std::string &Flag) { return writesSideFiles({Flag}); });
   append_values(Flags, translationStandard(Opts.Language), "-x", "c++", "-E", "-dM", "-v",
                 "/dev/null");
   return Flags;
 }
 
+Arguments hostUnitFlags(const Options &Opts, const Toolkit &Kit) {
+  Arguments Flags = unitFlags(Opts, Kit);
+  if (Opts.DeviceDebug || Opts.Check)
+    Flags.emplace_back("-g");
+  append_range(Flags, Opts.HostFlags);
+  if (hasFlag(Opts.HostFlags, {"-flto"}))
+    Flags.emplace_back("-fno-lto");
+  return Flags;
+}
+
 Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
-  Arguments Flags = {translationStandard(Opts.Language), "-isystem", Kit.includeDirectory()};
-  for (const PreprocessorFlag &Flag : Opts.Language.Preprocessor)
-    if (Flag.isSearchPath())
-      addFlag(Flags, Flag);
+  Arguments Flags = unitFlags(Opts, Kit);
   append_range(Flags, codeGenerationFlags(Opts));
-  // nvcc shows g++ no device code, and respells the rest, so it lets more pass than g++ would.
-  Flags.emplace_back("-fpermissive");
   // Tuned for an Intel CPU, g++ 12.2 can turn a branch into several conditional moves and overwrite
   // the condition between them. One move is the limit that its generic tuning has.
   if (!isClang(Opts.HostCompiler))
@@ -111,18 +127,14 @@ Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
   return Flags;
 }
 
-Arguments loopFlags(const Options &Opts, bool HasLaneLoops) {
+Arguments loopFlags(const Options &Opts) {
   if (isClang(Opts.HostCompiler))
     return {};
-  // Kernels index across the rows of an array.
-  Arguments Flags = {"-fno-aggressive-loop-optimizations"};
-  // A call to memcpy costs more than the few vectors that a lane loop copies. The two gcse passes
-  // take a third of the time on a large kernel, and unrolling what each vector loop leaves over
-  // would double its size.
-  if (HasLaneLoops)
-    append_values(Flags, "-fno-tree-loop-distribute-patterns", "-fno-gcse",
-                  "-fno-gcse-after-reload", "--param=max-completely-peel-times=4");
-  return Flags;
+  // Kernels index across the rows of an array. A call to memcpy costs more than the few vectors
+  // that a lane loop copies. The two gcse passes take a third of the time on a large kernel, and
+  // unrolling what each vector loop leaves over would double its size.
+  return {"-fno-aggressive-loop-optimizations", "-fno-tree-loop-distribute-patterns", "-fno-gcse",
+          "-fno-gcse-after-reload", "--param=max-completely-peel-times=4"};
 }
 
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {
@@ -158,6 +170,17 @@ Arguments runtimeLinkFlags(const Options &Opts, const Toolkit &Kit) {
   if (isClang(Opts.HostCompiler) && is_contained(Opts.HostFlags, "-fopenmp"))
     Flags.insert(Flags.begin(), "-lomp");
   return Flags;
+}
+
+bool fusesMultiplyAdd(const Options &Opts) {
+  return Opts.FuseMultiplyAdd && !is_contained(Opts.HostFlags, "-ffp-contract=off");
+}
+
+std::string instrumentationFlag(const Arguments &HostFlags) {
+  for (StringRef Flag : reverse(HostFlags))
+    if (Flag.starts_with("-fsanitize=") || Flag.ends_with("-coverage"))
+      return Flag.str();
+  return {};
 }
 
 bool usesOpenMP(const Arguments &HostFlags) {

@@ -49,6 +49,12 @@ Expected<Environment> askHostCompiler(const Job &J) {
   Around.Arguments = preprocessorFlags(J.Opts.Language);
   Around.Arguments.push_back(translationStandard(J.Opts.Language));
   copy_if(J.Opts.HostFlags, std::back_inserter(Around.Arguments), changesLanguage);
+  // The intrinsics that never fuse say so with a pragma.
+  Around.Arguments.emplace_back(fusesMultiplyAdd(J.Opts) ? "-ffp-contract=fast-honor-pragmas"
+                                                         : "-ffp-contract=off");
+  Around.Arch = cudaArchitecture(J.Opts.Language);
+  Around.Emulation = J.Opts.Language.DeviceEmulation;
+  Around.RunTime = J.Opts.Language.RunTime;
   Around.RuntimeDir = J.Kit.includeDirectory();
   Around.OpenMP = usesOpenMP(J.Opts.HostFlags);
 

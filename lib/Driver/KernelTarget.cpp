@@ -37,9 +37,9 @@ StringMap<bool> featuresOf(StringRef Cpu) {
 
 } // namespace
 
-Arguments kernelTargetFlags(const Arguments &HostFlags) {
+KernelTarget kernelTargetOf(const Arguments &HostFlags) {
   if (Triple(sys::getProcessTriple()).getArch() != Triple::x86_64)
-    return {};
+    return {{}, "generic", false};
 
   StringRef Cpu = "native";
   for (StringRef Flag : HostFlags)
@@ -53,16 +53,25 @@ Arguments kernelTargetFlags(const Arguments &HostFlags) {
       setFeature(Features, Flag, Enable);
   }
 
+  KernelTarget Target{{}, (Cpu == "native" ? sys::getHostCPUName() : Cpu).str(), Cpu == "native"};
+  if (X86::parseTuneCPU(Target.Tuning) == X86::CK_None)
+    Target.Tuning = "generic";
+  for (const StringRef Feature : KernelFeatures)
+    if (Features.lookup(Feature))
+      Target.Features.emplace_back(Feature);
+  return Target;
+}
+
+Arguments kernelTargetFlags(const KernelTarget &Target) {
   Arguments Flags;
-  auto Enabled = make_filter_range(KernelFeatures, [&](StringRef F) { return Features.lookup(F); });
-  if (!Enabled.empty())
-    Flags.push_back("-DUNWARP_FEATURES=" + join(Enabled, ","));
+  if (!Target.Features.empty())
+    Flags.push_back("-DUNWARP_FEATURES=" + join(Target.Features, ","));
   // An explicit -march= brings its own tuning.
-  if (Cpu == "native")
+  if (Target.IsNative)
     Flags.emplace_back("-mtune=native");
-  if ((Cpu == "native" ? sys::getHostCPUName() : Cpu).starts_with("znver"))
+  if (Target.Tuning.starts_with("znver"))
     Flags.emplace_back("-DUNWARP_FAST_DIVIDER");
-  if (Features.lookup("avx512f"))
+  if (is_contained(Target.Features, "avx512f"))
     Flags.emplace_back("-mprefer-vector-width=512");
   return Flags;
 }

@@ -1,12 +1,20 @@
-// Which vector instructions kernels may use.
+// The instructions that kernels may use: the build machine's, unless the host's flags name a CPU.
 #pragma once
 
 #include "Driver/Options.h"
 
 namespace unwarp {
 
-/// The flags that give kernels the build machine's vector instructions, or those that the `-march=`
-/// and `-m` options among `HostFlags` choose. See unwarp/target.h in the runtime.
-Arguments kernelTargetFlags(const Arguments &HostFlags);
+struct KernelTarget {
+  std::vector<std::string> Features;
+  /// LLVM's name for the CPU.
+  std::string Tuning;
+  bool IsNative = true;
+};
+
+KernelTarget kernelTargetOf(const Arguments &HostFlags);
+
+/// What tells the host compiler and <unwarp/target.h> of it.
+Arguments kernelTargetFlags(const KernelTarget &Target);
 
 } // namespace unwarp

@@ -1,9 +1,13 @@
 #include "Driver/Link.h"
 
 #include "Driver/HostFlags.h"
+#include "Support/Symbols.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ObjCopy/ConfigManager.h"
+#include "llvm/ObjCopy/ObjCopy.h"
+#include "llvm/Object/Binary.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -44,7 +48,45 @@ std::string moduleText(StringRef SharedObject) {
   return Text + "// end\n";
 }
 
+/// Asked for the link itself, a wrapper such as mpicxx would add its libraries.
+Expected<std::string> findLinker(const Job &J) {
+  std::string Name;
+  if (Error E = J.Work.ask({J.Opts.HostCompiler, "-print-prog-name=ld"}).moveInto(Name))
+    return E;
+  return Name.empty() ? "ld" : StringRef(Name).trim().str();
+}
+
+Expected<std::string> withLocalUnitSymbols(const std::string &Path) {
+  Expected<object::OwningBinary<object::Binary>> Joined = object::createBinary(Path);
+  if (!Joined)
+    return Joined.takeError();
+  objcopy::ConfigManager Config;
+  const std::string Pattern = (SymbolPrefix + "*").str();
+  cantFail(Config.Common.SymbolsToLocalize.addMatcher(objcopy::NameOrPattern::create(
+      Pattern, objcopy::MatchStyle::Wildcard, [](Error E) { return E; })));
+  std::string Bytes;
+  raw_string_ostream Stream(Bytes);
+  if (Error E = objcopy::executeObjcopyOnBinary(Config, *Joined->getBinary(), Stream))
+    return E;
+  return Bytes;
+}
+
 } // namespace
+
+Error joinUnits(const Job &J, const Arguments &Objects, StringRef Output) {
+  Arguments Command(1);
+  if (Error E = findLinker(J).moveInto(Command.front()))
+    return E;
+  Expected<std::string> Joined = J.Work.temporary("joined.o");
+  if (!Joined)
+    return Joined.takeError();
+  append_values(Command, "-r", "-o", *Joined);
+  append_range(Command, Objects);
+  if (Error E = J.Work.run(Command); E || J.Opts.DryRun)
+    return E;
+  Expected<std::string> Bytes = withLocalUnitSymbols(*Joined);
+  return Bytes ? J.Work.write(Output, *Bytes) : Bytes.takeError();
+}
 
 Error link(const Job &J, ArrayRef<Input> Inputs, StringRef Output) {
   return J.makeWithHost(linkFlags(J, Inputs), Output);

@@ -16,4 +16,7 @@ llvm::Error writeEmptyObject(const Job &J, llvm::StringRef Output);
 /// Links an object into the text that cuModuleLoad reads.
 llvm::Error writeModule(const Job &J, const std::string &Object, llvm::StringRef Output);
 
+/// Makes one object of a file's units, in which the symbols that they share are local.
+llvm::Error joinUnits(const Job &J, const Arguments &Objects, llvm::StringRef Output);
+
 } // namespace unwarp

@@ -2,7 +2,6 @@
 
 #include "Emit/Emit.h"
 #include "Frontend/Sema/Kernels.h"
-#include "Kernel/Build.h"
 #include "Lowering/Review.h"
 
 namespace unwarp {
@@ -32,9 +31,11 @@ static Verdict fallBack(const clang::FunctionDecl &Function, const Remark &Reaso
 }
 
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, bool FastMath) {
+                    llvm::ArrayRef<BlockSize> LikelySizes, bool FastMath,
+                    NamedDeclarations &Named) {
   Kernel Owner;
-  std::variant<Block, Remark> Built = buildTree(Function, FastMath, Owner);
+  NamedDeclarations Used;
+  std::variant<Block, Remark> Built = buildTree(Function, FastMath, Owner, Used);
   Verdict Result;
   Result.Name = kernelName(Function);
   Result.Position = Owner.position(0);
@@ -45,6 +46,7 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
   if (Planned.Reason)
     return fallBack(Function, *Planned.Reason, std::move(Result));
 
+  Named.insert_range(Used);
   Result.How = Way::LaneLoops;
   Result.Optimized = true;
   Result.Barriers = Planned.Barriers;
@@ -52,6 +54,15 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
   Result.Code = emitKernel(Planned, Namespace, Owner);
   Result.Details = std::move(Planned.Details);
   return Result;
+}
+
+Verdict runOnFibers(std::string Name, SourcePosition At, RemarkKind Kind,
+                    const llvm::Twine &Reason) {
+  Verdict Decided;
+  Decided.Name = std::move(Name);
+  Decided.Position = std::move(At);
+  Decided.Reasons.push_back({Kind, Decided.Position, Reason.str(), {}});
+  return Decided;
 }
 
 } // namespace unwarp

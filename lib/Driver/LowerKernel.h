@@ -1,20 +1,18 @@
-// From one instantiated kernel to its verdict and its generated loops.
+// Decides how one kernel runs, and generates its lane loops if it can have them.
 #pragma once
 
 #include "Frontend/Sema/BlockSizes.h"
+#include "Kernel/Build.h"
 #include "Support/Verdict.h"
-
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
 
 namespace unwarp {
 
-/// `Function` is from the device view of the file, parsed as plain C++ before any rewriting.
-///
-/// For lane loops, `Verdict::Code` defines `Namespace::select`, an `unwarp::SelectBlocks`. It names
-/// no type of the user's, and belongs at the end of the file, outside any namespace and after
-/// `#include <unwarp/lanes.h>`.
+/// Lane loops define `Namespace::select`, and add what they name to `Named`.
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, bool FastMath);
+                    llvm::ArrayRef<BlockSize> LikelySizes, bool FastMath, NamedDeclarations &Named);
+
+/// The verdict for a kernel that runs on fibers for one reason.
+Verdict runOnFibers(std::string Name, SourcePosition At, RemarkKind Kind,
+                    const llvm::Twine &Reason);
 
 } // namespace unwarp

@@ -139,17 +139,16 @@ constexpr OptionSpec Kernels[] = {
      set<&Options::DeviceDebug>},
     {"--device-emulation -deviceemu", "", "Let device code call host functions.",
      [](Options &O, StringRef) { O.Language.DeviceEmulation = true; }},
+    {"--nvrtc", "", "Compile as NVRTC does: device code alone, and no standard names.",
+     [](Options &O, StringRef) { O.Language.RunTime = true; }},
     {"--generate-line-info -lineinfo", "", "Emit line tables.",
      [](Options &O, StringRef) { O.HostFlags.insert(O.HostFlags.begin(), "-g1"); }},
     {"-march", "<cpu>", "Compile for this CPU. By default, kernels suit the build machine.",
      passToHost<"-march=">},
     {"--Ofast-compile -Ofc", "{0|min|mid|max}", "Compile faster, to slower code.",
      [](Options &O, StringRef Level) {
-       O.KernelOptimization = StringSwitch<const char *>(Level)
-                                  .Case("min", "-O2")
-                                  .Case("mid", "-O1")
-                                  .Case("max", "-O0")
-                                  .Default("-O3");
+       O.KernelOptimization =
+           StringSwitch<unsigned>(Level).Case("min", 2).Case("mid", 1).Case("max", 0).Default(3);
      }},
     {"--fmad -fmad", "{true|false}", "Whether to fuse multiplications with additions.",
      [](Options &O, StringRef Fuse) { O.FuseMultiplyAdd = Fuse == "true"; }},

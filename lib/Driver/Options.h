@@ -54,6 +54,7 @@ struct LanguageOptions {
   bool Relocatable = false;
   bool DeviceEmulation = false;
   bool FastMath = false;
+  bool RunTime = false; ///< As NVRTC reads it.
 };
 
 struct DependencyOptions {
@@ -79,7 +80,7 @@ struct Options {
 
   std::string HostCompiler = "g++";
   Arguments HostFlags;
-  std::string KernelOptimization = "-O3";
+  unsigned KernelOptimization = 3;
   bool FuseMultiplyAdd = true;
   bool DeviceDebug = false;
   bool Check = false;

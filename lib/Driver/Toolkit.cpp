@@ -89,6 +89,8 @@ std::vector<std::pair<std::string, unsigned>> nvccMacros(InputKind Kind, const O
   Macros.emplace_back("__CUDACC__", 1);
   if (Opts.Language.Relocatable)
     Macros.emplace_back("__CUDACC_RDC__", 1);
+  if (Opts.Language.RunTime)
+    Macros.emplace_back("__CUDACC_RTC__", 1);
   if (Opts.DeviceDebug)
     Macros.emplace_back("__CUDACC_DEBUG__", 1);
   if (Opts.Language.DeviceEmulation)

@@ -1,23 +1,13 @@
 #include "Driver/Translate.h"
 
 #include "Driver/LowerKernel.h"
-#include "Frontend/Dialect/Repairs.h"
-#include "Frontend/Preprocess/Preprocess.h"
-#include "Frontend/Print.h"
-#include "Frontend/Ptx/PtxAsm.h"
-#include "Frontend/Ptx/PtxCheck.h"
-#include "Frontend/Sema/BlockSizes.h"
-#include "Frontend/Sema/ExecutionSpaces.h"
-#include "Frontend/Syntax/Desugar.h"
-#include "Frontend/Syntax/TextureReferences.h"
-#include "Rewrite/Bindings.h"
-#include "Rewrite/Passes.h"
+#include "Frontend/Sema/Kernels.h"
+#include "Host/HostUnit.h"
 
-#include "clang/AST/Decl.h"
-#include "llvm/ADT/STLExtras.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/thread.h"
-
-#include <set>
 
 using namespace llvm;
 
@@ -27,13 +17,30 @@ namespace {
 /// Clang and the passes recurse on expressions, which generated code makes very deep.
 constexpr unsigned TranslatorStackBytes = 1U << 30;
 
-/// The option that asks for fibers, if any does.
-StringRef requestForFibers(const TranslateOptions &Options) {
-  if (Options.Check)
-    return "--check";
-  if (Options.Debug)
-    return "-G";
-  return Options.ForceFibers ? "--lowering=fibers" : StringRef(Options.Instrumentation);
+StringRef nameOf(MemorySpace Space) {
+  switch (Space) {
+  case MemorySpace::Constant:
+    return "Constant";
+  case MemorySpace::Managed:
+    return "Managed";
+  case MemorySpace::Texture:
+    return "Texture";
+  case MemorySpace::Surface:
+    return "Surface";
+  default:
+    return "Device";
+  }
+}
+
+/// The runtime's header through which the file came to know a library function.
+std::string headerOf(const clang::ValueDecl &Function, const ParsedFile &File) {
+  const clang::SourceManager &Sources = File.context().getSourceManager();
+  std::string Header = "cuda_runtime.h";
+  for (clang::SourceLocation At = Sources.getExpansionLoc(Function.getLocation());
+       File.isInRuntime(At); At = Sources.getIncludeLoc(Sources.getFileID(At)))
+    Header = withoutDots(Sources.getFilename(At))
+                 .substr(withoutDots(File.environment().RuntimeDir).size() + 1);
+  return Header;
 }
 
 class Translator {
@@ -42,106 +49,116 @@ public:
       : Options(Options), Report(Options.Warnings) {}
 
   std::optional<Translation> run() {
-    std::unique_ptr<ParsedFile> File = parse(/*ReplaceCub=*/true);
-    if (File && ReplacedCub)
-      if (const Complaint *Fault = find_if(File->complaints(), std::mem_fn(&Complaint::IsError));
-          Fault != File->complaints().end()) {
-        Report.warning(File->position(Fault->At),
-                       "trying the program's own copy of CUB, since with unwarp's: " +
-                           Fault->Message);
-        File = parse(/*ReplaceCub=*/false);
-      }
-    if (File)
-      reportComplaints(*File, Report);
-    if (Report.failed() || !File)
+    const std::optional<Views> Read = readViews(Options.Source, Strings, Report);
+    if (!Read)
       return std::nullopt;
-    const Inventory Declared = takeInventory(*File);
-    checkExecutionSpaces(*File, Declared, {Options.DeviceEmulation, ViewsDiffer}, Report);
-    checkUntranslatedPtx(*File, Declared, Options.Relocatable, Report);
-    if (Report.failed())
-      return std::nullopt;
-
-    rewrite(*File, Declared);
-    return std::move(Result);
+    Result.UserFiles = Read->UserFiles.getArrayRef();
+    Result.SystemFiles = Read->SystemFiles.getArrayRef();
+    if (!Options.OnlyReads)
+      translate(*Read);
+    return Report.failed() ? std::nullopt : std::optional(std::move(Result));
   }
 
 private:
-  std::unique_ptr<ParsedFile> parse(bool ReplaceCub) {
-    std::optional<Tokens> Device = read(Options.CudaArch, ReplaceCub);
-    if (!Device)
-      return nullptr;
-    std::optional<Tokens> Host = ViewsDiffer ? read(std::nullopt, ReplaceCub) : Tokens();
-    if (!Host)
-      return nullptr;
-    HostView = std::move(*Host);
-    return parseWithRepairs(std::move(*Device), HostView, Options.Around, Strings, Report);
+  void translate(const Views &Read) {
+    const View Host = Read.host(), Device = Read.device();
+    const bool HasHost = Options.Source.HasHost;
+    const DeviceCode Code = findDeviceCode(Device.File, Device.Declared);
+    const std::vector<DeviceVariable> Variables =
+        pairVariables(HasHost ? &Host : nullptr, Device, Options.Source.Relocatable);
+
+    const LikelyBlockSizes Sizes = likelyBlockSizes(Device.File, Device.Declared);
+    std::vector<const clang::FunctionDecl *> Kernels;
+    for (const KernelFacts &Facts : Code.Kernels) {
+      Kernels.push_back(Facts.Kernel);
+      addKernel(Facts, Sizes.lookup(Facts.Kernel->getCanonicalDecl()), Device.File);
+    }
+
+    FallbackRequest Request{Device, Code, Options.Source.Input, HasHost, Read.TestsArch};
+    Request.IsHot =
+        !Device.Declared.Tasks.empty() || Options.Source.Relocatable ||
+        any_of(Result.Verdicts, [](const Verdict &Each) { return Each.How != Way::LaneLoops; });
+    addVariables(Variables, Device.File, Request);
+    Fallback Made = makeFallback(Request, Options.Fallback, Report);
+    if (Report.failed())
+      return;
+    Result.FallbackObject = std::move(Made.Object);
+    Result.FallbackText = std::move(Made.Text);
+    for (const unsigned Number : Made.Launched.set_bits())
+      Result.Device.Kernels[Number].HasLauncher = true;
+    Result.Device.Initializes = Made.Initializes;
+    Result.Device.Identity = Options.Source.Identity;
+    Result.Device.Architecture = *Options.Source.Around.Arch;
+    Result.Device.Checked = Options.Fallback.Check;
+
+    if (HasHost)
+      Result.HostText = printHostUnit({Host, Device, Kernels, Device.Declared.Tasks, Variables,
+                                       Made.Imports, Options.Source.Relocatable, Options.Pedantic},
+                                      Strings, Report);
   }
 
-  /// One view of the file, as C++ tokens.
-  std::optional<Tokens> read(std::optional<unsigned> Arch, bool ReplaceCub) {
-    std::optional<Preprocessed> View = preprocess(
-        {Options.Input, Options.Identity, Arch, ReplaceCub}, Options.Around, Strings, Report);
-    if (!View)
-      return std::nullopt;
-    ViewsDiffer |= View->TestsArch;
-    ReplacedCub |= View->ReplacedCub;
-    const auto IsNew = [&](const std::string &Path) { return FilesRead.insert(Path).second; };
-    copy_if(View->UserFiles, std::back_inserter(Result.UserFiles), IsNew);
-    copy_if(View->SystemFiles, std::back_inserter(Result.SystemFiles), IsNew);
-    std::optional<Tokens> Code = desugar(std::move(View->Code), Report);
-    if (!Code)
-      return std::nullopt;
-    qualifyTextureReferences(*Code);
-    return Arch ? translateInlinePtx(std::move(*Code), Strings) : std::move(*Code);
-  }
+  void addKernel(const KernelFacts &Facts, ArrayRef<BlockSize> Sizes, const ParsedFile &File) {
+    const clang::FunctionDecl &Function = *Facts.Kernel;
+    DescribedKernel &Described = Result.Device.Kernels.emplace_back();
+    Described.LinkName = linkName(Function);
+    Described.Namespace = formatv("unwarp_{0}_{1}", Function.getName(), Result.Verdicts.size());
+    for (const clang::ParmVarDecl *Parameter : Function.parameters()) {
+      const clang::TypeInfoChars Shape = File.context().getTypeInfoInChars(Parameter->getType());
+      Described.Parameters.emplace_back(Shape.Width.getQuantity(), Shape.Align.getQuantity());
+    }
+    Described.StaticSharedSize = Facts.StaticSharedSize;
+    Described.MaxThreadsPerBlock = Facts.MaxThreadsPerBlock;
+    Described.MayWait = Facts.MayWait;
+    Described.CallsHost = Facts.CallsHost && File.environment().Emulation;
 
-  void rewrite(const ParsedFile &File, const Inventory &Declared) {
-    const DeviceCode Device = findDeviceCode(File, Declared);
-    Edits Out(File.tokens(), Strings);
-    placeSharedVariables(File, Declared, Options.Debug, Out);
-    if (Options.Check)
-      addChecks(File, Device, Options.DeviceEmulation, Out);
-    addSchedulingPoints(File, Device, Out);
-    useGpuArithmetic(File, Device, Out);
-    useDeviceLibrary(File, Device, Options.Check, Out);
-    addMissingReturns(File, Declared, Out);
-    silenceDeviceCode(File, Declared, Out);
-    if (!Options.Relocatable)
-      localizeDeviceCode(File, Declared, Device, Out);
-    if (ViewsDiffer)
-      mergeHostView(File, Declared, HostView, Out, Report);
-    registerVariables(File, Declared, Options.Relocatable, Out);
-
-    const LikelyBlockSizes Sizes = likelyBlockSizes(File, Declared);
-    const auto Decide = [&](const clang::FunctionDecl &Kernel, StringRef Namespace) {
-      return decide(Kernel, Namespace, Sizes.lookup(Kernel.getCanonicalDecl()));
+    const auto OnFibers = [&](RemarkKind Kind, const Twine &Reason) {
+      return runOnFibers(kernelName(Function), File.position(Function.getLocation()), Kind, Reason);
     };
-    const std::vector<KernelText> Kernels = kernelTexts(File, Declared, Device);
-    writeStubs(File, Kernels, Out);
-    Result.Verdicts = writeBindings(File, Declared, Kernels, Decide,
-                                    {Options.Check, Options.DeviceEmulation}, Out);
-    Result.Text = printForOutput(Out.apply(), Options.Pedantic);
+    if (Described.CallsHost)
+      Result.Verdicts.push_back(OnFibers(RemarkKind::UndefinedCallee,
+                                         "it calls host functions, which may block, so each of its "
+                                         "threads is an operating-system thread"));
+    else if (!Options.FibersFor.empty())
+      Result.Verdicts.push_back(OnFibers(RemarkKind::Requested, Options.FibersFor + " was given"));
+    else
+      Result.Verdicts.push_back(
+          lowerKernel(Function, Described.Namespace, Sizes, Options.Fallback.FastMath, Named));
   }
 
-  Verdict decide(const clang::FunctionDecl &Kernel, StringRef Namespace,
-                 ArrayRef<BlockSize> Sizes) {
-    if (const StringRef Request = requestForFibers(Options); !Request.empty())
-      return runOnFibers(Kernel, RemarkKind::Requested, (Request + " was given").str());
-    Verdict Decided = lowerKernel(Kernel, Namespace, Sizes, Options.FastMath);
-    if (Decided.How == Way::LaneLoops && !Options.Rejected.empty() && Options.Rejected[Lowered++])
-      return runOnFibers(Kernel, RemarkKind::RejectedByCompiler,
-                         "the host compiler rejected the loops generated for it");
-    return Decided;
+  void addVariables(ArrayRef<DeviceVariable> Variables, const ParsedFile &File,
+                    FallbackRequest &Request) {
+    SetVector<const clang::VarDecl *> Exposed;
+    for (const DeviceVariable &Variable : Variables) {
+      if (Variable.OnHost && Variable.OnDevice)
+        Request.OnHost.insert(Variable.OnDevice->getCanonicalDecl());
+      if (!Variable.IsDefined)
+        continue;
+      if (Variable.OnDevice)
+        Exposed.insert(Variable.OnDevice->getCanonicalDecl());
+      const clang::VarDecl &Declared = Variable.declaration();
+      Result.Device.Variables.emplace_back(
+          Variable.Name.substr(2), linkName(Declared), addressSymbol(Declared),
+          nameOf(memorySpaceOf(Declared)).str(),
+          Declared.getASTContext().getTypeSizeInChars(Declared.getType()).getQuantity());
+    }
+    for (const clang::ValueDecl *Used : Named) {
+      if (const auto *Variable = dyn_cast<clang::VarDecl>(Used)) {
+        Exposed.insert(Variable->getCanonicalDecl());
+        Result.Device.Addresses.push_back(addressSymbol(*Variable));
+      } else if (std::string Header = headerOf(*Used, File);
+                 !is_contained(Result.Device.Headers, Header)) {
+        Result.Device.Headers.push_back(std::move(Header));
+      }
+    }
+    for (const clang::VarDecl *Variable : Exposed)
+      Request.Exposed.push_back(Variable->getMostRecentDecl());
   }
 
   const TranslateOptions &Options;
   Diagnostics Report;
   BumpPtrAllocator Allocator;
   UniqueStringSaver Strings{Allocator};
-  Tokens HostView;
-  bool ViewsDiffer = false, ReplacedCub = false;
-  unsigned Lowered = 0;
-  std::set<std::string> FilesRead;
+  NamedDeclarations Named;
   Translation Result;
 };
 

@@ -1,39 +1,28 @@
-// The whole translator as one call: CUDA in, OpenMP C++ and verdicts out.
+// The whole translator as one call: CUDA in, the units of a file and its verdicts out.
 #pragma once
 
-#include "Frontend/Preprocess/Environment.h"
-#include "Support/Verdict.h"
-
-#include "llvm/ADT/BitVector.h"
-
-#include <optional>
-#include <string>
-#include <vector>
+#include "Emit/DeviceUnit.h"
+#include "Fallback/Fallback.h"
+#include "Frontend/Views.h"
 
 namespace unwarp {
 
 struct TranslateOptions {
-  std::string Input;
-  Environment Around;
-  /// `#define` lines that say "this is CUDA".
-  std::vector<std::string> Identity;
-  unsigned CudaArch = 800;
-  bool Relocatable = false;     ///< `-rdc=true`
-  bool DeviceEmulation = false; ///< `-deviceemu`
-  bool Debug = false;           ///< `-G`
-  bool Check = false;           ///< `--check`
-  bool ForceFibers = false;     ///< `--lowering=fibers`
-  bool FastMath = false;        ///< `--use_fast_math`
-  bool Pedantic = false;        ///< The host compiler would warn of GNU line markers.
+  ViewRequest Source;
+  FallbackOptions Fallback;
+  /// The option that asks for fibers, if any does.
+  std::string FibersFor;
+  bool Pedantic = false; ///< The host compiler would warn of GNU line markers.
   bool Warnings = true;
-  /// The host flag that asks for a sanitizer or for coverage, which need the user's own lines.
-  std::string Instrumentation;
-  /// Of the kernels that could have lane loops, in order, those that are not to get them.
-  llvm::BitVector Rejected;
+  /// Nothing is wanted but the names of the files.
+  bool OnlyReads = false;
 };
 
 struct Translation {
-  std::string Text;
+  /// Empty for a module.
+  std::string HostText;
+  DeviceUnit Device;
+  std::string FallbackObject, FallbackText;
   std::vector<Verdict> Verdicts;
   /// Every file that was read, for depfiles.
   std::vector<std::string> UserFiles, SystemFiles;

@@ -102,6 +102,17 @@ Error Workspace::write(StringRef Output, StringRef Text) const {
 
 Error Workspace::run(const Arguments &Command, std::string *Diagnostics) {
   trace(joinWords(Command));
+  return execute(Command, STDERR_FILENO, Diagnostics);
+}
+
+Expected<std::string> Workspace::ask(const Arguments &Command) {
+  std::string Answer;
+  if (Error E = execute(Command, STDOUT_FILENO, &Answer))
+    return E;
+  return Answer;
+}
+
+Error Workspace::execute(const Arguments &Command, int Stream, std::string *Captured) {
   if (DryRun)
     return Error::success();
   ErrorOr<std::string> Program = sys::findProgramByName(Command.front());
@@ -110,10 +121,11 @@ Error Workspace::run(const Arguments &Command, std::string *Diagnostics) {
 
   std::string Log;
   SmallVector<std::optional<StringRef>> Redirects;
-  if (Diagnostics) {
-    if (Error E = temporary("stderr").moveInto(Log))
+  if (Captured) {
+    if (Error E = temporary("captured").moveInto(Log))
       return E;
-    Redirects = {std::nullopt, std::nullopt, Log};
+    Redirects.resize(3);
+    Redirects[Stream] = Log;
   }
 
   sys::ProcessInfo Child;
@@ -131,8 +143,8 @@ Error Workspace::run(const Arguments &Command, std::string *Diagnostics) {
 
   if (!Problem.empty())
     return createStringError("'" + Command.front() + "' failed: " + Problem);
-  if (Diagnostics)
-    if (Error E = readFile(Log).moveInto(*Diagnostics))
+  if (Captured)
+    if (Error E = readFile(Log).moveInto(*Captured))
       return E;
   return Child.ReturnCode == 0 ? Error::success() : make_error<ReportedError>(Child.ReturnCode);
 }

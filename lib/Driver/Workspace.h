@@ -41,10 +41,16 @@ public:
   /// Runs a program. If `Diagnostics` is given, it receives the program's stderr.
   llvm::Error run(const Arguments &Command, std::string *Diagnostics = nullptr);
 
+  /// What a program prints on stdout. Empty under `--dryrun`.
+  llvm::Expected<std::string> ask(const Arguments &Command);
+
   /// Prints a line as `nvcc -v` does, under `-v` and `--dryrun`.
   void trace(const llvm::Twine &Line) const;
 
 private:
+  /// `Captured` receives what the program writes to the `Stream`, unless it is null.
+  llvm::Error execute(const Arguments &Command, int Stream, std::string *Captured);
+
   bool Verbose;
   bool DryRun;
   std::optional<Disposable> Folder;

@@ -1,4 +1,5 @@
 unwarp_add_stage(Emit
+  DeviceUnit.cpp
   Emit.cpp
   Exprs.cpp
   Frame.cpp

@@ -1,5 +1,7 @@
 #include "Emit/Exprs.h"
 
+#include "Support/Sources.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -7,17 +9,6 @@
 #include <cmath>
 
 namespace unwarp {
-
-static std::string stringLiteral(llvm::StringRef Bytes) {
-  std::string Text = "\"";
-  llvm::raw_string_ostream Stream(Text);
-  for (const char Byte : Bytes)
-    if (Byte == '?') // Or it could start a trigraph.
-      Stream << "\\?";
-    else
-      Stream.write_escaped(llvm::StringRef(&Byte, 1));
-  return Text + "\"";
-}
 
 /// The shortest text that reads back as the same number.
 static std::string realLiteral(const Expr *E) {

@@ -174,7 +174,7 @@ std::string Frame::declaration(const Variable *Var) {
                                      .str();
   const std::string Address = Var->Where == Space::DynamicShared
                                   ? llvm::formatv("({0} + {1})", Memory, MemorySize).str()
-                                  : "__builtin_addressof(" + Var->Symbol + ")";
+                                  : "::" + Var->Symbol;
   return llvm::formatv("auto &{0} = *({1}){2};", Name, Types.declare(Var->Ty, "*"), Address);
 }
 

@@ -1,10 +1,14 @@
 unwarp_add_stage(Frontend
   Diagnostics.cpp
   Dialect/Patch.cpp
+  Dialect/RepairCaptures.cpp
   Dialect/RepairConstants.cpp
   Dialect/RepairIncludes.cpp
   Dialect/RepairJumps.cpp
+  Dialect/RepairOwnNames.cpp
+  Dialect/RepairReturns.cpp
   Dialect/Repairs.cpp
+  Preprocess/CudaSpotter.cpp
   Preprocess/Environment.cpp
   Preprocess/Preprocess.cpp
   Preprocess/TokenRecorder.cpp
@@ -22,14 +26,17 @@ unwarp_add_stage(Frontend
   Ptx/PtxTexture.cpp
   Ptx/PtxVideo.cpp
   Sema/BlockSizes.cpp
+  Sema/Closures.cpp
   Sema/DeviceCode.cpp
   Sema/ExecutionSpaces.cpp
   Sema/Inventory.cpp
   Sema/Kernels.cpp
+  Sema/Names.cpp
   Sema/Parse.cpp
   Syntax/Desugar.cpp
   Syntax/TextureReferences.cpp
   Token.cpp
+  Views.cpp
   DEPENDS Support)
 
 target_compile_definitions(unwarpFrontend PRIVATE

@@ -39,14 +39,19 @@ void print(SourceMgr::DiagKind Kind, const SourcePosition &At, const Twine &Mess
 
 } // namespace
 
+bool Diagnostics::isNew(const SourcePosition &At, const Twine &Message) {
+  return Said.insert(formatv("{0}:{1}:{2}: {3}", At.File, At.Line, At.Column, Message).str())
+      .second;
+}
+
 void Diagnostics::error(const SourcePosition &At, const Twine &Message) {
-  LastWasShown = ++Errors <= MaxErrors;
+  LastWasShown = isNew(At, Message) && ++Errors <= MaxErrors;
   if (LastWasShown)
     print(SourceMgr::DK_Error, At, Message);
 }
 
 void Diagnostics::warning(const SourcePosition &At, const Twine &Message) {
-  LastWasShown = ShowWarnings;
+  LastWasShown = ShowWarnings && isNew(At, Message);
   if (LastWasShown)
     print(SourceMgr::DK_Warning, At, Message);
 }

@@ -3,10 +3,12 @@
 
 #include "Support/Remark.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/Twine.h"
 
 namespace unwarp {
 
+/// Says each thing once, however many views and instantiations have the fault.
 class Diagnostics {
 public:
   explicit Diagnostics(bool ShowWarnings) : ShowWarnings(ShowWarnings) {}
@@ -21,6 +23,9 @@ public:
   bool showsWarnings() const { return ShowWarnings; }
 
 private:
+  bool isNew(const SourcePosition &At, const llvm::Twine &Message);
+
+  llvm::StringSet<> Said;
   bool ShowWarnings;
   bool LastWasShown = false;
   unsigned Errors = 0;

@@ -1,6 +1,5 @@
 #include "Frontend/Token.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -44,27 +43,6 @@ unsigned declarationStart(ArrayRef<Token> Code, unsigned Index) {
   return Index;
 }
 
-std::vector<unsigned> pairTokens(ArrayRef<Token> Device, ArrayRef<Token> Host) {
-  const auto KeyOf = [](const Token &Next) -> uint64_t {
-    return hash_combine(Next.Origin, Next.Text) >> 1;
-  };
-  DenseMap<uint64_t, SmallVector<unsigned, 1>> Places;
-  for (const auto [Index, Next] : enumerate(Host))
-    Places[KeyOf(Next)].push_back(Index);
-  std::vector<unsigned> Partners(Device.size(), Unpaired);
-  unsigned Earliest = 0;
-  for (const auto [Index, Next] : enumerate(Device)) {
-    // Lines that were made up have no origin, and could pair with any others.
-    if (Next.Kind == TokenKind::Lines && Next.File.empty() &&
-        (Earliest == Host.size() || KeyOf(Host[Earliest]) != KeyOf(Next)))
-      continue;
-    const ArrayRef<unsigned> Candidates = Places[KeyOf(Next)];
-    if (const unsigned *Found = lower_bound(Candidates, Earliest); Found != Candidates.end())
-      Earliest = (Partners[Index] = *Found) + 1;
-  }
-  return Partners;
-}
-
 std::string spell(ArrayRef<Token> Code) {
   std::string Text;
   for (const Token &Next : Code) {
@@ -90,21 +68,6 @@ bool wouldMerge(StringRef Left, StringRef Right) {
     return true;
   return (IsWordy(Last) && IsWordy(First)) || (IsOperator(Last) && IsOperator(First)) ||
          (Last == '.' && isDigit(First));
-}
-
-std::string stringLiteral(StringRef Text) {
-  std::string Literal = "\"";
-  for (const char C : Text) {
-    if (llvm::isASCII(C) && !isPrint(C)) {
-      Literal += {'\\', char('0' + (C >> 6)), char('0' + ((C >> 3) & 7)), char('0' + (C & 7))};
-      continue;
-    }
-    // A question mark could start a trigraph.
-    if (C == '"' || C == '\\' || C == '?')
-      Literal += '\\';
-    Literal += C;
-  }
-  return Literal + '"';
 }
 
 } // namespace unwarp

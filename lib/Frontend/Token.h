@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Support/Remark.h"
+#include "Support/Sources.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -31,7 +32,7 @@ struct Token {
   llvm::StringRef File;
   unsigned Line = 0;
   unsigned Column = 0;
-  /// Equal in the host and the device view for a token that came the same way to both.
+  /// Tells the token from others at the same position, and survives repairs.
   uint64_t Origin = 0;
   TokenKind Kind = TokenKind::Punctuation;
   Audience For = Audience::Both;
@@ -70,19 +71,10 @@ std::optional<unsigned> matchingBracket(llvm::ArrayRef<Token> Code, unsigned Ind
 /// The first token of the declaration whose specifiers include the token at `Index`.
 unsigned declarationStart(llvm::ArrayRef<Token> Code, unsigned Index);
 
-inline constexpr unsigned Unpaired = -1U;
-
-/// Pairs the tokens that came the same way to both views, in order. Gives, for each of the
-/// device's, the index of the host's.
-std::vector<unsigned> pairTokens(llvm::ArrayRef<Token> Device, llvm::ArrayRef<Token> Host);
-
 /// The tokens' text on one line.
 std::string spell(llvm::ArrayRef<Token> Code);
 
 /// Whether the two would be read as other tokens if nothing stood between them.
 bool wouldMerge(llvm::StringRef Left, llvm::StringRef Right);
-
-/// `Text` as a C++ string literal.
-std::string stringLiteral(llvm::StringRef Text);
 
 } // namespace unwarp

@@ -49,4 +49,19 @@ std::string absolutePath(StringRef Directory, StringRef File) {
   return withoutDots(Path);
 }
 
+std::string stringLiteral(llvm::StringRef Text) {
+  std::string Literal = "\"";
+  for (const char C : Text) {
+    if (llvm::isASCII(C) && !llvm::isPrint(C)) {
+      Literal += {'\\', char('0' + (C >> 6)), char('0' + ((C >> 3) & 7)), char('0' + (C & 7))};
+      continue;
+    }
+    // A question mark could start a trigraph.
+    if (C == '"' || C == '\\' || C == '?')
+      Literal += '\\';
+    Literal += C;
+  }
+  return Literal + '"';
+}
+
 } // namespace unwarp

@@ -27,4 +27,7 @@ std::string withoutDots(llvm::StringRef Path);
 /// `File` as seen from `Directory`, without dots.
 std::string absolutePath(llvm::StringRef Directory, llvm::StringRef File);
 
+/// `Text` as a C++ string literal.
+std::string stringLiteral(llvm::StringRef Text);
+
 } // namespace unwarp

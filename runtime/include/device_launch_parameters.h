@@ -9,21 +9,19 @@
 // `__thread` needs no initialization guard, and the initial-exec model no call, on each access.
 #define UNWARP_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
-extern UNWARP_THREAD_LOCAL uint3 threadIdx;
-extern UNWARP_THREAD_LOCAL uint3 blockIdx;
-extern UNWARP_THREAD_LOCAL dim3 blockDim;
-extern UNWARP_THREAD_LOCAL dim3 gridDim;
+// Only the runtime changes them.
+#ifdef __CUDACC__
+#define UNWARP_INDEX extern UNWARP_THREAD_LOCAL const
+#else
+#define UNWARP_INDEX extern UNWARP_THREAD_LOCAL
+#endif
+UNWARP_INDEX uint3 threadIdx;
+UNWARP_INDEX uint3 blockIdx;
+UNWARP_INDEX dim3 blockDim;
+UNWARP_INDEX dim3 gridDim;
+#undef UNWARP_INDEX
 
 static const int warpSize = 32;
-
-#if defined(__CUDACC_DEBUG__) && !defined(__UNWARP_PARSE__)
-// A debugger knows the types of those variables only in a file that uses them, and with Clang
-// only in one that names them in using-declarations.
-__attribute__((used)) static unsigned unwarpDescribeToDebugger() {
-  using ::blockDim, ::blockIdx, ::gridDim, ::threadIdx;
-  return threadIdx.x + blockIdx.x + blockDim.x + gridDim.x + warpSize;
-}
-#endif
 
 #endif
 

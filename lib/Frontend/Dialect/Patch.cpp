@@ -59,7 +59,7 @@ void Patch::hideFromParser(TokenRange Range, const Token &Instead) {
   Changes.push_back({Range, {}, {}, {}, Instead});
 }
 
-Tokens Patch::applied(ArrayRef<Token> Code, ArrayRef<Change> Changes) {
+Tokens Patch::applied(ArrayRef<Token> Code) const {
   // Inner ranges come first, so that the texts around them nest.
   auto Ordered = to_vector(make_pointer_range(Changes));
   std::ranges::stable_sort(Ordered, {},
@@ -100,19 +100,6 @@ Tokens Patch::applied(ArrayRef<Token> Code, ArrayRef<Change> Changes) {
       Added.For = Next.For;
   }
   return Out;
-}
-
-void Patch::apply(Tokens &Code, Tokens &OtherView) const {
-  const std::vector<unsigned> Partners = pairTokens(Code, OtherView);
-  std::vector<Change> Shared;
-  for (Change Made : Changes) {
-    const TokenRange Own = Made.Range;
-    Made.Range = {Partners[Own.First], Partners[Own.Last]};
-    if (Made.Range.First != Unpaired && Made.Range.Last != Unpaired)
-      Shared.push_back(std::move(Made));
-  }
-  Code = applied(Code, Changes);
-  OtherView = applied(OtherView, Shared);
 }
 
 } // namespace unwarp

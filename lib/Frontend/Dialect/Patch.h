@@ -1,4 +1,4 @@
-// Changes to tokens that are to be parsed again. Unlike the edits of lib/Rewrite, they keep each
+// Changes to tokens that are to be parsed again. Unlike the edits of lib/Host, they keep each
 // bracket a token of its own.
 #pragma once
 
@@ -19,8 +19,7 @@ public:
 
   bool empty() const { return Changes.empty(); }
 
-  /// Changes `Code`, and the `OtherView` of the file wherever that has the same tokens.
-  void apply(Tokens &Code, Tokens &OtherView) const;
+  Tokens applied(llvm::ArrayRef<Token> Code) const;
 
 private:
   struct Change {
@@ -32,8 +31,6 @@ private:
     /// For the parser, in place of the range.
     std::optional<Token> StandIn;
   };
-
-  static Tokens applied(llvm::ArrayRef<Token> Code, llvm::ArrayRef<Change> Changes);
 
   std::vector<Change> Changes;
 };

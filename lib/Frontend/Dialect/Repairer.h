@@ -31,4 +31,17 @@ llvm::StringRef impliedHeader(const Complaint &Fault, unsigned At, const RepairR
 /// Includes the header at file scope, ahead of the token.
 void includeAhead(unsigned At, llvm::StringRef Header, const RepairRound &Round);
 
+/// A program for NVRTC, which has no standard headers, may have a use of its own for one of their
+/// names. Empty unless the complaint comes of that.
+llvm::StringRef ownNameIn(const Complaint &Fault, const RepairRound &Round);
+
+/// Keeps the headers' meanings of the names from the program.
+void hideSystemNames(llvm::ArrayRef<llvm::StringRef> Names, const RepairRound &Round);
+
+/// Running off the end of a function is harmless at nvcc's `-O0`, and a crash once optimized.
+void addMissingReturns(const RepairRound &Round);
+
+/// Gives a lambda that passes to the device the same captures in each instantiation.
+void unifyCaptures(const RepairRound &Round);
+
 } // namespace unwarp

@@ -53,7 +53,7 @@ QualType elementOfVariableArray(void *Opaque) {
       .getUnqualifiedType();
 }
 
-/// The kinds of complaint and the tokens that earlier rounds have dealt with. Kind 0 is a header.
+/// The kinds of complaint and the tokens that earlier rounds have dealt with. Kind 0 is a name.
 using Attempts = std::set<std::pair<unsigned, uint64_t>>;
 
 class Repairer : RepairRound {
@@ -61,6 +61,8 @@ public:
   Repairer(const RepairRound &Round, Attempts &Tried) : RepairRound(Round), Tried(Tried) {}
 
   void run() {
+    if (File.environment().RunTime && keepOwnNames())
+      return;
     // Without its declarations, the other complaints mean little.
     for (const Complaint &Fault : File.complaints())
       if (const std::optional<unsigned> At = File.tokenAt(Fault.At))
@@ -85,6 +87,17 @@ public:
   }
 
 private:
+  bool keepOwnNames() {
+    std::vector<StringRef> Names;
+    for (const Complaint &Fault : File.complaints())
+      if (const StringRef Name = ownNameIn(Fault, *this);
+          !Name.empty() && Tried.emplace(0, llvm::hash_value(Name)).second)
+        Names.push_back(Name);
+    if (!Names.empty())
+      hideSystemNames(Names, *this);
+    return !Names.empty();
+  }
+
   bool isFirstAttempt(const Complaint &Fault) {
     const std::optional<unsigned> At = File.tokenAt(Fault.At);
     return At && Tried.emplace(Fault.Id, Code[*At].Origin).second;
@@ -160,9 +173,11 @@ private:
       if (Code[At].Text.contains("inline") || Code[At].Text.starts_with("__restrict"))
         Out.remove({At, At});
       return;
-    case err_member_extra_qualification:
     case err_param_default_argument_template_redecl:
     case err_param_default_argument_member_template_redecl:
+      hoistDefaultArgument(Fault);
+      [[fallthrough]];
+    case err_member_extra_qualification:
       if (const std::optional<TokenRange> Range = firstRange(Fault))
         Out.remove({Range->First - Code[Range->First - 1].is("="), Range->Last});
       return;
@@ -191,6 +206,42 @@ private:
     Respelled.Text = Text;
     Respelled.For = Audience::Parser;
     Out.hideFromParser({At, At}, Respelled);
+  }
+
+  /// The `,` or `)` after each parameter in the list that begins at `Open`.
+  SmallVector<unsigned> parameterEnds(unsigned Open) const {
+    SmallVector<unsigned> Ends;
+    const unsigned Close = matchingBracket(Code, Open).value_or(Open);
+    int Angles = 0;
+    for (unsigned At = Open + 1; At < Close; ++At)
+      if (Code[At].opens())
+        At = matchingBracket(Code, At).value_or(At);
+      else if (Code[At].is(",") && Angles <= 0)
+        Ends.push_back(At);
+      else
+        Angles += int(Code[At].is("<")) - int(Code[At].is(">")) - 2 * int(Code[At].is(">>"));
+    Ends.push_back(Close);
+    return Ends;
+  }
+
+  /// A default argument that only a template's later declaration gives counts in device code, and
+  /// not to g++. The parser is shown it in the first.
+  void hoistDefaultArgument(const Complaint &Fault) {
+    const std::optional<TokenRange> Value = firstRange(Fault);
+    std::optional<unsigned> First =
+        Fault.Notes.empty() ? std::nullopt : File.tokenAt(Fault.Notes.front().At);
+    if (!Value || !First)
+      return;
+    while (*First < Value->First && !Code[*First].is("("))
+      ++*First;
+    unsigned Later = Value->First;
+    while (--Later > 0 && !Code[Later].is("("))
+      Later = Code[Later].closes() ? matchingBracket(Code, Later).value_or(1) : Later;
+    const SmallVector<unsigned> Ends = parameterEnds(Later), FirstEnds = parameterEnds(*First);
+    const size_t Index = llvm::upper_bound(Ends, Value->Last) - Ends.begin();
+    if (Ends.size() == FirstEnds.size() && Index < Ends.size())
+      respellForParser(FirstEnds[Index],
+                       Strings.save(" = " + File.spell(*Value) + Code[FirstEnds[Index]].Text));
   }
 
   /// `using namespace std` brings in rivals to the names of older code.
@@ -315,25 +366,34 @@ private:
 
 } // namespace
 
-std::unique_ptr<ParsedFile> parseWithRepairs(Tokens DeviceView, Tokens &HostView,
-                                             const Environment &Around,
+std::unique_ptr<ParsedFile> parseWithRepairs(Tokens Code, const Environment &Around,
                                              llvm::UniqueStringSaver &Strings,
                                              Diagnostics &Report) {
   Attempts Tried;
-  for (unsigned Round = 1;; ++Round) {
-    std::unique_ptr<ParsedFile> File =
-        ParsedFile::parse(std::move(DeviceView), Around, HeededWarnings);
+  bool IsSettled = false;
+  for (unsigned Number = 1;; ++Number) {
+    std::unique_ptr<ParsedFile> File = ParsedFile::parse(std::move(Code), Around, HeededWarnings);
     if (!File) {
       Report.error({}, "cannot set up the parser");
       return nullptr;
     }
+    if (IsSettled || Number == MaxRounds)
+      return File;
     Patch Repairs;
-    if (Round < MaxRounds && !File->complaints().empty())
-      Repairer({*File, File->tokens(), takeInventory(*File), Strings, Repairs}, Tried).run();
+    const Inventory Declared = takeInventory(*File);
+    const RepairRound Round{*File, File->tokens(), Declared, Strings, Repairs};
+    Repairer(Round, Tried).run();
+    // These mend what is no error, and need a sound AST.
+    IsSettled =
+        Repairs.empty() && llvm::none_of(File->complaints(), std::mem_fn(&Complaint::IsError));
+    if (IsSettled) {
+      reportComplaints(*File, Report);
+      addMissingReturns(Round);
+      unifyCaptures(Round);
+    }
     if (Repairs.empty())
       return File;
-    DeviceView = File->tokens();
-    Repairs.apply(DeviceView, HostView);
+    Code = Repairs.applied(File->tokens());
   }
 }
 

@@ -9,9 +9,8 @@
 
 namespace unwarp {
 
-/// Makes the same repairs to `HostView`, which may be empty. Null if Clang cannot start.
-std::unique_ptr<ParsedFile> parseWithRepairs(Tokens DeviceView, Tokens &HostView,
-                                             const Environment &Around,
+/// Null if Clang cannot start.
+std::unique_ptr<ParsedFile> parseWithRepairs(Tokens Code, const Environment &Around,
                                              llvm::UniqueStringSaver &Strings, Diagnostics &Report);
 
 /// Shows the errors and the warnings that are left.

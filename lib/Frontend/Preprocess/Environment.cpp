@@ -32,6 +32,9 @@ std::shared_ptr<clang::CompilerInvocation> makeInvocation(const Environment &Aro
   if (Invocation) {
     Invocation->getFrontendOpts().Inputs.clear();
     Invocation->getFrontendOpts().DisableFree = false;
+    if (Around.Arch)
+      Invocation->getPreprocessorOpts().addMacroDef("__CUDA_ARCH__=" +
+                                                    std::to_string(*Around.Arch));
     Invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
   }
   return Invocation;

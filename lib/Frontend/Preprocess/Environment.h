@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringRef.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,12 @@ struct Environment {
   std::vector<std::string> HostDirs;
   /// The user's own `omp` pragmas count.
   bool OpenMP = false;
+  /// `-deviceemu`, under which each side may call the other's functions.
+  bool Emulation = false;
+  /// The file is NVRTC's, and may take the names of the system's headers for its own.
+  bool RunTime = false;
+  /// The value of `__CUDA_ARCH__`, or none for the host's view.
+  std::optional<unsigned> Arch;
 
   bool isRuntimeHeader(llvm::StringRef Path) const;
   bool isHostHeader(llvm::StringRef Path) const;

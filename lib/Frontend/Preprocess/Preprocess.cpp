@@ -1,8 +1,8 @@
 #include "Frontend/Preprocess/Preprocess.h"
 
+#include "Frontend/Preprocess/CudaSpotter.h"
 #include "Frontend/Preprocess/TokenRecorder.h"
 #include "Frontend/Sema/Kernels.h"
-#include "Frontend/Syntax/Desugar.h"
 #include "Support/Sources.h"
 
 #include "clang/Basic/SourceManager.h"
@@ -68,13 +68,6 @@ bool mustStayUnexpanded(const IdentifierInfo &Name, const MacroInfo &Macro, Stri
     return Name.getName().starts_with("__");
   return any_of(Macro.tokens(),
                 [&](const clang::Token &Part) { return Part.getIdentifierInfo() == &Name; });
-}
-
-/// Libraries that are often copied into a project. They are huge, their host view serves a CPU on
-/// both sides, and their two views define different types.
-bool isPortableLibrary(StringRef IncludedName) {
-  return IncludedName.starts_with("boost/") || IncludedName.starts_with("Eigen/") ||
-         IncludedName.contains("/Eigen/");
 }
 
 /// The runtime's header for one in another copy of CUB. Empty if there is none.
@@ -160,12 +153,13 @@ private:
   struct OpenFile {
     clang::OptionalFileEntryRef Entry;
     bool Kept = false, OfRuntime = false;
-    /// It is one of the host compiler's headers, or of a library that is treated like them.
+    /// It is in one of the host compiler's own folders.
     bool OfHost = false;
     /// It is, or was included by way of, one of the runtime's headers.
     bool UnderRuntime = false;
     /// The same, or of Thrust's. The user's macros count there only in conditions.
     bool Shielded = false;
+    CudaSpotter Spotter{};
   };
 
   bool inKeptHeader() const { return !Open.empty() && Open.back().Kept; }
@@ -187,16 +181,21 @@ private:
                           clang::CharSourceRange, clang::OptionalFileEntryRef File,
                           StringRef SearchPath, StringRef, const clang::Module *, bool,
                           clang::SrcMgr::CharacteristicKind Kind) override {
-    if (inKeptHeader() || !File)
+    if (!File)
       return;
+    if (inKeptHeader()) {
+      // The output has no guard to keep the compiler from reading an inlined header again.
+      if (Flattened.contains(File->getUniqueID()) || Work.Inlined.contains(File->getUniqueID()))
+        inlineOpenHeaders();
+      return;
+    }
     const StringRef Path = File->getName();
     if (Work.Request.ReplaceCub && replaceCubHeader(*File))
       return;
     const bool IsSystem = clang::SrcMgr::isSystem(Kind);
-    NextIsPortable = isPortableLibrary(Name);
-    NextIsKept = (IsSystem || NextIsPortable || Work.Around.isHostHeader(Path) ||
-                  Work.Around.isRuntimeHeader(Path)) &&
-                 !Work.Inlined.contains(File->getUniqueID());
+    NextIsKept =
+        (IsSystem || Work.Around.isHostHeader(Path) || Work.Around.isRuntimeHeader(Path)) &&
+        !Work.Inlined.contains(File->getUniqueID());
     if (!NextIsKept)
       return;
     const bool IsOnSearchPath = (IsSystem && !Sources.isInSystemHeader(Hash)) ||
@@ -208,14 +207,14 @@ private:
     IncludeLine = Recorder.addLines(ByName ? "#include <" + Name.str() + ">"
                                            : "#include \"" + Absolute.str().str() + "\"",
                                     Hash);
-    // They use nvcc's own pragmas.
-    if (NextIsPortable)
+    // An installed library may use nvcc's own pragmas.
+    if (!IsSystem)
       Recorder.silence(IncludeLine);
   }
 
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID,
-                        SourceLocation At) override {
+                        SourceLocation) override {
     const bool WasKept = inKeptHeader(), WasShielded = inShieldedHeader();
     if (Reason == LexedFileChangeReason::EnterFile)
       enter(Sources.getFileEntryRefForID(File), clang::SrcMgr::isSystem(Kind));
@@ -224,8 +223,6 @@ private:
     if (WasShielded != inShieldedHeader())
       for (MacroInfo *Macro : OwnFunctionMacros)
         WasShielded ? Macro->EnableMacro() : Macro->DisableMacro();
-    if (!WasKept && inKeptHeader())
-      hideArch(At);
     if (WasKept && !inKeptHeader())
       endKeptHeader();
   }
@@ -234,12 +231,14 @@ private:
     OpenFile Entered{Entry, std::exchange(NextIsKept, false) || inKeptHeader()};
     if (Entry) {
       Entered.OfRuntime = Work.Around.isRuntimeHeader(Entry->getName());
-      Entered.OfHost = (inKeptHeader() ? Open.back().OfHost : NextIsPortable) ||
-                       Work.Around.isHostHeader(Entry->getName());
+      Entered.OfHost =
+          (inKeptHeader() && Open.back().OfHost) || Work.Around.isHostHeader(Entry->getName());
       Entered.UnderRuntime = Entered.OfRuntime || (!Open.empty() && Open.back().UnderRuntime);
       Entered.Shielded =
           Entered.Kept && (Entered.UnderRuntime || inShieldedHeader() ||
                            (Entered.OfHost && Entry->getName().contains("/thrust/")));
+      if (!Entered.Kept)
+        Flattened.insert(Entry->getUniqueID());
       if (Read.insert(Entry->getName()).second)
         (IsSystem ? Work.Result.SystemFiles : Work.Result.UserFiles)
             .push_back(Entry->getName().str());
@@ -252,18 +251,8 @@ private:
     NextIsKept = false;
   }
 
-  void hideArch(SourceLocation At) {
-    HiddenArch = PP.getMacroInfo(Arch);
-    if (HiddenArch)
-      PP.appendMacroDirective(
-          Arch, std::construct_at(
-                    PP.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>(), At));
-  }
-
   /// Defines the user's macros that the header looked at before its `#include`, and no longer.
   void endKeptHeader() {
-    if (HiddenArch)
-      PP.appendDefMacroDirective(Arch, HiddenArch);
     std::string Before, After;
     for (const auto &[Name, Macro] : Consulted) {
       Before += definitionOf(*Name, *Macro, PP);
@@ -281,19 +270,14 @@ private:
       Recorder.addLines(After, {});
   }
 
-  /// Looks for what only a translation can make sense of.
   void inspectKept(const clang::Token &Lexed) {
-    const char *Punctuation = clang::tok::getPunctuatorSpelling(Lexed.getKind());
-    const IdentifierInfo *Word = Lexed.isLiteral() ? nullptr : Lexed.getIdentifierInfo();
-    const StringRef Text = Word ? Word->getName() : Punctuation ? Punctuation : "";
-    const bool IsDevice = Text == "__device__";
-    const bool NeedsTranslating = (isCudaKeyword(Text) && !IsDevice && Text != "__host__") ||
-                                  (IsDevice && !Open.back().OfHost) ||
-                                  (IsDevice && LastKept[0] == "]" && LastKept[1] != "]") ||
-                                  (Text == "<" && LastKept[0] == "<<" && LastKept[1] != "operator");
-    if (Text != "__host__")
-      LastKept = {Text, LastKept[0]};
-    if (!NeedsTranslating || Open.back().UnderRuntime)
+    OpenFile &File = Open.back();
+    if (!File.UnderRuntime && File.Spotter.needsTranslating(Lexed, /*IsInstalled=*/File.OfHost))
+      inlineOpenHeaders();
+  }
+
+  void inlineOpenHeaders() {
+    if (Open.back().UnderRuntime)
       return;
     for (const OpenFile &File : Open)
       if (File.Kept && File.Entry)
@@ -336,10 +320,10 @@ private:
   }
 
   void consult(const clang::Token &Name, const MacroDefinition &Definition) {
-    if (!inKeptHeader())
-      Work.Result.TestsArch |= Name.getIdentifierInfo() == Arch;
+    if (Name.getIdentifierInfo() == Arch)
+      Work.Result.TestsArch = true;
     // A stand-in for `__has_feature` must not replace the parser's own.
-    else if (isUsers(Definition.getMacroInfo()) &&
+    else if (inKeptHeader() && isUsers(Definition.getMacroInfo()) &&
              !Name.getIdentifierInfo()->getName().starts_with("__has_"))
       Consulted.insert({Name.getIdentifierInfo(), Definition.getMacroInfo()});
   }
@@ -347,6 +331,7 @@ private:
   void MacroExpands(const clang::Token &Name, const MacroDefinition &Definition, clang::SourceRange,
                     const clang::MacroArgs *) override {
     if (!inShieldedHeader() || PP.isParsingIfOrElifDirective() ||
+        Name.getIdentifierInfo() == Arch ||
         (!Open.back().OfRuntime && mayConfigureLibraries(Name.getIdentifierInfo()->getName())))
       consult(Name, Definition);
     const MacroInfo *Macro = Definition.getMacroInfo();
@@ -406,13 +391,12 @@ private:
   Job &Work;
   TokenRecorder Recorder;
   IdentifierInfo *Arch;
-  MacroInfo *HiddenArch = nullptr;
   std::vector<OpenFile> Open;
   StringSet<> Read;
-  bool NextIsKept = false, NextIsPortable = false;
+  /// The files whose text is among the tokens.
+  FileSet Flattened;
+  bool NextIsKept = false;
   size_t IncludeLine = 0;
-  /// The last two tokens of kept headers, the latest first.
-  std::array<StringRef, 2> LastKept;
   /// The macros that the host compiler or a kept header will define in the output too.
   DenseSet<const MacroInfo *> InOutput;
   /// These are off in shielded headers, where their arguments may not even add up.
@@ -490,8 +474,6 @@ bool runOnce(Job &Work, bool ShowWarnings) {
   Invocation->getFrontendOpts().Inputs.emplace_back(Work.Request.Input, clang::Language::CXX);
   clang::PreprocessorOptions &Options = Invocation->getPreprocessorOpts();
   Options.Includes.insert(Options.Includes.begin(), {"cuda_runtime.h", "unwarp/kernel.h"});
-  if (Work.Request.Arch)
-    Options.addMacroDef("__CUDA_ARCH__=" + std::to_string(*Work.Request.Arch));
 
   clang::CompilerInstance Compiler(std::move(Invocation));
   Compiler.createVirtualFileSystem();
@@ -510,7 +492,7 @@ std::optional<Preprocessed> preprocess(const PreprocessRequest &Request, const E
   for (;;) {
     const size_t Known = Inlined.size();
     Job Work{Request, Around, Strings, Report, Inlined, {}};
-    if (!runOnce(Work, Report.showsWarnings() && Request.Arch && Known == 0))
+    if (!runOnce(Work, Report.showsWarnings() && Around.Arch && Known == 0))
       return std::nullopt;
     if (Inlined.size() == Known)
       return std::move(Work.Result);

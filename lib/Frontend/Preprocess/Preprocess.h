@@ -11,7 +11,7 @@ namespace unwarp {
 
 struct Preprocessed {
   Tokens Code;
-  /// Whether the user's code looked at `__CUDA_ARCH__`, so that the other view may differ.
+  /// Whether any file looked at `__CUDA_ARCH__`, so that the other view may differ.
   bool TestsArch = false;
   bool ReplacedCub = false;
   /// Every file that was read, in order.
@@ -22,9 +22,6 @@ struct PreprocessRequest {
   std::string Input;
   /// `#define` lines that say "this is CUDA". They stay in force in the output.
   std::vector<std::string> Identity;
-  /// The value of `__CUDA_ARCH__`, or none for the host view. Headers that stay `#include` lines
-  /// always get the host view.
-  std::optional<unsigned> Arch;
   /// Whether the runtime's CUB takes the place of a copy that comes with the program.
   bool ReplaceCub = true;
 };

@@ -32,9 +32,6 @@ uint64_t TokenRecorder::originOf(SourceLocation Location) {
     return hash_combine(originOf(Sources.getImmediateExpansionRange(Location).getBegin()), Offset);
   }
   const auto [File, Offset] = Sources.getDecomposedLoc(Location);
-  // The command line differs between the views, and so does every offset in it.
-  if (File == PP.getPredefinesFileID())
-    return 0;
   if (!FileOrigins.contains(File)) {
     const uint64_t Includer = originOf(Sources.getIncludeLoc(File));
     FileOrigins[File] = hash_combine(Includer, Sources.getBufferName(Location));

@@ -15,14 +15,15 @@ using namespace clang;
 namespace unwarp {
 namespace {
 
-const Expr *ifVisibleVolatile(const Expr *Object) {
-  if (!Object->getType().isVolatileQualified())
-    return nullptr;
-  const auto *Name = dyn_cast<DeclRefExpr>(Object->IgnoreParens());
+/// Whether it reads a volatile object other than one of the thread's own variables.
+bool isVolatileLoad(const Stmt &Statement) {
+  const auto *Cast = dyn_cast<ImplicitCastExpr>(&Statement);
+  if (!Cast || Cast->getCastKind() != CK_LValueToRValue ||
+      !Cast->getSubExpr()->getType().isVolatileQualified())
+    return false;
+  const auto *Name = dyn_cast<DeclRefExpr>(Cast->getSubExpr()->IgnoreParens());
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  const bool IsOwn =
-      Variable && Variable->hasLocalStorage() && !Variable->getType()->isReferenceType();
-  return IsOwn ? nullptr : Object;
+  return !Variable || !Variable->hasLocalStorage() || Variable->getType()->isReferenceType();
 }
 
 bool isPrimitive(const FunctionDecl &Function, StringRef Name) {
@@ -68,8 +69,6 @@ public:
     /// What it returns, or lets its caller see, can change through another thread or with time.
     bool Polls = false;
     bool MayWait = false;
-    bool AsksActiveMask = false;
-    bool IsStateful = false;
     bool IsHost = false;
   };
 
@@ -79,11 +78,6 @@ public:
     if (IsNew)
       describe(Function, Known->second);
     return Known->second;
-  }
-
-  bool isReached(const FunctionDecl &Function) const {
-    const auto Known = Nodes.find(Function.getCanonicalDecl());
-    return Known != Nodes.end() && !Known->second.IsHost;
   }
 
   KernelFacts factsOf(const FunctionDecl &Kernel) {
@@ -111,7 +105,6 @@ private:
     Described.IsHost = executionSpaceOf(Function, File) == ExecutionSpace::Host;
     const StringRef Name = Function.getIdentifier() ? Function.getName() : "";
     const bool IsUsers = File.isUserText(Function.getLocation()) && !Function.isImplicit();
-    Described.AsksActiveMask = isPrimitive(Function, "activeMask");
     Described.MayWait = isPrimitive(Function, "pause");
     Described.Polls =
         Described.MayWait || isPrimitive(Function, "fence") ||
@@ -124,24 +117,15 @@ private:
       return;
     }
     forEachStatement(*Definition, [&](const Stmt &Statement) { addEdges(Statement, Described); });
-    for (const FunctionDecl *Callee : Described.Callees) {
-      const Node &Called = nodeOf(*Callee);
-      Described.AsksActiveMask |= Called.AsksActiveMask;
-      Described.IsStateful |= Called.IsStateful;
-    }
-    if (IsUsers && Described.IsStateful)
-      Result.StatefulBodies.insert(Definition->getBody()->getBeginLoc());
+    for (const FunctionDecl *Callee : Described.Callees)
+      nodeOf(*Callee);
     Described.Polls |= polls(Definition->getBody());
-    if (IsUsers)
+    if (!File.isInRuntime(Definition->getLocation()))
       forEachStatement(*Definition, [&](const Stmt &Statement) {
         if (waits(Statement)) {
-          Result.WaitingLoops.insert(&Statement);
+          Result.Waiting.insert(Function.getCanonicalDecl());
           Described.MayWait = true;
         }
-        const FunctionDecl *Callee = isa<CallExpr>(Statement) ? calleeOf(Statement) : nullptr;
-        if (Callee && Described.Callees.contains(Callee->getCanonicalDecl()) &&
-            nodeOf(*Callee).AsksActiveMask)
-          Result.ActiveMaskCalls.insert(&Statement);
       });
   }
 
@@ -163,7 +147,6 @@ private:
       Add(dyn_cast<FunctionDecl>(Use->getDecl()));
       const auto *Variable = dyn_cast<VarDecl>(Use->getDecl());
       const MemorySpace Space = Variable ? memorySpaceOf(*Variable) : MemorySpace::None;
-      From.IsStateful |= Space != MemorySpace::None;
       if (Space == MemorySpace::Shared && !Variable->hasExternalStorage())
         From.Shared.insert(Variable);
     } else if (const auto *Argument = dyn_cast<CXXDefaultArgExpr>(&Statement)) {
@@ -190,7 +173,7 @@ private:
         Discarded.insert(For->getBody());
       else if (const auto *While = dyn_cast<WhileStmt>(&Statement))
         Discarded.insert(While->getBody());
-      Polls |= volatileLoad(Statement) || isa<AtomicExpr>(Statement);
+      Polls |= isVolatileLoad(Statement) || isa<AtomicExpr>(Statement);
       // An atomic whose result is dropped tells the loop nothing.
       if (const FunctionDecl *Callee = calleeOf(Statement))
         Polls |= (Callee->getReturnType()->isVoidType() || !Discarded.contains(&Statement)) &&
@@ -213,41 +196,18 @@ private:
 
 } // namespace
 
-const Expr *volatileLoad(const Stmt &Statement) {
-  const auto *Cast = dyn_cast<ImplicitCastExpr>(&Statement);
-  return Cast && Cast->getCastKind() == CK_LValueToRValue ? ifVisibleVolatile(Cast->getSubExpr())
-                                                          : nullptr;
-}
-
-const Expr *volatileStore(const Stmt &Statement) {
-  if (const auto *Binary = dyn_cast<BinaryOperator>(&Statement); Binary && Binary->isAssignmentOp())
-    return ifVisibleVolatile(Binary->getLHS());
-  const auto *Unary = dyn_cast<UnaryOperator>(&Statement);
-  return Unary && Unary->isIncrementDecrementOp() ? ifVisibleVolatile(Unary->getSubExpr())
-                                                  : nullptr;
-}
-
 DeviceCode findDeviceCode(const ParsedFile &File, const Inventory &Declared) {
   DeviceCode Result;
   CallGraph Graph(File, Result);
-  llvm::DenseSet<SourceLocation> Bodies;
   for (const FunctionDecl *Function : Declared.Functions) {
     const ExecutionSpace Space = executionSpaceOf(*Function, File);
-    if (Space == ExecutionSpace::Host || Space == ExecutionSpace::Caller)
-      continue;
-    Bodies.insert(Function->getBody()->getBeginLoc());
-    if (Function->isDependentContext())
+    if (Space == ExecutionSpace::Host || Space == ExecutionSpace::Caller ||
+        Function->isDependentContext())
       continue;
     Graph.nodeOf(*Function);
     if (Space == ExecutionSpace::Kernel)
       Result.Kernels.push_back(Graph.factsOf(*Function));
   }
-  for (const FunctionDecl *Function : Declared.Functions)
-    if (Graph.isReached(*Function))
-      Bodies.insert(Function->getBody()->getBeginLoc());
-  for (const FunctionDecl *Function : Declared.Functions)
-    if (!Function->isDefaulted() && Bodies.contains(Function->getBody()->getBeginLoc()))
-      Result.Functions.push_back(Function);
   return Result;
 }
 

@@ -35,6 +35,14 @@ bool isDeviceLibrary(const FunctionDecl &Function, const ParsedFile &File) {
                             Name);
 }
 
+/// See unwarp/default_device.h.
+bool defaultsToDevice(const ParsedFile &File) {
+  ASTContext &Context = File.context();
+  return !Context.getTranslationUnitDecl()
+              ->lookup(&Context.Idents.get("UnwarpDefaultDevice"))
+              .empty();
+}
+
 bool isDeviceOnly(ExecutionSpace Space) {
   return Space == ExecutionSpace::Kernel || Space == ExecutionSpace::Device;
 }
@@ -81,8 +89,27 @@ FunctionSet compiledForDevice(const ParsedFile &File, const Inventory &Declared)
 
 class Checker {
 public:
-  Checker(const ParsedFile &File, const Inventory &Declared, SpaceRules Rules, Diagnostics &Report)
-      : File(File), OnDevice(compiledForDevice(File, Declared)), Rules(Rules), Report(Report) {}
+  Checker(const ParsedFile &File, const Inventory &Declared, bool ServesHost, Diagnostics &Report)
+      : File(File), Around(File.environment()),
+        OnDevice(Around.Arch ? compiledForDevice(File, Declared) : FunctionSet()),
+        ServesHost(ServesHost), Report(Report) {}
+
+  /// NVRTC has no host to give anything to.
+  void refuseHostCode(const Inventory &Declared) {
+    for (const FunctionDecl *Function : Declared.Functions)
+      if (executionSpaceOf(*Function, File) == ExecutionSpace::Host && !Function->isTemplated() &&
+          !Function->getParentFunctionOrMethod())
+        error(Function->getLocation(), "NVRTC cannot compile the host function '" +
+                                           kernelName(*Function) +
+                                           "'; mark it __device__, or pass -default-device");
+    for (const Decl *Defined : File.definitions())
+      if (const auto *Variable = dyn_cast<VarDecl>(Defined);
+          Variable && File.isUserText(Variable->getLocation()) && isHostVariable(*Variable) &&
+          Variable->isThisDeclarationADefinition())
+        error(Variable->getLocation(), "NVRTC cannot compile the host variable '" +
+                                           Variable->getName() +
+                                           "'; mark it __device__, or pass -default-device");
+  }
 
   void check(const FunctionDecl &Function) {
     const ExecutionSpace Space = executionSpaceOf(Function, File);
@@ -105,7 +132,7 @@ public:
           error(Site->Call->getBeginLoc(),
                 "cannot launch '" + kernelName(*Callee) + "', which is not a __global__ function");
       } else if (const auto *Use = dyn_cast<DeclRefExpr>(&Statement)) {
-        if (isDeviceOnly(Space) && !Rules.Emulation &&
+        if (isDeviceOnly(Space) && !Around.Emulation &&
             OnDevice.contains(Function.getCanonicalDecl()))
           checkDeviceUse(*Use);
       } else if (const FunctionDecl *Callee = calleeOf(Statement)) {
@@ -156,7 +183,7 @@ private:
       error(At, "a call to the __global__ function '" + kernelName(Callee) + "' needs <<<...>>>");
       return;
     }
-    if (Rules.Emulation)
+    if (Around.Emulation)
       return;
     const auto Describe = [&] {
       return ("calling the " + keywordsFor(To) + " function '" + kernelName(Callee) +
@@ -165,7 +192,7 @@ private:
           .str();
     };
     if (From == ExecutionSpace::Host && To == ExecutionSpace::Device && isa<CallExpr>(Call) &&
-        !Callee.isConstexpr() && !Rules.ViewsDiffer)
+        !Callee.isConstexpr() && ServesHost)
       error(At, Describe());
     if (To != ExecutionSpace::Host || From == ExecutionSpace::Caller ||
         !OnDevice.contains(Caller.getCanonicalDecl()) ||
@@ -179,12 +206,15 @@ private:
                 "mark it __host__ __device__, or build with -deviceemu");
   }
 
+  bool isHostVariable(const VarDecl &Variable) const {
+    return Variable.isFileVarDecl() && !Variable.getType().isConstant(File.context()) &&
+           memorySpaceOf(Variable) == MemorySpace::None && !defaultsToDevice(File);
+  }
+
   void checkDeviceUse(const DeclRefExpr &Use) {
     const auto *Variable = dyn_cast<VarDecl>(Use.getDecl());
-    if (!Variable || !Variable->isFileVarDecl() || Use.isNonOdrUse() ||
-        !File.isUserText(Variable->getLocation()) ||
-        Variable->getType().isConstant(File.context()) ||
-        memorySpaceOf(*Variable) != MemorySpace::None)
+    if (!Variable || Use.isNonOdrUse() || !File.isUserText(Variable->getLocation()) ||
+        !isHostVariable(*Variable))
       return;
     if (error(Use.getLocation(),
               "the host variable '" + Variable->getName() + "' cannot be used in device code"))
@@ -193,8 +223,9 @@ private:
   }
 
   const ParsedFile &File;
+  const Environment &Around;
   FunctionSet OnDevice;
-  SpaceRules Rules;
+  bool ServesHost;
   Diagnostics &Report;
   llvm::DenseSet<SourceLocation> Reported;
 };
@@ -234,11 +265,8 @@ ExecutionSpace executionSpaceOf(const FunctionDecl &Function, const ParsedFile &
   });
   if (IsLibrary)
     return ExecutionSpace::Caller;
-  // See unwarp/default_device.h.
-  ASTContext &Context = File.context();
   const bool DefaultsToDevice =
-      !SaysHost && File.isUserText(Function.getLocation()) &&
-      !Context.getTranslationUnitDecl()->lookup(&Context.Idents.get("UnwarpDefaultDevice")).empty();
+      !SaysHost && File.isUserText(Function.getLocation()) && defaultsToDevice(File);
   return DefaultsToDevice ? ExecutionSpace::Device : ExecutionSpace::Host;
 }
 
@@ -269,9 +297,11 @@ std::optional<Launch> asLaunch(const Stmt &Statement) {
   return Launch{Configuration->getArg(1), Call};
 }
 
-void checkExecutionSpaces(const ParsedFile &File, const Inventory &Declared, SpaceRules Rules,
+void checkExecutionSpaces(const ParsedFile &File, const Inventory &Declared, bool ServesHost,
                           Diagnostics &Report) {
-  Checker Check(File, Declared, Rules, Report);
+  Checker Check(File, Declared, ServesHost, Report);
+  if (File.environment().RunTime)
+    Check.refuseHostCode(Declared);
   for (const VarDecl *Variable : Declared.Variables)
     Check.check(*Variable);
   for (const FunctionDecl *Function : Declared.Functions)

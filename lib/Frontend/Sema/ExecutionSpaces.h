@@ -34,14 +34,8 @@ struct Launch {
 /// The parts of a desugared `<<<>>>`.
 std::optional<Launch> asLaunch(const clang::Stmt &Statement);
 
-struct SpaceRules {
-  /// `-deviceemu` lifts the rules on calls and variables.
-  bool Emulation = false;
-  /// Host code in the device view may not be what the host will run.
-  bool ViewsDiffer = false;
-};
-
-void checkExecutionSpaces(const ParsedFile &File, const Inventory &Declared, SpaceRules Rules,
+/// Checks the device's code if `File` is the device's view, and the host's if it `ServesHost`.
+void checkExecutionSpaces(const ParsedFile &File, const Inventory &Declared, bool ServesHost,
                           Diagnostics &Report);
 
 } // namespace unwarp

@@ -1,5 +1,6 @@
 #include "Frontend/Sema/Inventory.h"
 
+#include "Frontend/Sema/ExecutionSpaces.h"
 #include "Frontend/Sema/Kernels.h"
 
 #include "clang/AST/ASTContext.h"
@@ -27,9 +28,15 @@ public:
   }
 
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
-    if (Function->doesThisDeclarationHaveABody() && Function->getBody() &&
-        Seen.insert(Function).second)
+    const bool HasBody = Function->doesThisDeclarationHaveABody() && Function->getBody();
+    if ((!HasBody && !Function->hasSkippedBody()) || !Seen.insert(Function).second)
+      return true;
+    if (HasBody)
       Found.Functions.push_back(Function);
+    if (executionSpaceOf(*Function, File) == ExecutionSpace::Kernel)
+      Found.Kernels.push_back(Function);
+    else if (!HasBody)
+      Found.Skipped.push_back(Function);
     return true;
   }
 
@@ -43,19 +50,16 @@ public:
     return true;
   }
 
+  /// The variable behind an anonymous union is implicit, and so met only here.
+  bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
+    const auto *Variable = dyn_cast<VarDecl>(Use->getDecl());
+    return !Variable || Variable->getIdentifier() || VisitVarDecl(Variable);
+  }
+
   bool VisitVarDecl(const VarDecl *Variable) override {
     if (memorySpaceOf(*Variable) != MemorySpace::None && Seen.insert(Variable).second)
       Found.Variables.push_back(Variable);
     return true;
-  }
-
-  bool VisitDeclRefExpr(const DeclRefExpr *Use) override {
-    const auto *Variable = dyn_cast<VarDecl>(Use->getDecl());
-    if (!Variable || memorySpaceOf(*Variable) != MemorySpace::Shared)
-      return true;
-    Found.SharedUses.push_back(Use);
-    // The variable behind an anonymous union is met only here.
-    return VisitVarDecl(Variable);
   }
 
 private:
@@ -88,7 +92,20 @@ bool isDecided(const IfStmt &If) {
 Inventory takeInventory(const ParsedFile &File) {
   Collector Visitor(File);
   Visitor.TraverseDecl(File.context().getTranslationUnitDecl());
+  for (const Decl *Defined : File.definitions())
+    if (const auto *Task = dyn_cast<FunctionDecl>(Defined);
+        Task && Task->isTemplateInstantiation() && hasAnnotation(*Task, "unwarp.task"))
+      Visitor.Found.Tasks.push_back(Task);
   return std::move(Visitor.Found);
+}
+
+std::vector<const FunctionDecl *> entriesOf(const Inventory &Declared) {
+  std::vector<const FunctionDecl *> Entries;
+  for (const FunctionDecl *Entry :
+       llvm::concat<const FunctionDecl *const>(Declared.Kernels, Declared.Tasks))
+    if (!Entry->isDependentContext())
+      Entries.push_back(Entry);
+  return Entries;
 }
 
 MemorySpace memorySpaceOf(const VarDecl &Variable) {

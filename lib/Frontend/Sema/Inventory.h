@@ -6,7 +6,6 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace clang {
-class DeclRefExpr;
 class FunctionDecl;
 class Stmt;
 class VarDecl;
@@ -20,10 +19,24 @@ struct Inventory {
   std::vector<const clang::FunctionDecl *> Functions;
   /// Every declaration of a variable that has a memory space.
   std::vector<const clang::VarDecl *> Variables;
-  std::vector<const clang::DeclRefExpr *> SharedUses;
+  /// The definitions of kernels, also those whose bodies the parser skipped.
+  std::vector<const clang::FunctionDecl *> Kernels;
+  /// The other definitions whose bodies it skipped.
+  std::vector<const clang::FunctionDecl *> Skipped;
+  /// The instantiations of `unwarp::runTask`, through which libraries run code on the device.
+  std::vector<const clang::FunctionDecl *> Tasks;
 };
 
 Inventory takeInventory(const ParsedFile &File);
+
+/// What the host or the device makes of a file.
+struct View {
+  const ParsedFile &File;
+  const Inventory &Declared;
+};
+
+/// The instantiations of kernels and tasks: what the host may start on the device.
+std::vector<const clang::FunctionDecl *> entriesOf(const Inventory &Declared);
 
 enum class MemorySpace : uint8_t { None, Shared, Device, Constant, Managed, Texture, Surface };
 MemorySpace memorySpaceOf(const clang::VarDecl &Variable);

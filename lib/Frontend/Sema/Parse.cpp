@@ -3,11 +3,13 @@
 #include "Frontend/Print.h"
 #include "Frontend/Sema/Kernels.h"
 
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/FileSystem.h"
@@ -77,12 +79,58 @@ private:
   bool KeptLast = false;
 };
 
+class Recorder : public clang::ASTConsumer {
+public:
+  explicit Recorder(std::vector<clang::Decl *> &Definitions) : Definitions(Definitions) {}
+
+private:
+  bool HandleTopLevelDecl(clang::DeclGroupRef Group) override {
+    for (clang::Decl *Declared : Group)
+      record(*Declared);
+    return true;
+  }
+  void HandleCXXStaticMemberVarInstantiation(clang::VarDecl *Variable) override {
+    record(*Variable);
+  }
+  void HandleVTable(clang::CXXRecordDecl *Class) override { Definitions.push_back(Class); }
+
+  bool shouldSkipFunctionBody(clang::Decl *Declared) override {
+    const clang::FunctionDecl *Function = Declared->getAsFunction();
+    return Function && saysDeviceOnly(*Function) &&
+           !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(Function);
+  }
+
+  void record(clang::Decl &Declared) {
+    if (isa<clang::FunctionDecl, clang::VarDecl>(Declared))
+      Definitions.push_back(&Declared);
+    else if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::CXXRecordDecl>(Declared) &&
+             !Declared.isTemplated())
+      for (clang::Decl *Inner : cast<clang::DeclContext>(Declared).decls())
+        record(*Inner);
+  }
+
+  std::vector<clang::Decl *> &Definitions;
+};
+
+class RecordingAction : public clang::ASTFrontendAction {
+public:
+  std::vector<clang::Decl *> Definitions;
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &,
+                                                        StringRef) override {
+    return std::make_unique<Recorder>(Definitions);
+  }
+};
+
 /// The tokens no longer ask who the compiler is, so Clang reads the system's headers as itself,
 /// with its own versions of those that come with a compiler.
 std::vector<std::string> parserArguments(const Environment &Around, ArrayRef<StringRef> Warnings) {
   // Errors that will be repaired count towards the limit too.
   std::vector<std::string> Arguments{"-Wreturn-type", "-ferror-limit=1000",
                                      "-fconstexpr-steps=33554432"};
+  // The fallback is generated from this AST, which records these.
+  append_values(Arguments, "-fPIC", "-fwrapv", "-fno-math-errno", "-fcheck-new");
   for (const StringRef Warning : Warnings)
     append_values(Arguments, "-W" + Warning.str(), "-Wno-error=" + Warning.str());
   for (const std::string &Folder : Around.HostDirs) {
@@ -110,10 +158,10 @@ struct ParsedFile::State {
 
   Tokens Code;
   ParserText Printed;
-  const Environment &Around;
+  const Environment Around;
   Listener Heard;
   clang::CompilerInstance Compiler;
-  clang::SyntaxOnlyAction Action;
+  RecordingAction Action;
   DenseMap<clang::FileID, bool> RuntimeFiles;
 };
 
@@ -127,10 +175,13 @@ std::unique_ptr<ParsedFile> ParsedFile::parse(Tokens Code, const Environment &Ar
   if (!Invocation)
     return nullptr;
   clang::PreprocessorOptions &Options = Invocation->getPreprocessorOpts();
-  Options.Macros.clear();
+  llvm::erase_if(Options.Macros, [](const auto &Macro) {
+    return !StringRef(Macro.first).starts_with("__CUDA_ARCH__=");
+  });
   Options.Includes.clear();
   Options.MacroIncludes.clear();
   Options.addMacroDef("__UNWARP_PARSE__");
+  Invocation->getFrontendOpts().SkipFunctionBodies = !Around.Arch && !Around.Emulation;
 
   auto Parsed = std::make_unique<State>(std::move(Code), Around, std::move(Invocation));
   clang::CompilerInstance &Compiler = Parsed->Compiler;
@@ -147,6 +198,12 @@ std::unique_ptr<ParsedFile> ParsedFile::parse(Tokens Code, const Environment &Ar
 ArrayRef<Complaint> ParsedFile::complaints() const { return Parsed->Heard.Complaints; }
 
 clang::ASTContext &ParsedFile::context() const { return Parsed->Compiler.getASTContext(); }
+
+clang::CompilerInstance &ParsedFile::compiler() const { return Parsed->Compiler; }
+
+const Environment &ParsedFile::environment() const { return Parsed->Around; }
+
+ArrayRef<clang::Decl *> ParsedFile::definitions() const { return Parsed->Action.Definitions; }
 
 ArrayRef<Token> ParsedFile::tokens() const { return Parsed->Code; }
 

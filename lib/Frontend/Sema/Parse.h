@@ -1,4 +1,4 @@
-// The device view as a Clang AST, and the way back from the AST to the tokens.
+// One side's view as a Clang AST, and the way back from the AST to the tokens.
 #pragma once
 
 #include "Frontend/Preprocess/Environment.h"
@@ -8,6 +8,8 @@
 
 namespace clang {
 class ASTContext;
+class CompilerInstance;
+class Decl;
 class NamedDecl;
 } // namespace clang
 
@@ -29,13 +31,19 @@ struct Complaint {
 
 class ParsedFile {
 public:
-  /// Parses desugared tokens as plain C++, with Clang's `Warnings` on. Null if Clang cannot start.
+  /// Parses desugared tokens as plain C++, with Clang's `Warnings` on. The host's view skips the
+  /// bodies that only the device runs. Null if Clang cannot start.
   static std::unique_ptr<ParsedFile> parse(Tokens Code, const Environment &Around,
                                            llvm::ArrayRef<llvm::StringRef> Warnings);
   ~ParsedFile();
 
   llvm::ArrayRef<Complaint> complaints() const;
   clang::ASTContext &context() const;
+  clang::CompilerInstance &compiler() const;
+  const Environment &environment() const;
+  /// What a code generator would have been shown, in order: the declarations at file scope, the
+  /// instantiations, and the classes whose virtual tables are used.
+  llvm::ArrayRef<clang::Decl *> definitions() const;
   llvm::ArrayRef<Token> tokens() const;
   SourcePosition position(clang::SourceLocation Location) const;
 

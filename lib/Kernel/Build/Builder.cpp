@@ -9,8 +9,8 @@
 namespace unwarp {
 
 std::variant<Block, Remark> buildTree(const clang::FunctionDecl &Function, bool FastMath,
-                                      Kernel &Owner) {
-  return Builder(Function.getASTContext(), FastMath, Owner).build(Function);
+                                      Kernel &Owner, NamedDeclarations &Named) {
+  return Builder(Function.getASTContext(), FastMath, Owner, Named).build(Function);
 }
 
 std::variant<Block, Remark> Builder::build(const clang::FunctionDecl &Function) {

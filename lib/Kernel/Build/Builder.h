@@ -25,8 +25,8 @@ std::string qualifiedName(const clang::NamedDecl &Declared);
 
 class Builder {
 public:
-  Builder(clang::ASTContext &Context, bool FastMath, Kernel &Owner)
-      : Context(Context), FastMath(FastMath), K(Owner) {}
+  Builder(clang::ASTContext &Context, bool FastMath, Kernel &Owner, NamedDeclarations &Used)
+      : Context(Context), FastMath(FastMath), K(Owner), Used(Used) {}
 
   std::variant<Block, Remark> build(const clang::FunctionDecl &Function);
 
@@ -227,6 +227,7 @@ private:
   clang::ASTContext &Context;
   bool FastMath;
   Kernel &K;
+  NamedDeclarations &Used;
 
   std::optional<Remark> Failure;
   Block *Out = nullptr;

@@ -61,6 +61,8 @@ const Expr *Builder::call(const clang::CallExpr &E, const Expr *ResultAddress) {
     return callMethod(E, *Method, ResultAddress);
 
   const Arguments Args(E.getArgs(), E.getNumArgs());
+  if (hasAnnotation(*Function, "unwarp.fallback"))
+    return nullptr;
   if (isPrimitive(*Function))
     return primitive(*Function, Args);
   if (const std::optional<const Expr *> Result = builtinCall(E, *Function))

@@ -109,8 +109,10 @@ const Expr *Builder::makeGlobal(const clang::VarDecl &Declared) {
   Variable *Object = K.addVariable(Name, typeOf(Declared.getType().getNonReferenceType()), Where);
   Object->Align = Context.getDeclAlign(&Declared).getQuantity();
   Object->Origin = Here;
-  if (!Shared)
-    Object->Symbol = Symbol;
+  if (!Shared) {
+    Object->Symbol = addressSymbol(Declared);
+    Used.insert(&Declared);
+  }
   return K.addressOf(Object);
 }
 

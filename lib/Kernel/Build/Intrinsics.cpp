@@ -105,6 +105,7 @@ const Expr *Builder::callByName(const clang::FunctionDecl &Function, Callee::Cla
       if (llvm::StringRef Text = Mark->getAnnotation(); Text.consume_front("unwarp.row."))
         llvm::to_integer(Text, Made.SharedByRow);
     Known = K.addCallee(std::move(Made));
+    Used.insert(&Function);
   }
   const Callee *Named = Known;
   return emitCall(Named, typeOf(Function.getReturnType()), values(Args));

@@ -9,6 +9,9 @@
 #define UNWARP_ANNOTATE(text)
 #endif
 
+// Lane loops leave out each call to a function with this mark.
+#define UNWARP_FALLBACK_ONLY UNWARP_ANNOTATE("unwarp.fallback")
+
 #define UNWARP_INLINE inline __attribute__((always_inline))
 // A template, so that a program's own function of the same signature takes its place. Old code
 // supplies what its CUDA lacked, such as atomicAdd for double.

@@ -31,17 +31,8 @@ bool addToDeviceHeap(void *Block, size_t Size) noexcept;
 // Stops counting the block that holds Address, if there is one.
 void removeFromDeviceHeap(const volatile void *Address) noexcept;
 
-// `delete p` becomes `delete leavingHeap(p)`.
-template <class T> constexpr T *leavingHeap(T *Address) {
-  if (!__builtin_is_constant_evaluated())
-    removeFromDeviceHeap(Address);
-  return Address;
-}
-
-// `new T` becomes `new (OnDeviceHeap{}) T`, which is null when the heap is full.
-struct OnDeviceHeap {};
 enum class NewForm : bool { Object, Array };
-// An Alignment of 0 is the default one.
+// Null when the heap is full. An Alignment of 0 is the default one.
 void *deviceNew(size_t Size, size_t Alignment, NewForm Form);
 
 // Waits for the device, unless the process is exiting.
@@ -54,18 +45,5 @@ __attribute__((destructor(101))) static void waitBeforeUnloading() { libraryUnlo
 #endif
 
 } // namespace unwarp
-
-#ifndef __UNWARP_PARSE__
-#define UNWARP_DEVICE_NEW(name, Form)                                                              \
-  inline void *operator name(size_t Size, unwarp::OnDeviceHeap) noexcept {                         \
-    return unwarp::deviceNew(Size, 0, unwarp::NewForm::Form);                                      \
-  }                                                                                                \
-  inline void *operator name(size_t Size, std::align_val_t To, unwarp::OnDeviceHeap) noexcept {    \
-    return unwarp::deviceNew(Size, size_t(To), unwarp::NewForm::Form);                             \
-  }
-UNWARP_DEVICE_NEW(new, Object)
-UNWARP_DEVICE_NEW(new[], Array)
-#undef UNWARP_DEVICE_NEW
-#endif
 
 #endif

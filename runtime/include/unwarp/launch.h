@@ -99,12 +99,25 @@ private:
 void launchKernel(const Kernel &Launched, const LaunchConfiguration *Configuration,
                   const void *const *Arguments);
 
+// For a kernel or a task that only the host's view of its file has. The first sets the last error.
+void launchMissingKernel();
+[[noreturn]] void runMissingTask(const char *Task);
+
+// The body that the host has of a function for the device alone.
+[[noreturn]] void calledOnHost(const char *Function) noexcept;
+
+// Gives a variable, also a const one, the bytes at From, or zeros if that is null.
+void setVariable(void *Address, const void *From, size_t Size) noexcept;
+
 // Whether the caller is device code, whichever way its block runs.
 bool insideKernel() noexcept;
 
 // Above zero while the thread runs a library's algorithm, whose functors are device code too.
-inline thread_local int LibraryWorkDepth = 0;
+extern __thread int LibraryWorkDepth;
 inline bool insideDeviceCode() noexcept { return LibraryWorkDepth > 0 || insideKernel(); }
+
+// Lets a library's functors see the piece of work from First as a block of one thread.
+void enterPiece(uint64_t First, uint64_t Count) noexcept;
 
 // One `__shared__` variable, of static storage: `static SharedVariable V{sizeof(T), alignof(T)}`.
 struct SharedVariable {
@@ -121,8 +134,8 @@ __attribute__((const, returns_nonnull)) void *staticShared(const SharedVariable 
 // the end of each iteration of a loop around those. Does nothing outside a kernel.
 void lockStep(unsigned Site) noexcept;
 
-// `f(x)` becomes `(CallSite(n), f(x))` where f may ask which lanes are active, so that lanes that
-// came by different calls count as diverged. Sites are numbered along with those of lockStep().
+// Lives as long as a call that may ask which lanes are active, so that lanes that came by different
+// calls count as diverged. Sites are numbered along with those of lockStep().
 class CallSite {
 public:
   explicit CallSite(unsigned Site) noexcept;

@@ -42,11 +42,7 @@ bool isLocal(const void *Address);
 bool isConstant(const void *Address);
 
 // Threads that have exited count as arrived, here and in the warp operations.
-#ifdef __UNWARP_PARSE__
-void barrier();
-#else
 UNWARP_INLINE void barrier() { completeSwitch(waitAtBarrier()); }
-#endif
 // A barrier that returns how many threads passed true.
 unsigned barrierCount(bool Predicate);
 

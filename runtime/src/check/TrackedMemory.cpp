@@ -4,6 +4,8 @@
 #include "exec/Block.h"
 #include "support/ProcessWide.h"
 
+#include <unwarp/device_library.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <deque>

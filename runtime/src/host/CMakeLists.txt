@@ -16,6 +16,7 @@ unwarp_runtime_united_sources(
   Properties.cpp
   PtxRegisters.cpp
   Scheduler.cpp
+  Sides.cpp
   Status.cpp
   Streams.cpp
   Symbols.cpp

@@ -6,9 +6,7 @@
 #include "nvrtc/Workspace.h"
 
 #include <algorithm>
-#include <dlfcn.h>
 #include <filesystem>
-#include <sstream>
 
 using namespace unwarp;
 namespace fs = std::filesystem;
@@ -25,40 +23,13 @@ std::string lineDirective(std::string_view Name) {
   return Text + "\"\n";
 }
 
-/// NVRTC has no standard headers, so its programs define the fixed-width types themselves, often
-/// differently from the C library that our headers include. Those get other names.
-std::string renameOwnIntegerTypes(const RuntimeSource &Source) {
-  constexpr std::pair<std::string_view, std::string_view> Definitions[] = {
-      {"char", "int8_t"},        {"long long", "int64_t"},   {"long long", "uint64_t"},
-      {"long long", "intptr_t"}, {"long long", "uintptr_t"}, {"long long", "size_t"},
-      {"long long", "ptrdiff_t"}};
-  std::string Words, Macros;
-  auto AddWords = [&](const std::string &Text) {
-    std::istringstream Stream(Text);
-    for (std::string Word; Stream >> Word;)
-      Words += Word == "int" || Word == "unsigned" ? "" : Word + ' ';
-  };
-  AddWords(Source.Text);
-  for (const auto &[Name, Text] : Source.Headers)
-    AddWords(Text);
-  for (auto [TypeView, NameView] : Definitions) {
-    std::string Type(TypeView), Name(NameView);
-    for (const std::string &Spelling :
-         {"typedef " + Type + ' ' + Name + ';', "typedef signed " + Type + ' ' + Name + ';',
-          "using " + Name + " = " + Type})
-      if (Words.find(Spelling) != Words.npos)
-        Macros += "#define " + Name + " unwarp_" + Name + '\n';
-  }
-  return Macros;
-}
-
 constexpr const char *AddressTable = "unwarpNameExpressions";
 
 /// Taking their addresses instantiates the named things, and lets us look them up afterwards.
 std::string addressTable(const std::vector<std::string> &Expressions) {
   if (Expressions.empty())
     return "";
-  std::string Text = "\n" + lineDirective("name expressions") + "extern \"C\" const void *const " +
+  std::string Text = "\n" + lineDirective("name expressions") + "__device__ const void *" +
                      AddressTable + "[] = {";
   for (const std::string &Expression : Expressions)
     Text += "(const void *)(" + Expression + "),\n";
@@ -78,7 +49,8 @@ RuntimeBuild findLoweredNames(RuntimeBuild Build, const std::vector<std::string>
   std::unique_ptr<LoadedImage> Loaded;
   if (ImageError Error = LoadedImage::load(Build.Image.c_str(), Loaded))
     return failedBuild(NVRTC_ERROR_COMPILATION, Error.Message);
-  const auto *Address = static_cast<const void *const *>(dlsym(Loaded->library(), AddressTable));
+  const auto *Address = static_cast<const void *const *>(
+      findVariableByName(AddressTable, Loaded->library())->Address);
   for (const std::string &Expression : Expressions) {
     auto LinkName = [](const auto &Found) { return Found.LinkName ? Found.LinkName : Found.Name; };
     if (const Kernel *Found = findKernel(*Address))
@@ -97,7 +69,7 @@ RuntimeBuild compileSource(const RuntimeSource &Source, std::span<const char *co
                            const Workspace &Place) {
   // Deep enough that headers named `../x.h` stay inside.
   fs::path Sources = Place.folder() / "a/b/c/d", Main = Sources / "unwarp_program.cu";
-  std::vector<std::string> Command = {Main, "-I", Sources, "-D__CUDACC_RTC__"};
+  std::vector<std::string> Command = {Main, "-I", Sources, "--nvrtc"};
   if (std::optional<std::string_view> Unknown = translateOptions(Options, Command))
     return failedBuild(NVRTC_ERROR_INVALID_OPTION,
                        "unrecognized option " + std::string(*Unknown) + " found");
@@ -112,13 +84,16 @@ RuntimeBuild compileSource(const RuntimeSource &Source, std::span<const char *co
                          "the header name '" + Name + "' is absolute or leads too far up");
     Place.write(Header, lineDirective(Name) + Text);
   }
-  Place.write(Main, renameOwnIntegerTypes(Source) + lineDirective(Source.Name) + Source.Text +
-                        addressTable(Source.NameExpressions));
+  Place.write(Main,
+              lineDirective(Source.Name) + Source.Text + addressTable(Source.NameExpressions));
   bool MakesObject = std::ranges::count(Command, "-dc");
   if (MakesObject && !Source.NameExpressions.empty())
     return failedBuild(NVRTC_ERROR_INVALID_OPTION, "name expressions do not work with -dlto");
   Command.emplace_back(MakesObject ? "-Xcompiler=-fPIC" : "-ptx");
+  const bool IsVirtual = std::ranges::any_of(
+      Command, [](std::string_view Word) { return Word.starts_with("-arch=compute_"); });
   RuntimeBuild Build = buildImage(std::move(Command), Place);
+  Build.IsVirtual = IsVirtual;
   if (MakesObject)
     Build.Object.swap(Build.Image);
   if (!Build.Status && !Source.NameExpressions.empty())

@@ -23,6 +23,8 @@ struct RuntimeBuild {
   /// -dlto makes an object file in place of a module.
   std::string Log = {}, Image = {}, Object = {};
   std::map<std::string, std::string> LoweredNames = {};
+  /// It was built for a `compute_` architecture, which has no cubin.
+  bool IsVirtual = false;
 };
 
 RuntimeBuild compileAtRuntime(const RuntimeSource &Source, std::span<const char *const> Options);

@@ -1,6 +1,8 @@
 #include "nvrtc/Options.h"
 
 #include <algorithm>
+#include <array>
+#include <fnmatch.h>
 
 namespace {
 
@@ -48,6 +50,15 @@ constexpr OptionRule OptionRules[] = {
     {"--builtin-move-forward", "-builtin-move-forward"},
     {"--builtin-initializer-list", "-builtin-initializer-list"},
     {"--device-int128", "-device-int128"},
+    {"--device-float128", "-device-float128"},
+    {"--gen-opt-lto", "-gen-opt-lto"},
+    {"--time", "-time"},
+    {"--frandom-seed", "-frandom-seed"},
+    {"--device-stack-protector", "-device-stack-protector"},
+    {"--jump-table-density", "-jtd"},
+    {"--version-ident", "-dQ"},
+    {"--fdevice-syntax-only", "-fdevice-syntax-only"},
+    {"--warning-as-error", "-Werror"},
     {"--no-source-include", "-no-source-include"},
     {"--optimization-info", "-opt-info"},
     {"--split-compile", "-split-compile"},
@@ -62,6 +73,16 @@ constexpr OptionRule OptionRules[] = {
 std::string_view trimSpaces(std::string_view Text) {
   Text.remove_prefix(std::min(Text.find_first_not_of(' '), Text.size()));
   return Text.substr(0, Text.find_last_not_of(' ') + 1);
+}
+
+bool isValidValue(std::string_view Long, std::string_view Value) {
+  if (Long == "--std")
+    return std::ranges::count(std::array{"c++03", "c++11", "c++14", "c++17", "c++20"}, Value);
+  if (Long != "--gpu-architecture")
+    return true;
+  return std::ranges::any_of(std::array{"sm_[1-9][0-9]*", "compute_[1-9][0-9]*"}, [&](auto Form) {
+    return fnmatch(Form, std::string(Value).c_str(), 0) == 0;
+  });
 }
 
 } // namespace
@@ -84,6 +105,8 @@ std::optional<std::string_view> unwarp::translateOptions(std::span<const char *c
       return Option;
     if (Value.empty() && I + 1 < Options.size() && Options[I + 1][0] != '-')
       Value = Options[++I];
+    if (!isValidValue(Rule->Long, Value))
+      return Option;
     if (Rule->Ours.size() == 2 && !Value.empty())
       Command.insert(Command.end(), {std::string(Rule->Ours), std::string(Value)});
     else if (!Rule->Ours.empty())

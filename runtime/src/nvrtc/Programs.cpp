@@ -141,10 +141,17 @@ nvrtcResult nvrtcGetPTX(nvrtcProgram Program, char *Image) {
 }
 
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram Program, size_t *Bytes) {
-  return nvrtcGetPTXSize(Program, Bytes);
+  return withProgram(Program, Bytes, [&](const RuntimeProgram &Found) {
+    *Bytes = 0;
+    return Found.Build.IsVirtual ? NVRTC_SUCCESS : nvrtcGetPTXSize(Program, Bytes);
+  });
 }
 
-nvrtcResult nvrtcGetCUBIN(nvrtcProgram Program, char *Image) { return nvrtcGetPTX(Program, Image); }
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram Program, char *Image) {
+  return withProgram(Program, true, [&](const RuntimeProgram &Found) {
+    return Found.Build.IsVirtual ? NVRTC_SUCCESS : nvrtcGetPTX(Program, Image);
+  });
+}
 
 nvrtcResult nvrtcGetLTOIRSize(nvrtcProgram Program, size_t *Bytes) {
   return getOutput(Program, &RuntimeBuild::Object, Bytes);

@@ -50,7 +50,13 @@ struct DeviceAdjacentDifference {
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceAdjacentDifference;
+struct DeviceAdjacentDifference {
+  using Algorithms = unwarp::collective::DeviceAdjacentDifference;
+  UNWARP_CUB_CALL(SubtractLeftCopy)
+  UNWARP_CUB_CALL(SubtractLeft)
+  UNWARP_CUB_CALL(SubtractRightCopy)
+  UNWARP_CUB_CALL(SubtractRight)
+};
 } // namespace cub
 
 #endif

@@ -24,7 +24,10 @@ struct DeviceCopy {
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceCopy;
+struct DeviceCopy {
+  using Algorithms = unwarp::collective::DeviceCopy;
+  UNWARP_CUB_CALL(Batched)
+};
 } // namespace cub
 
 #endif

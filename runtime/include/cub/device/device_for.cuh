@@ -31,7 +31,14 @@ struct DeviceFor {
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceFor;
+struct DeviceFor {
+  using Algorithms = unwarp::collective::DeviceFor;
+  UNWARP_CUB_CALL_WITHOUT_STORAGE(Bulk)
+  UNWARP_CUB_CALL_WITHOUT_STORAGE(ForEachN)
+  UNWARP_CUB_CALL_WITHOUT_STORAGE(ForEach)
+  UNWARP_CUB_CALL_WITHOUT_STORAGE(ForEachCopyN)
+  UNWARP_CUB_CALL_WITHOUT_STORAGE(ForEachCopy)
+};
 } // namespace cub
 
 #endif

@@ -102,7 +102,13 @@ private:
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceHistogram;
+struct DeviceHistogram {
+  using Algorithms = unwarp::collective::DeviceHistogram;
+  UNWARP_CUB_CALL(HistogramEven)
+  UNWARP_CUB_CALL(HistogramRange)
+  UNWARP_CUB_CALL_WITH_CHANNELS(MultiHistogramEven)
+  UNWARP_CUB_CALL_WITH_CHANNELS(MultiHistogramRange)
+};
 } // namespace cub
 
 #endif

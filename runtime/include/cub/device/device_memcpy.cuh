@@ -22,7 +22,10 @@ struct DeviceMemcpy {
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceMemcpy;
+struct DeviceMemcpy {
+  using Algorithms = unwarp::collective::DeviceMemcpy;
+  UNWARP_CUB_CALL(Batched)
+};
 } // namespace cub
 
 #endif

@@ -50,7 +50,11 @@ private:
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceMerge;
+struct DeviceMerge {
+  using Algorithms = unwarp::collective::DeviceMerge;
+  UNWARP_CUB_CALL(MergeKeys)
+  UNWARP_CUB_CALL(MergePairs)
+};
 } // namespace cub
 
 #endif

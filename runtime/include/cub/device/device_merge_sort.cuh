@@ -50,7 +50,16 @@ struct DeviceMergeSort {
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceMergeSort;
+struct DeviceMergeSort {
+  using Algorithms = unwarp::collective::DeviceMergeSort;
+  UNWARP_CUB_CALL(SortKeys)
+  UNWARP_CUB_CALL(SortPairs)
+  UNWARP_CUB_CALL(SortKeysCopy)
+  UNWARP_CUB_CALL(SortPairsCopy)
+  UNWARP_CUB_CALL(StableSortKeys)
+  UNWARP_CUB_CALL(StableSortPairs)
+  UNWARP_CUB_CALL(StableSortKeysCopy)
+};
 } // namespace cub
 
 #endif

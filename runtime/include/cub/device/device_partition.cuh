@@ -63,7 +63,11 @@ private:
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DevicePartition;
+struct DevicePartition {
+  using Algorithms = unwarp::collective::DevicePartition;
+  UNWARP_CUB_CALL(If)
+  UNWARP_CUB_CALL(Flagged)
+};
 } // namespace cub
 
 #endif

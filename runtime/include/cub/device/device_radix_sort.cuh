@@ -18,7 +18,13 @@ struct DeviceRadixSort : RadixSortForms<DeviceRadixSort> {
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceRadixSort;
+struct DeviceRadixSort {
+  using Algorithms = unwarp::collective::DeviceRadixSort;
+  UNWARP_CUB_CALL(SortKeys)
+  UNWARP_CUB_CALL(SortKeysDescending)
+  UNWARP_CUB_CALL(SortPairs)
+  UNWARP_CUB_CALL(SortPairsDescending)
+};
 } // namespace cub
 
 #endif

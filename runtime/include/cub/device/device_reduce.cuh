@@ -99,7 +99,17 @@ private:
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceReduce;
-}
+struct DeviceReduce {
+  using Algorithms = unwarp::collective::DeviceReduce;
+  UNWARP_CUB_CALL(Reduce)
+  UNWARP_CUB_CALL(TransformReduce)
+  UNWARP_CUB_CALL(Sum)
+  UNWARP_CUB_CALL(Min)
+  UNWARP_CUB_CALL(Max)
+  UNWARP_CUB_CALL(ArgMin)
+  UNWARP_CUB_CALL(ArgMax)
+  UNWARP_CUB_CALL(ReduceByKey)
+};
+} // namespace cub
 
 #endif

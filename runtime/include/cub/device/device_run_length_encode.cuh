@@ -45,7 +45,11 @@ struct DeviceRunLengthEncode {
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceRunLengthEncode;
+struct DeviceRunLengthEncode {
+  using Algorithms = unwarp::collective::DeviceRunLengthEncode;
+  UNWARP_CUB_CALL(Encode)
+  UNWARP_CUB_CALL(NonTrivialRuns)
+};
 } // namespace cub
 
 #endif

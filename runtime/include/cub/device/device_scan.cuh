@@ -131,7 +131,18 @@ private:
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceScan;
+struct DeviceScan {
+  using Algorithms = unwarp::collective::DeviceScan;
+  UNWARP_CUB_CALL(ExclusiveScan)
+  UNWARP_CUB_CALL(InclusiveScanInit)
+  UNWARP_CUB_CALL(InclusiveScan)
+  UNWARP_CUB_CALL(ExclusiveSum)
+  UNWARP_CUB_CALL(InclusiveSum)
+  UNWARP_CUB_CALL(ExclusiveScanByKey)
+  UNWARP_CUB_CALL(InclusiveScanByKey)
+  UNWARP_CUB_CALL(ExclusiveSumByKey)
+  UNWARP_CUB_CALL(InclusiveSumByKey)
+};
 } // namespace cub
 
 #endif

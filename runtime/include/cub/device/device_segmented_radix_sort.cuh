@@ -19,7 +19,13 @@ struct DeviceSegmentedRadixSort : RadixSortForms<DeviceSegmentedRadixSort> {
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceSegmentedRadixSort;
+struct DeviceSegmentedRadixSort {
+  using Algorithms = unwarp::collective::DeviceSegmentedRadixSort;
+  UNWARP_CUB_CALL(SortKeys)
+  UNWARP_CUB_CALL(SortKeysDescending)
+  UNWARP_CUB_CALL(SortPairs)
+  UNWARP_CUB_CALL(SortPairsDescending)
+};
 } // namespace cub
 
 #endif

@@ -63,7 +63,15 @@ private:
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceSegmentedReduce;
+struct DeviceSegmentedReduce {
+  using Algorithms = unwarp::collective::DeviceSegmentedReduce;
+  UNWARP_CUB_CALL(Reduce)
+  UNWARP_CUB_CALL(Sum)
+  UNWARP_CUB_CALL(Min)
+  UNWARP_CUB_CALL(Max)
+  UNWARP_CUB_CALL(ArgMin)
+  UNWARP_CUB_CALL(ArgMax)
+};
 } // namespace cub
 
 #endif

@@ -22,7 +22,17 @@ struct DeviceSegmentedSort : RadixSortForms<DeviceSegmentedSort> {
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceSegmentedSort;
+struct DeviceSegmentedSort {
+  using Algorithms = unwarp::collective::DeviceSegmentedSort;
+  UNWARP_CUB_CALL(SortKeys)
+  UNWARP_CUB_CALL(SortKeysDescending)
+  UNWARP_CUB_CALL(SortPairs)
+  UNWARP_CUB_CALL(SortPairsDescending)
+  UNWARP_CUB_CALL(StableSortKeys)
+  UNWARP_CUB_CALL(StableSortKeysDescending)
+  UNWARP_CUB_CALL(StableSortPairs)
+  UNWARP_CUB_CALL(StableSortPairsDescending)
+};
 } // namespace cub
 
 #endif

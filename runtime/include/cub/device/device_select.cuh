@@ -76,7 +76,14 @@ private:
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceSelect;
+struct DeviceSelect {
+  using Algorithms = unwarp::collective::DeviceSelect;
+  UNWARP_CUB_CALL(If)
+  UNWARP_CUB_CALL(Flagged)
+  UNWARP_CUB_CALL(FlaggedIf)
+  UNWARP_CUB_CALL(Unique)
+  UNWARP_CUB_CALL(UniqueByKey)
+};
 } // namespace cub
 
 #endif

@@ -33,7 +33,11 @@ private:
 } // namespace unwarp::collective
 
 namespace cub {
-using unwarp::collective::DeviceTransform;
+struct DeviceTransform {
+  using Algorithms = unwarp::collective::DeviceTransform;
+  UNWARP_CUB_CALL_WITHOUT_STORAGE(Transform)
+  UNWARP_CUB_CALL_WITHOUT_STORAGE(TransformStableArgumentAddresses)
+};
 } // namespace cub
 
 #endif

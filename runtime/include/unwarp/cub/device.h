@@ -4,6 +4,7 @@
 
 #include "../../cub/thread/thread_operators.cuh"
 #include <unwarp/parallel/loop.h>
+#include <unwarp/task.h>
 
 namespace unwarp::collective {
 
@@ -23,11 +24,46 @@ struct StreamArgument {
 // The last arguments of a device-wide call. Older programs also pass a flag for debugging.
 #define UNWARP_CUB_STREAM StreamArgument Stream = {}, bool = false
 
-// Template arguments that a program spells out say nothing that the others do not.
 #define UNWARP_CUB_ALIAS(name, ...)                                                                \
-  template <class..., class... Arguments> static cudaError_t name(Arguments &&...All) {            \
+  template <class... Arguments> static cudaError_t name(Arguments &&...All) {                      \
     return __VA_ARGS__(All...);                                                                    \
   }
+
+// What a program calls. The whole call, its place in the stream included, is made as device code.
+// Template arguments that the program spells out say nothing that the others do not.
+#define UNWARP_CUB_TASK(name, ...)                                                                 \
+  struct name##Task {                                                                              \
+    template <class... Passed> static void run(cudaError_t &Status, Passed &...All) {              \
+      Status = Algorithms::__VA_ARGS__(All...);                                                    \
+    }                                                                                              \
+  };
+
+#define UNWARP_CUB_CALL(name)                                                                      \
+  UNWARP_CUB_TASK(name, name)                                                                      \
+  template <class..., class... Passed>                                                             \
+  static cudaError_t name(void *Storage, size_t &Bytes, Passed... All) {                           \
+    return ::unwarp::collective::call<name##Task>(Storage, Bytes, All...);                         \
+  }
+
+#define UNWARP_CUB_CALL_WITHOUT_STORAGE(name)                                                      \
+  UNWARP_CUB_TASK(name, name)                                                                      \
+  template <class..., class... Passed> static cudaError_t name(Passed... All) {                    \
+    return ::unwarp::collective::call<name##Task>(All...);                                         \
+  }
+
+#define UNWARP_CUB_CALL_WITH_CHANNELS(name)                                                        \
+  template <int Channels, int Active>                                                              \
+  UNWARP_CUB_TASK(name, name<Channels, Active>)                                                    \
+  template <int Channels, int Active, class..., class... Passed>                                   \
+  static cudaError_t name(void *Storage, size_t &Bytes, Passed... All) {                           \
+    return ::unwarp::collective::call<name##Task<Channels, Active>>(Storage, Bytes, All...);       \
+  }
+
+template <class Task, class... Passed> cudaError_t call(Passed &...Arguments) {
+  cudaError_t Status = cudaSuccess;
+  onDevice<Task>(Status, Arguments...);
+  return Status;
+}
 
 template <class Task> cudaError_t submit(cudaStream_t Stream, Task Work) {
   if (::unwarp::insideDeviceCode()) {

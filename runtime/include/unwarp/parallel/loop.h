@@ -38,13 +38,7 @@ template <class Function> void forRanges(Index Count, Index Grain, Function Body
   if (Count <= 0)
     return;
   auto Piece = [&](Index First, Index Last) {
-    // A functor that asks sees each piece as a block of one thread.
-    if (!insideKernel()) {
-      threadIdx = {0, 0, 0};
-      blockIdx = {static_cast<unsigned>(First), 0, 0};
-      blockDim = dim3(1);
-      gridDim = dim3(static_cast<unsigned>(Count));
-    }
+    enterPiece(First, Count);
     WorkScope Scope;
     Body(First, Last);
   };

@@ -8,18 +8,14 @@
 
 namespace unwarp {
 
-// An atomic that changes nothing may be polling, so a fiber lets the others run. Lane loops never
-// wait, and the translator is not shown this.
+// An atomic that changes nothing may be polling, so a fiber lets the others run.
 template <class T>
-UNWARP_INLINE void afterAtomic([[maybe_unused]] const T *Address, [[maybe_unused]] T Old,
-                               [[maybe_unused]] bool Changed) {
-#ifndef __UNWARP_PARSE__
+UNWARP_FALLBACK_ONLY UNWARP_INLINE void afterAtomic(const T *Address, T Old, bool Changed) {
   if (!Changed) {
     uint64_t Seen = 0;
     __builtin_memcpy(&Seen, &Old, sizeof Old);
     polled(Address, sizeof Old, Seen);
   }
-#endif
 }
 
 template <AtomicOp Op, class T> UNWARP_INLINE T update(T *Address, T Value) {

@@ -6,10 +6,12 @@
 #include <unwarp/thrust/sequential.h>
 #else
 
+#include <memory>
 #include <thrust/detail/function.h>
 #include <thrust/detail/seq.h>
 #include <thrust/type_traits/is_contiguous_iterator.h>
 #include <unwarp/parallel/scan.h>
+#include <unwarp/task.h>
 #include <unwarp/thrust/memory.h>
 
 THRUST_NAMESPACE_BEGIN
@@ -44,13 +46,26 @@ template <class Iterator> auto writerOf(Iterator First) {
   return [Items = unwrapped(First)](Index I, const auto &Value) { *(Items + I) = Value; };
 }
 
+// Makes one of the tasks below run as device code, once it is the stream's turn.
+template <class Task, class Derived, class... Passed>
+void perform(execution_policy<Derived> &Policy, Passed &&...Arguments) {
+  Turn Mine(Policy);
+  unwarp::onDevice<Task>(Arguments...);
+}
+
+struct ForEach {
+  template <class Iterator, class Function>
+  static void run(Iterator First, Index Count, Function &Visit) {
+    const thrust::detail::wrapped_function<Function, void> Call(Visit);
+    unwarp::parallel::forEach(Count, [=](Index I) { Call(*(First + I)); });
+  }
+};
+
 template <class Derived, class Iterator, class Size, class Function>
 Iterator for_each_n(execution_policy<Derived> &Policy, Iterator First, Size Count, Function Visit) {
   if (Count <= 0)
     return First;
-  Turn Mine(Policy);
-  const thrust::detail::wrapped_function<Function, void> Call(Visit);
-  unwarp::parallel::forEach(Count, [=](Index I) { Call(*(First + I)); });
+  perform<ForEach>(Policy, First, Index(Count), Visit);
   return First + Count;
 }
 
@@ -65,28 +80,58 @@ constexpr bool IsRandomAccess =
     std::is_convertible_v<typename thrust::iterator_traversal<Iterator>::type,
                           random_access_traversal_tag>;
 
-// Other iterators of the host, such as those of vector<bool>, are not safe to share among threads.
-template <class Iterator>
-constexpr bool IsShareable =
-    thrust::is_contiguous_iterator<Iterator>::value ||
-    (IsRandomAccess<Iterator> &&
-     !std::is_same_v<typename thrust::iterator_system<Iterator>::type, cpp::tag>);
+// A policy that the program chose vouches for every iterator. Otherwise each speaks for itself.
+template <class Derived, class Iterator>
+constexpr bool IsOfHost =
+    !IsRandomAccess<Iterator> ||
+    (std::is_same_v<Derived, tag> &&
+     std::is_same_v<typename thrust::iterator_system<Iterator>::type, cpp::tag>);
 
+// Room for items on their way from one side to the other, which are bytes to both.
+template <class T> auto stagingFor(Index Count) {
+  const auto Free = [Count](T *Items) { std::allocator<T>().deallocate(Items, Count); };
+  return std::unique_ptr<T[], decltype(Free)>(std::allocator<T>().allocate(Count), Free);
+}
+
+struct Copy {
+  template <class Input, class Output> static void run(Input From, Index Count, Output To) {
+    unwarp::parallel::forEach(
+        Count, 16384, [=](Index I) { *(To + I) = thrust::raw_reference_cast(*(From + I)); });
+  }
+};
+
+struct Stage {
+  template <class Input, class T> static void run(Input From, Index Count, T *To) {
+    unwarp::parallel::forEach(Count, 16384, [=](Index I) { new (To + I) T(readerOf(From)(I)); });
+  }
+};
+
+// The host's iterators work on the host, and the device's on the device.
 template <class Derived, class Input, class Size, class Output>
 Output copy_n(execution_policy<Derived> &Policy, Input First, Size Count, Output Result) {
+  using T = ValueOf<Input>;
+  constexpr bool IsArray = thrust::is_contiguous_iterator<Input>::value;
   if (Count <= 0)
     return Result;
-  Turn Mine(Policy);
-  if constexpr (IsRandomAccess<Input> && IsShareable<Output>) {
-    unwarp::parallel::forEach(Count, 16384,
-                              [From = unwrapped(First), To = unwrapped(Result)](Index I) {
-                                *(To + I) = thrust::raw_reference_cast(*(From + I));
-                              });
-    return Result + Count;
+  if constexpr (IsOfHost<Derived, Output> && !(thrust::is_contiguous_iterator<Output>::value &&
+                                               std::is_same_v<T, ValueOf<Output>>)) {
+    if constexpr (IsArray || IsOfHost<Derived, Input>) {
+      Turn Mine(Policy);
+      for (; Count > 0; --Count, ++First, ++Result)
+        *Result = static_cast<T>(*First);
+      return Result;
+    } else {
+      const auto Staged = stagingFor<T>(Count);
+      perform<Stage>(Policy, First, Index(Count), Staged.get());
+      return std::copy_n(Staged.get(), Count, Result);
+    }
+  } else if constexpr (IsOfHost<Derived, Input> && !IsArray) {
+    const auto Staged = stagingFor<T>(Count);
+    std::uninitialized_copy_n(First, Count, Staged.get());
+    return cuda_cub::copy_n(Policy, Staged.get(), Count, Result);
   } else {
-    for (; Count > 0; --Count, ++First, ++Result)
-      *Result = static_cast<ValueOf<Input>>(*First);
-    return Result;
+    perform<Copy>(Policy, unwrapped(First), Index(Count), unwrapped(Result));
+    return Result + Count;
   }
 }
 
@@ -95,61 +140,88 @@ Output copy(execution_policy<Derived> &Policy, Input First, Input Last, Output R
   if constexpr (IsRandomAccess<Input>) {
     return cuda_cub::copy_n(Policy, First, Last - First, Result);
   } else {
-    Turn Mine(Policy);
-    for (; First != Last; ++First, ++Result)
-      *Result = *First;
-    return Result;
+    const std::vector<ValueOf<Input>> Items(First, Last);
+    return cuda_cub::copy_n(Policy, Items.begin(), Items.size(), Result);
   }
 }
+
+struct CopyIf {
+  template <class Input, class Stencil, class Output, class Predicate>
+  static void run(Input From, Index &Count, Stencil Flags, Output To, Predicate &Keep) {
+    const thrust::detail::wrapped_function<Predicate, bool> Test(Keep);
+    const auto Place = [&](Index I, bool Kept, Index Rank) {
+      if (Kept)
+        *(To + Rank) = thrust::raw_reference_cast(*(From + I));
+    };
+    Count = unwarp::parallel::partition(
+        Count, [&](Index I) { return Test(*(Flags + I)); }, Place,
+        unwarp::parallel::isInPlace(From, To));
+  }
+};
 
 template <class Derived, class Input, class Stencil, class Output, class Predicate>
 Output copy_if(execution_policy<Derived> &Policy, Input First, Input Last, Stencil Flags,
                Output Result, Predicate Keep) {
-  Turn Mine(Policy);
-  const thrust::detail::wrapped_function<Predicate, bool> Test(Keep);
-  const auto From = unwrapped(First);
-  const auto To = unwrapped(Result);
-  const bool InPlace = unwarp::parallel::isInPlace(From, To);
-  const auto Place = [&](Index I, bool Kept, Index Rank) {
-    if (Kept)
-      *(To + Rank) = thrust::raw_reference_cast(*(From + I));
-  };
-  return Result + unwarp::parallel::partition(
-                      Last - First, [&](Index I) { return Test(*(Flags + I)); }, Place, InPlace);
+  Index Count = Last - First;
+  perform<CopyIf>(Policy, unwrapped(First), Count, Flags, unwrapped(Result), Keep);
+  return Result + Count;
 }
 
+struct Reduce {
+  template <class Input, class T, class Op>
+  static void run(Input First, Index Count, T &Total, Op &Combine) {
+    Total = unwarp::parallel::reduce<T>(Count, readerOf(First), Combine, Total);
+  }
+};
+
 template <class Derived, class Input, class T, class Op>
-T reduce(execution_policy<Derived> &Policy, Input First, Input Last, T Initial, Op Combine) {
-  Turn Mine(Policy);
-  return unwarp::parallel::reduce<T>(Last - First, readerOf(First), Combine, Initial);
+T reduce(execution_policy<Derived> &Policy, Input First, Input Last, T Total, Op Combine) {
+  perform<Reduce>(Policy, First, Index(Last - First), Total, Combine);
+  return Total;
 }
+
+struct Scan {
+  template <class Input, class Output, class Op>
+  static void run(Input First, Index Count, Output Result, Op &Combine) {
+    unwarp::parallel::scan<true, ValueOf<Input>>(Count, readerOf(First), writerOf(Result), Combine,
+                                                 std::nullopt);
+  }
+  template <class Input, class Output, class Op, class T>
+  static void run(Input First, Index Count, Output Result, Op &Combine, T &Initial) {
+    unwarp::parallel::scan<false, T>(Count, readerOf(First), writerOf(Result), Combine, Initial);
+  }
+};
 
 template <class Derived, class Input, class Output, class Op>
 Output inclusive_scan(execution_policy<Derived> &Policy, Input First, Input Last, Output Result,
                       Op Combine) {
-  Turn Mine(Policy);
-  unwarp::parallel::scan<true, ValueOf<Input>>(Last - First, readerOf(First), writerOf(Result),
-                                               Combine, std::nullopt);
+  perform<Scan>(Policy, First, Index(Last - First), Result, Combine);
   return Result + (Last - First);
 }
 
 template <class Derived, class Input, class Output, class T, class Op>
 Output exclusive_scan(execution_policy<Derived> &Policy, Input First, Input Last, Output Result,
                       T Initial, Op Combine) {
-  Turn Mine(Policy);
-  unwarp::parallel::scan<false, T>(Last - First, readerOf(First), writerOf(Result), Combine,
-                                   Initial);
+  perform<Scan>(Policy, First, Index(Last - First), Result, Combine, Initial);
   return Result + (Last - First);
 }
 
 // The forms with a comparison run Thrust's sequential code. The shorter ones lead to those.
 #define UNWARP_THRUST_SEQUENTIAL(name)                                                             \
-  template <class Derived, class... Arguments,                                                     \
-            class = std::enable_if_t<sizeof...(Arguments) == 6>>                                   \
-  auto name(execution_policy<Derived> &Policy, Arguments... All) {                                 \
-    Turn Mine(Policy);                                                                             \
-    thrust::detail::seq_t Sequential;                                                              \
-    return name(Sequential, All...);                                                               \
+  struct name##_task {                                                                             \
+    template <class A, class B, class Output, class Compare>                                       \
+    static void run(A FirstA, A LastA, B FirstB, B LastB, Output Result, Compare &Less,            \
+                    Index &Count) {                                                                \
+      thrust::detail::seq_t Sequential;                                                            \
+      Count = name(Sequential, FirstA, LastA, FirstB, LastB, Result, Less) - Result;               \
+    }                                                                                              \
+  };                                                                                               \
+  template <class Derived, class A, class B, class Output, class Compare>                          \
+  Output name(execution_policy<Derived> &Policy, A FirstA, A LastA, B FirstB, B LastB,             \
+              Output Result, Compare Less) {                                                       \
+    Index Count = 0;                                                                               \
+    perform<name##_task>(Policy, FirstA, LastA, FirstB, LastB, Result, Less, Count);               \
+    return Result + Count;                                                                         \
   }
 UNWARP_THRUST_SEQUENTIAL(merge)
 UNWARP_THRUST_SEQUENTIAL(set_difference)

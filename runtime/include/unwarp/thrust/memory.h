@@ -31,7 +31,7 @@ inline void awaitStream(cudaStream_t Stream) {
   throw_on_error(cudaStreamSynchronize(Stream), "earlier work on the device failed");
 }
 
-// The lowering sees the empty form, so that kernels which use a device_ptr stay optimized.
+// The device's side has the empty form, so that kernels which use a device_ptr stay optimized.
 template <class Derived> void awaitTurn([[maybe_unused]] execution_policy<Derived> &Policy) {
 #ifndef __UNWARP_PARSE__
   if (!::unwarp::insideDeviceCode())

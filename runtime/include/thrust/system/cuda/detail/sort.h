@@ -39,27 +39,36 @@ void sortByRadix(Key *Keys, Value *Values, Index Count) {
                                           {0, 8 * sizeof(Key), IsDescending<Compare, Key>});
 }
 
+struct Sort {
+  template <class Keys, class Compare> static void run(Keys First, Index Count, Compare &Less) {
+    if constexpr (SuitsRadix<Keys, Compare>)
+      sortByRadix<Compare>(unwrapped(First), static_cast<char *>(nullptr), Count);
+    else if constexpr (thrust::is_contiguous_iterator<Keys>::value)
+      unwarp::parallel::mergeSort(unwrapped(First), Count,
+                                  thrust::detail::wrapped_function<Compare, bool>(Less));
+    else
+      unwarp::parallel::mergeSortKeys(First, Count, Less);
+  }
+
+  template <class Keys, class Compare, class Values>
+  static void run(Keys First, Index Count, Compare &Less, Values Carried) {
+    if constexpr (SuitsRadix<Keys, Compare> && thrust::is_contiguous_iterator<Values>::value &&
+                  std::is_default_constructible_v<ValueOf<Values>>)
+      sortByRadix<Compare>(unwrapped(First), unwrapped(Carried), Count);
+    else
+      unwarp::parallel::mergeSortPairs(unwrapped(First), unwrapped(Carried), Count, Less);
+  }
+};
+
 template <class Derived, class Keys, class Compare>
 void stable_sort(execution_policy<Derived> &Policy, Keys First, Keys Last, Compare Less) {
-  Turn Mine(Policy);
-  if constexpr (SuitsRadix<Keys, Compare>)
-    sortByRadix<Compare>(unwrapped(First), static_cast<char *>(nullptr), Last - First);
-  else if constexpr (thrust::is_contiguous_iterator<Keys>::value)
-    unwarp::parallel::mergeSort(unwrapped(First), Last - First,
-                                thrust::detail::wrapped_function<Compare, bool>(Less));
-  else
-    unwarp::parallel::mergeSortKeys(First, Last - First, Less);
+  perform<Sort>(Policy, First, Index(Last - First), Less);
 }
 
 template <class Derived, class Keys, class Values, class Compare>
 void stable_sort_by_key(execution_policy<Derived> &Policy, Keys First, Keys Last, Values Carried,
                         Compare Less) {
-  Turn Mine(Policy);
-  if constexpr (SuitsRadix<Keys, Compare> && thrust::is_contiguous_iterator<Values>::value &&
-                std::is_default_constructible_v<ValueOf<Values>>)
-    sortByRadix<Compare>(unwrapped(First), unwrapped(Carried), Last - First);
-  else
-    unwarp::parallel::mergeSortPairs(unwrapped(First), unwrapped(Carried), Last - First, Less);
+  perform<Sort>(Policy, First, Index(Last - First), Less, Carried);
 }
 
 } // namespace cuda_cub

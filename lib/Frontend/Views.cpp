@@ -1,0 +1,109 @@
+#include "Frontend/Views.h"
+
+#include "Frontend/Dialect/Repairs.h"
+#include "Frontend/Preprocess/Preprocess.h"
+#include "Frontend/Ptx/PtxAsm.h"
+#include "Frontend/Ptx/PtxCheck.h"
+#include "Frontend/Sema/ExecutionSpaces.h"
+#include "Frontend/Syntax/Desugar.h"
+#include "Frontend/Syntax/TextureReferences.h"
+
+using namespace llvm;
+
+namespace unwarp {
+namespace {
+
+class ViewReader {
+public:
+  ViewReader(const ViewRequest &Request, bool ReplaceCub, UniqueStringSaver &Strings,
+             Diagnostics &Report)
+      : Request(Request), ReplaceCub(ReplaceCub), Strings(Strings), Report(Report) {}
+
+  std::optional<Views> read() {
+    std::optional<Tokens> OfDevice = tokensOf(Request.Around), OfHost;
+    if (!OfDevice)
+      return std::nullopt;
+    Environment OnHost = Request.Around;
+    OnHost.Arch.reset();
+    if (Request.HasHost && Result.TestsArch && !(OfHost = tokensOf(OnHost)))
+      return std::nullopt;
+    if (OfHost && std::ranges::equal(*OfHost, *OfDevice, {}, &Token::Text, &Token::Text))
+      OfHost.reset();
+    if (!parse(std::move(*OfDevice), Request.Around, Result.Device) ||
+        (OfHost && !parse(std::move(*OfHost), OnHost, Result.Host)))
+      return std::nullopt;
+    return std::move(Result);
+  }
+
+  bool ReplacedCub = false;
+
+private:
+  std::optional<Tokens> tokensOf(const Environment &Side) {
+    std::optional<Preprocessed> Read =
+        preprocess({Request.Input, Request.Identity, ReplaceCub}, Side, Strings, Report);
+    if (!Read)
+      return std::nullopt;
+    Result.TestsArch |= Read->TestsArch;
+    ReplacedCub |= Read->ReplacedCub;
+    Result.UserFiles.insert_range(Read->UserFiles);
+    Result.SystemFiles.insert_range(Read->SystemFiles);
+    return std::move(Read->Code);
+  }
+
+  bool parse(Tokens Code, const Environment &Side, Views::Parsed &Into) {
+    std::optional<Tokens> Plain = desugar(std::move(Code), Report);
+    if (!Plain)
+      return false;
+    qualifyTextureReferences(*Plain);
+    Into.File =
+        parseWithRepairs(translateInlinePtx(std::move(*Plain), Strings), Side, Strings, Report);
+    if (Into.File)
+      Into.Declared = takeInventory(*Into.File);
+    return Into.File != nullptr;
+  }
+
+  const ViewRequest &Request;
+  bool ReplaceCub;
+  UniqueStringSaver &Strings;
+  Diagnostics &Report;
+  Views Result;
+};
+
+std::optional<Views> parseViews(const ViewRequest &Request, UniqueStringSaver &Strings,
+                                Diagnostics &Report) {
+  ViewReader Reader(Request, /*ReplaceCub=*/true, Strings, Report);
+  std::optional<Views> Read = Reader.read();
+  if (!Read || !Reader.ReplacedCub)
+    return Read;
+  const ParsedFile &File = *Read->Device.File;
+  const Complaint *Fault = find_if(File.complaints(), std::mem_fn(&Complaint::IsError));
+  if (Fault == File.complaints().end())
+    return Read;
+  Report.warning(File.position(Fault->At),
+                 "trying the program's own copy of CUB, since with unwarp's: " + Fault->Message);
+  return ViewReader(Request, /*ReplaceCub=*/false, Strings, Report).read();
+}
+
+} // namespace
+
+std::optional<Views> readViews(const ViewRequest &Request, UniqueStringSaver &Strings,
+                               Diagnostics &Report) {
+  std::optional<Views> Read = parseViews(Request, Strings, Report);
+  if (!Read)
+    return std::nullopt;
+  const auto &[Device, Host] = std::tie(Read->Device, Read->Host);
+  reportComplaints(*Device.File, Report);
+  if (Host.File)
+    reportComplaints(*Host.File, Report);
+  if (Report.failed())
+    return std::nullopt;
+  checkExecutionSpaces(*Device.File, Device.Declared, Request.HasHost && !Host.File, Report);
+  if (Host.File)
+    checkExecutionSpaces(*Host.File, Host.Declared, /*ServesHost=*/true, Report);
+  checkUntranslatedPtx(*Device.File, Device.Declared, Request.Relocatable, Report);
+  if (Report.failed())
+    return std::nullopt;
+  return Read;
+}
+
+} // namespace unwarp

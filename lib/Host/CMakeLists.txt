@@ -1,0 +1,11 @@
+unwarp_add_stage(Host
+  Bindings.cpp
+  DeviceBodies.cpp
+  Edits.cpp
+  HostUnit.cpp
+  Keys.cpp
+  Linkage.cpp
+  Silence.cpp
+  Stubs.cpp
+  Variables.cpp
+  DEPENDS Frontend)

@@ -1,0 +1,115 @@
+// What the translator calls, by name, from the device code that runs a thread at a time. Only its
+// parser reads this.
+#ifndef UNWARP_FALLBACK_H
+#define UNWARP_FALLBACK_H
+
+#include <unwarp/arithmetic.h>
+#include <unwarp/check.h>
+#include <unwarp/device_library.h>
+#include <unwarp/launch.h>
+#include <unwarp/primitives.h>
+
+namespace unwarp::fallback {
+
+// Each of these takes the place of the C library's function of the same name.
+namespace library {
+
+UNWARP_INLINE void __assert_fail(const char *Condition, const char *File, unsigned Line,
+                                 const char *Function) {
+  assertFailedHere(Condition, File, Line, Function);
+}
+UNWARP_INLINE long clock() { return deviceClock(); }
+UNWARP_INLINE void *malloc(size_t Size) { return deviceMalloc(Size); }
+UNWARP_INLINE void free(void *Block) { deviceFree(Block); }
+
+} // namespace library
+
+// No function can pass its `...` on.
+using unwarp::devicePrintf;
+
+using unwarp::removeFromDeviceHeap;
+UNWARP_INLINE void *allocate(size_t Size, size_t Alignment, unsigned IsArray) {
+  return deviceNew(Size, Alignment, NewForm(IsArray));
+}
+
+// Arithmetic, under the names of LLVM's instructions.
+#define UNWARP_INTEGER_OPERATIONS(bits, Signed, Unsigned)                                          \
+  UNWARP_INLINE Unsigned shl##bits(Unsigned X, unsigned N) { return gpu::shiftLeft(X, N); }        \
+  UNWARP_INLINE Unsigned lshr##bits(Unsigned X, unsigned N) { return gpu::shiftRight(X, N); }      \
+  UNWARP_INLINE Signed ashr##bits(Signed X, unsigned N) { return gpu::shiftRight(X, N); }          \
+  UNWARP_INLINE Signed sdiv##bits(Signed X, Signed Y) { return gpu::divide(X, Y); }                \
+  UNWARP_INLINE Unsigned udiv##bits(Unsigned X, Unsigned Y) { return gpu::divide(X, Y); }          \
+  UNWARP_INLINE Signed srem##bits(Signed X, Signed Y) { return gpu::remainder(X, Y); }             \
+  UNWARP_INLINE Unsigned urem##bits(Unsigned X, Unsigned Y) { return gpu::remainder(X, Y); }       \
+  UNWARP_INLINE Signed fptosi##bits##f(float X) { return gpu::toInteger<Signed>(X); }              \
+  UNWARP_INLINE Signed fptosi##bits(double X) { return gpu::toInteger<Signed>(X); }                \
+  UNWARP_INLINE Unsigned fptoui##bits##f(float X) { return gpu::toInteger<Unsigned>(X); }          \
+  UNWARP_INLINE Unsigned fptoui##bits(double X) { return gpu::toInteger<Unsigned>(X); }
+UNWARP_INTEGER_OPERATIONS(32, int, unsigned)
+UNWARP_INTEGER_OPERATIONS(64, long long, unsigned long long)
+#undef UNWARP_INTEGER_OPERATIONS
+
+using primitive::dynamicShared;
+using unwarp::lockStep, unwarp::setVariable, unwarp::spin, unwarp::staticShared;
+
+UNWARP_INLINE void launch(const Kernel &Launched, const void *const *Arguments) {
+  launchKernel(Launched, PendingLaunch::take(), Arguments);
+}
+
+// The translator gives each pair of these a frame of 64 bytes.
+UNWARP_INLINE void enterCall(void *Frame, unsigned Site) { new (Frame) CallSite(Site); }
+UNWARP_INLINE void leaveCall(CallSite *Frame) { Frame->~CallSite(); }
+
+// For --check.
+
+#define UNWARP_SITE const char *File, unsigned Line
+
+UNWARP_INLINE void enterCheckedCall(void *Frame, unsigned Kind, unsigned Number, UNWARP_SITE) {
+  new (Frame) check::Call(check::Call::Kind(Kind), Number, {File, Line});
+}
+UNWARP_INLINE void leaveCheckedCall(check::Call *Frame) { Frame->~Call(); }
+static_assert(sizeof(CallSite) <= 64 && sizeof(check::Call) <= 64);
+
+using check::noteReturn, check::noteStatic;
+
+UNWARP_INLINE void *checkAccess(void *Address, size_t Size, size_t Alignment, unsigned How,
+                                UNWARP_SITE) {
+  return check::access(Address, Size, Alignment, How, {File, Line});
+}
+
+// Returns the address to use in place of one that lies outside the array.
+UNWARP_INLINE char *checkIndex(char *Address, char *Array, long long Length, long long Stride,
+                               const char *Name, UNWARP_SITE) {
+  const long long Offset = (long long)Address - (long long)Array;
+  if (Offset >= 0 && Offset < Length * Stride)
+    return Address;
+  const long long Index = (Offset < 0 ? Offset - Stride + 1 : Offset) / Stride;
+  return Address + (check::badIndex(Index, Length, Name, {File, Line}) - Index) * Stride;
+}
+
+UNWARP_INLINE void checkCopy(void *To, const void *From, size_t Size, unsigned How, UNWARP_SITE) {
+  check::memcpy({File, Line}, How, To, From, Size);
+}
+UNWARP_INLINE void checkFill(void *To, int Byte, size_t Size, unsigned How, UNWARP_SITE) {
+  check::memset({File, Line}, How, To, Byte, Size);
+}
+UNWARP_INLINE void *checkMalloc(size_t Size, UNWARP_SITE) {
+  return check::malloc({File, Line}, Size);
+}
+UNWARP_INLINE void checkFree(void *Address, UNWARP_SITE) { check::free({File, Line}, Address); }
+UNWARP_INLINE void checkNew(void *Address, size_t Size, UNWARP_SITE) {
+  check::noteNew({File, Line}, Address, Size);
+}
+
+// Returns the address to delete, which is null if it has been deleted before.
+UNWARP_INLINE void *checkDelete(void *Address, UNWARP_SITE) {
+  const unsigned long long Serial = check::beginDelete({File, Line}, Address);
+  check::endDelete({File, Line}, Address, Serial);
+  return Serial == check::BadDelete ? nullptr : Address;
+}
+
+#undef UNWARP_SITE
+
+} // namespace unwarp::fallback
+
+#endif
