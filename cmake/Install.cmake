@@ -18,6 +18,7 @@ install(FILES ${UNWARP_NAMES_HEADER} DESTINATION ${UNWARP_ROOT_FROM_PREFIX}/incl
 install(DIRECTORY ${UNWARP_ROOT}/bin ${UNWARP_ROOT}/lib64 ${UNWARP_ROOT}/nvvm
         DESTINATION ${UNWARP_ROOT_FROM_PREFIX})
 install(DIRECTORY docs/ DESTINATION share/doc/unwarp)
+install(FILES runtime/src/curand/joe_kuo_6.licence DESTINATION share/doc/unwarp)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

@@ -1,13 +1,14 @@
 // Routines with no recording from a GPU satisfy their definitions, and none depends on OpenMP's
 // giving a whole team.
-// RUN: %unwarp -Ofc=max %s -lcublas -lcusolver -lcufft -o %t
+// RUN: %unwarp -Ofc=max -Xcompiler -fopenmp %s -lcublas -lcusolver -lcufft -o %t
 // RUN: env OMP_NUM_THREADS=3 OMP_THREAD_LIMIT=2 %t | FileCheck %s --implicit-check-not=wrong
-// RUN: env OMP_NUM_THREADS=64 OMP_DYNAMIC=true %t product | FileCheck %s --implicit-check-not=wrong
+// RUN: env OMP_NUM_THREADS=200 OMP_DYNAMIC=true %t product | FileCheck %s --implicit-check-not=wrong
 // CHECK: done
 #include <complex>
 #include <cublasLt.h>
 #include <cufftXt.h>
 #include <cusolverDn.h>
+#include <omp.h>
 #include <vector>
 
 using Matrix = std::vector<double>;
@@ -149,13 +150,16 @@ static void transform(int height, int width, int batch, int stride, int gap, int
 int main(int count, char **) {
   cublasHandle_t h;
   cublasCreate(&h);
-  const int order = 300;
+  const int order = 300, threads = omp_get_max_threads();
   const double one = 1, zero = 0;
   Matrix ones(order * order, 1), product(ones);
   const int status =
       finished(cublasDgemm(h, CUBLAS_OP_N, CUBLAS_OP_N, order, order, order, &one, ones.data(),
                            order, ones.data(), order, &zero, product.data(), order));
   expect("product", status, distance(product, Matrix(order * order, order)));
+  double sum;
+  cublasDasum(h, 77, ones.data(), 1, &sum);
+  expect("sum", omp_get_max_threads() != threads, sum - 77);
   if (count == 1) {
     expect("wide",
            cublasDgemv_64(h, CUBLAS_OP_N, 1, 1, &one, &one, 1ll << 32, &one, 1, &zero,

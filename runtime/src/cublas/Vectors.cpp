@@ -102,6 +102,21 @@ template <class T> std::complex<double> dotOf(Conjugate How, int Count, const T 
   return Sum;
 }
 
+/// OpenBLAS's own sets OpenMP's number of threads, however short the vector.
+template <class T> double sumOfSizes(int Count, const T *X) {
+  constexpr int Lanes = 32;
+  const auto *Parts = reinterpret_cast<const RealOf<T> *>(X);
+  const int Size = Count * (IsComplex<T> ? 2 : 1), Whole = Size / Lanes * Lanes;
+  RealOf<T> Sums[Lanes] = {};
+  for (int First = 0; First < Whole; First += Lanes)
+#pragma GCC unroll 32
+    for (int Lane = 0; Lane < Lanes; ++Lane)
+      Sums[Lane] += std::abs(Parts[First + Lane]);
+  for (int I = Whole; I < Size; ++I)
+    Sums[I - Whole] += std::abs(Parts[I]);
+  return std::reduce(Sums, Sums + Lanes, 0.0, std::plus<double>());
+}
+
 template <class T> long double sumOfSquares(int Count, const T *X) {
   using Limits = std::numeric_limits<RealOf<T>>;
   const double Sum = dotOf(Conjugate::Yes, Count, X, X).real();
@@ -137,9 +152,8 @@ template Status findExtreme(Handle, Extreme, Index, Vector, int64_t *);
 Status asum(Handle H, Index N, Vector X, Vector Result, Arithmetic Computed) {
   return withArithmetic(X, Computed, Result.Type == realTypeOf(arithmeticOf(X)), [&]<class T>(T) {
     return runForResult(H, Result.Data, [=] {
-      deliver(Result, sumTiles(X.Step > 0 ? N : 0, [&](Index First, int Count) -> double {
-                return pick<T>(cblas_sasum, cblas_dasum, cblas_scasum,
-                               cblas_dzasum)(Count, Tile<T>(X, First, Count).data(), 1);
+      deliver(Result, sumTiles(X.Step > 0 ? N : 0, [&](Index First, int Count) {
+                return sumOfSizes(Count, Tile<T>(X, First, Count).data());
               }));
     });
   });

@@ -51,7 +51,6 @@ std::function<void()> direct_fft(std::vector<int> sizes, int batch, bool real, f
   fftwf_init_threads();
   // Threads only slow a short transform down.
   fftwf_plan_with_nthreads(count * batch > 1 << 14 ? omp_get_max_threads() : 1);
-  fftwf_set_timelimit(2);
   auto* spectrum = reinterpret_cast<fftwf_complex*>(out);
   const fftwf_plan plan =
       real ? fftwf_plan_many_dft_r2c(sizes.size(), sizes.data(), batch, in, nullptr, 1, count,
