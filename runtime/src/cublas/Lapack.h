@@ -44,9 +44,9 @@ private:
 struct Absent {};
 
 /// An argument that only the complex routines take.
-template <class T, class Argument> auto ifComplex(Argument Given) {
+template <class T, class Argument> auto ifComplex(Argument &&Given) {
   if constexpr (IsComplex<T>)
-    return Given;
+    return std::forward<Argument>(Given);
   else
     return Absent();
 }

@@ -44,7 +44,7 @@ Index chooseHeight(Index Length, Index Lanes) {
   Index Best = 0;
   double Least = INFINITY;
   const auto Waste = [=](Index Count) {
-    return double((Count + Lanes - 1) / Lanes * Lanes) / double(Count);
+    return std::ceil(double(Count) / double(Lanes)) * double(Lanes) / double(Count);
   };
   for (Index Height = std::max<Index>(Lanes / 2, 4); Height * Height <= Length; ++Height) {
     if (Length % Height != 0)

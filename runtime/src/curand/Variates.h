@@ -45,6 +45,7 @@ template <class State> double variate(State &From, const Normal<double> &Wanted)
 template <class State> unsigned variate(State &From, const Poisson &Wanted) {
   const PoissonTable &Table = *Wanted.Table;
   if (Table.Method == PoissonMethod::Normal && std::is_same_v<State, Mt19937>)
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): cuRAND rounds this way
     return unsigned(float(Table.Mean) + std::sqrt(float(Table.Mean)) * curand_normal(&From) + 0.5F);
   if (Table.Method == PoissonMethod::Normal)
     return poissonFromNormal(Table.Mean, curand_normal(&From));
