@@ -22,14 +22,18 @@ HEADERS = {
     "cuda_profiler_api.h": "Profiler marks",
     "cudaProfiler.h": "Profiler marks",
     "cuda.h": "",
+    "unwarp/api/driver_graph_calls.h": "",
+    "unwarp/api/driver_newer_calls.h": "",
+    "unwarp/api/driver_versions.h": "",
     "unwarp/texture/driver_calls.h": "Arrays, textures and surfaces",
     "unwarp/api/driver_sharing_calls.h": "",
     "cudaGL.h": "",
+    "nvml.h": "",
     "nvrtc.h": "",
     "nvJitLink.h": "",
     "cutil.h": "",
 }
-NAME = r"(?:cuda|cu|cut|nvrtc|nvJitLink)[A-Z]\w+"
+NAME = r"(?:cuda|cu|cut|nvml|nvrtc|nvJitLink)[A-Z]\w+"
 TITLE_OR_CALL = re.compile(
     rf"^/\* ([^.*\n]+) \*/$|^(?!static|inline|template|typedef)\w[\w ]*[\s*]+({NAME})\(", re.M
 )

@@ -70,7 +70,7 @@ function(unwarp_add_runtime_libraries)
                            ${system_libraries})
   # These leave libgomp to the shared library. Named here, it would come ahead of the libomp that
   # Clang adds last, and a program's OpenMP calls would be split between the two.
-  foreach(name cudart cuda nvrtc nvJitLink cutil cutil_x86_64 cutilD cutil_x86_64D)
+  foreach(name cudart cuda nvidia-ml nvrtc nvJitLink cutil cutil_x86_64 cutilD cutil_x86_64D)
     unwarp_add_linker_script(lib${name}.so libunwarp_thunks.a libunwarp.so
                              "AS_NEEDED(" ${system_libraries} ")")
   endforeach()

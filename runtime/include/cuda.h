@@ -24,13 +24,21 @@ CUresult cuDeviceGetCount(int *Count);
 CUresult cuDeviceGet(CUdevice *Device, int Ordinal);
 CUresult cuDeviceGetName(char *Name, int Length, CUdevice Device);
 CUresult cuDeviceGetUuid(CUuuid *Uuid, CUdevice Device);
-CUresult cuDeviceGetUuid_v2(CUuuid *Uuid, CUdevice Device);
 CUresult cuDeviceTotalMem(size_t *Bytes, CUdevice Device);
 CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Attribute, CUdevice Device);
 CUresult cuDeviceGetPCIBusId(char *Text, int Length, CUdevice Device);
 CUresult cuDeviceCanAccessPeer(int *CanAccess, CUdevice Device, CUdevice Peer);
 CUresult cuDeviceComputeCapability(int *Major, int *Minor, CUdevice Device);
 CUresult cuDeviceGetProperties(CUdevprop *Properties, CUdevice Device);
+CUresult cuDeviceGetByPCIBusId(CUdevice *Device, const char *Text);
+CUresult cuDeviceGetLuid(char *Luid, unsigned *NodeMask, CUdevice Device);
+CUresult cuDeviceGetP2PAttribute(int *Value, CUdevice_P2PAttribute Attribute, CUdevice Device,
+                                 CUdevice Peer);
+CUresult cuDeviceGetExecAffinitySupport(int *Supported, CUexecAffinityType Type, CUdevice Device);
+CUresult cuFlushGPUDirectRDMAWrites(CUflushGPUDirectRDMAWritesTarget Target,
+                                    CUflushGPUDirectRDMAWritesScope Scope);
+CUresult cuGetProcAddress(const char *Name, void **Function, int Version, cuuint64_t Flags,
+                          CUdriverProcAddressQueryResult *Outcome);
 
 /* Contexts */
 CUresult cuDevicePrimaryCtxRetain(CUcontext *Context, CUdevice Device);
@@ -59,6 +67,16 @@ CUresult cuCtxSetCacheConfig(CUfunc_cache Config);
 CUresult cuCtxGetStreamPriorityRange(int *Least, int *Greatest);
 CUresult cuCtxEnablePeerAccess(CUcontext Peer, unsigned Flags);
 CUresult cuCtxDisablePeerAccess(CUcontext Peer);
+CUresult cuCtxSetFlags(unsigned Flags);
+CUresult cuCtxGetId(CUcontext Context, unsigned long long *Id);
+CUresult cuCtxGetDevice_v2(CUdevice *Device, CUcontext Context);
+CUresult cuCtxSynchronize_v2(CUcontext Context);
+CUresult cuCtxResetPersistingL2Cache(void);
+CUresult cuCtxGetExecAffinity(CUexecAffinityParam *Affinity, CUexecAffinityType Type);
+CUresult cuCtxGetSharedMemConfig(CUsharedconfig *Config);
+CUresult cuCtxSetSharedMemConfig(CUsharedconfig Config);
+CUresult cuCtxRecordEvent(CUcontext Context, CUevent Event);
+CUresult cuCtxWaitEvent(CUcontext Context, CUevent Event);
 
 /* Modules */
 CUresult cuModuleLoad(CUmodule *Module, const char *Path);
@@ -69,6 +87,9 @@ CUresult cuModuleLoadFatBinary(CUmodule *Module, const void *Image);
 CUresult cuModuleUnload(CUmodule Module);
 CUresult cuModuleGetFunction(CUfunction *Function, CUmodule Module, const char *Name);
 CUresult cuModuleGetGlobal(CUdeviceptr *Pointer, size_t *Bytes, CUmodule Module, const char *Name);
+CUresult cuModuleGetFunctionCount(unsigned *Count, CUmodule Module);
+CUresult cuModuleEnumerateFunctions(CUfunction *Functions, unsigned Count, CUmodule Module);
+CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *Mode);
 CUresult cuLinkCreate(unsigned Count, CUjit_option *Options, void **Values, CUlinkState *Link);
 CUresult cuLinkAddData(CUlinkState Link, CUjitInputType Type, void *Image, size_t Bytes,
                        const char *Name, unsigned Count, CUjit_option *Options, void **Values);
@@ -76,6 +97,32 @@ CUresult cuLinkAddFile(CUlinkState Link, CUjitInputType Type, const char *Path, 
                        CUjit_option *Options, void **Values);
 CUresult cuLinkComplete(CUlinkState Link, void **Image, size_t *Bytes);
 CUresult cuLinkDestroy(CUlinkState Link);
+
+/* Libraries */
+CUresult cuLibraryLoadData(CUlibrary *Library, const void *Image, CUjit_option *Options,
+                           void **Values, unsigned Count, CUlibraryOption *LibraryOptions,
+                           void **LibraryValues, unsigned LibraryCount);
+CUresult cuLibraryLoadFromFile(CUlibrary *Library, const char *Path, CUjit_option *Options,
+                               void **Values, unsigned Count, CUlibraryOption *LibraryOptions,
+                               void **LibraryValues, unsigned LibraryCount);
+CUresult cuLibraryUnload(CUlibrary Library);
+CUresult cuLibraryGetModule(CUmodule *Module, CUlibrary Library);
+CUresult cuLibraryGetKernel(CUkernel *Kernel, CUlibrary Library, const char *Name);
+CUresult cuLibraryGetKernelCount(unsigned *Count, CUlibrary Library);
+CUresult cuLibraryEnumerateKernels(CUkernel *Kernels, unsigned Count, CUlibrary Library);
+CUresult cuLibraryGetGlobal(CUdeviceptr *Pointer, size_t *Bytes, CUlibrary Library,
+                            const char *Name);
+CUresult cuLibraryGetManaged(CUdeviceptr *Pointer, size_t *Bytes, CUlibrary Library,
+                             const char *Name);
+CUresult cuKernelGetFunction(CUfunction *Function, CUkernel Kernel);
+CUresult cuKernelGetLibrary(CUlibrary *Library, CUkernel Kernel);
+CUresult cuKernelGetName(const char **Name, CUkernel Kernel);
+CUresult cuKernelGetParamInfo(CUkernel Kernel, size_t Index, size_t *Offset, size_t *Bytes);
+CUresult cuKernelGetAttribute(int *Value, CUfunction_attribute Attribute, CUkernel Kernel,
+                              CUdevice Device);
+CUresult cuKernelSetAttribute(CUfunction_attribute Attribute, int Value, CUkernel Kernel,
+                              CUdevice Device);
+CUresult cuKernelSetCacheConfig(CUkernel Kernel, CUfunc_cache Config, CUdevice Device);
 
 /* Allocation */
 CUresult cuMemGetInfo(size_t *Free, size_t *Total);
@@ -95,6 +142,57 @@ CUresult cuMemHostGetDevicePointer(CUdeviceptr *Mapped, void *Pointer, unsigned 
 CUresult cuMemHostGetFlags(unsigned *Flags, void *Pointer);
 CUresult cuMemGetAddressRange(CUdeviceptr *Base, size_t *Bytes, CUdeviceptr Pointer);
 CUresult cuPointerGetAttribute(void *Value, CUpointer_attribute Attribute, CUdeviceptr Pointer);
+CUresult cuPointerGetAttributes(unsigned Count, CUpointer_attribute *Attributes, void **Values,
+                                CUdeviceptr Pointer);
+CUresult cuPointerSetAttribute(const void *Value, CUpointer_attribute Attribute,
+                               CUdeviceptr Pointer);
+
+/* Managed memory */
+CUresult cuMemAdvise(CUdeviceptr Pointer, size_t Bytes, CUmem_advise Advice,
+                     CUmemLocation Location);
+CUresult cuMemPrefetchAsync(CUdeviceptr Pointer, size_t Bytes, CUmemLocation Location,
+                            unsigned Flags, CUstream Stream);
+CUresult cuMemPrefetchBatchAsync(CUdeviceptr *Pointers, size_t *Bytes, size_t Count,
+                                 CUmemLocation *Locations, size_t *Starts, size_t LocationCount,
+                                 unsigned long long Flags, CUstream Stream);
+CUresult cuMemDiscardBatchAsync(CUdeviceptr *Pointers, size_t *Bytes, size_t Count,
+                                unsigned long long Flags, CUstream Stream);
+CUresult cuMemDiscardAndPrefetchBatchAsync(CUdeviceptr *Pointers, size_t *Bytes, size_t Count,
+                                           CUmemLocation *Locations, size_t *Starts,
+                                           size_t LocationCount, unsigned long long Flags,
+                                           CUstream Stream);
+CUresult cuMemRangeGetAttribute(void *Value, size_t ValueBytes, CUmem_range_attribute Attribute,
+                                CUdeviceptr Pointer, size_t Bytes);
+CUresult cuMemRangeGetAttributes(void **Values, size_t *ValueBytes,
+                                 CUmem_range_attribute *Attributes, size_t Count,
+                                 CUdeviceptr Pointer, size_t Bytes);
+CUresult cuStreamAttachMemAsync(CUstream Stream, CUdeviceptr Pointer, size_t Bytes, unsigned Flags);
+
+/* Memory pools */
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *Pointer, size_t Bytes, CUmemoryPool Pool,
+                                 CUstream Stream);
+CUresult cuMemPoolCreate(CUmemoryPool *Pool, const CUmemPoolProps *Properties);
+CUresult cuMemPoolDestroy(CUmemoryPool Pool);
+CUresult cuMemPoolTrimTo(CUmemoryPool Pool, size_t BytesToKeep);
+CUresult cuMemPoolGetAttribute(CUmemoryPool Pool, CUmemPool_attribute Attribute, void *Value);
+CUresult cuMemPoolSetAttribute(CUmemoryPool Pool, CUmemPool_attribute Attribute, void *Value);
+CUresult cuMemPoolGetAccess(CUmemAccess_flags *Flags, CUmemoryPool Pool, CUmemLocation *Location);
+CUresult cuMemPoolSetAccess(CUmemoryPool Pool, const CUmemAccessDesc *Accesses, size_t Count);
+CUresult cuDeviceGetDefaultMemPool(CUmemoryPool *Pool, CUdevice Device);
+CUresult cuDeviceGetMemPool(CUmemoryPool *Pool, CUdevice Device);
+CUresult cuDeviceSetMemPool(CUdevice Device, CUmemoryPool Pool);
+CUresult cuMemGetDefaultMemPool(CUmemoryPool *Pool, CUmemLocation *Location,
+                                CUmemAllocationType Type);
+CUresult cuMemGetMemPool(CUmemoryPool *Pool, CUmemLocation *Location, CUmemAllocationType Type);
+CUresult cuMemSetMemPool(CUmemLocation *Location, CUmemAllocationType Type, CUmemoryPool Pool);
+CUresult cuMemPoolExportToShareableHandle(void *Shared, CUmemoryPool Pool,
+                                          CUmemAllocationHandleType Type, unsigned long long Flags);
+CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool *Pool, void *Shared,
+                                            CUmemAllocationHandleType Type,
+                                            unsigned long long Flags);
+CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData *Shared, CUdeviceptr Pointer);
+CUresult cuMemPoolImportPointer(CUdeviceptr *Pointer, CUmemoryPool Pool,
+                                CUmemPoolPtrExportData *Shared);
 
 /* Virtual memory */
 CUresult cuMemGetAllocationGranularity(size_t *Bytes, const CUmemAllocationProp *Properties,
@@ -116,6 +214,11 @@ CUresult cuMemMap(CUdeviceptr Pointer, size_t Bytes, size_t Offset,
 CUresult cuMemUnmap(CUdeviceptr Pointer, size_t Bytes);
 CUresult cuMemSetAccess(CUdeviceptr Pointer, size_t Bytes, const CUmemAccessDesc *Accesses,
                         size_t Count);
+CUresult cuMemGetAccess(unsigned long long *Flags, const CUmemLocation *Location,
+                        CUdeviceptr Pointer);
+CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *Handle, void *Pointer);
+CUresult cuMemGetHandleForAddressRange(void *Shared, CUdeviceptr Pointer, size_t Bytes,
+                                       CUmemRangeHandleType Type, unsigned long long Flags);
 
 /* Copies and fills */
 CUresult cuMemcpy(CUdeviceptr To, CUdeviceptr From, size_t Bytes);
@@ -135,6 +238,13 @@ CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D *Copy);
 CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *Copy, CUstream Stream);
 CUresult cuMemcpy3D(const CUDA_MEMCPY3D *Copy);
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *Copy, CUstream Stream);
+CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *Copy);
+CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *Copy, CUstream Stream);
+CUresult cuMemcpyBatchAsync(CUdeviceptr *To, CUdeviceptr *From, size_t *Bytes, size_t Count,
+                            CUmemcpyAttributes *Attributes, size_t *Starts, size_t AttributeCount,
+                            CUstream Stream);
+CUresult cuMemcpy3DBatchAsync(size_t Count, CUDA_MEMCPY3D_BATCH_OP *Copies,
+                              unsigned long long Flags, CUstream Stream);
 CUresult cuMemsetD8(CUdeviceptr To, unsigned char Value, size_t Count);
 CUresult cuMemsetD16(CUdeviceptr To, unsigned short Value, size_t Count);
 CUresult cuMemsetD32(CUdeviceptr To, unsigned Value, size_t Count);
@@ -152,7 +262,7 @@ CUresult cuMemsetD2D16Async(CUdeviceptr To, size_t Pitch, unsigned short Value, 
 CUresult cuMemsetD2D32Async(CUdeviceptr To, size_t Pitch, unsigned Value, size_t Count, size_t Rows,
                             CUstream Stream);
 
-/* Streams, events and graphs */
+/* Streams and events */
 CUresult cuStreamCreate(CUstream *Stream, unsigned Flags);
 CUresult cuStreamCreateWithPriority(CUstream *Stream, unsigned Flags, int Priority);
 CUresult cuStreamDestroy(CUstream Stream);
@@ -164,21 +274,30 @@ CUresult cuStreamAddCallback(CUstream Stream, CUstreamCallback Callback, void *U
 CUresult cuStreamGetFlags(CUstream Stream, unsigned *Flags);
 CUresult cuStreamGetPriority(CUstream Stream, int *Priority);
 CUresult cuStreamGetCtx(CUstream Stream, CUcontext *Context);
+CUresult cuStreamGetDevice(CUstream Stream, CUdevice *Device);
+CUresult cuStreamGetId(CUstream Stream, unsigned long long *Id);
+CUresult cuStreamGetAttribute(CUstream Stream, CUstreamAttrID Attribute, CUstreamAttrValue *Value);
+CUresult cuStreamSetAttribute(CUstream Stream, CUstreamAttrID Attribute,
+                              const CUstreamAttrValue *Value);
+CUresult cuStreamCopyAttributes(CUstream To, CUstream From);
+CUresult cuStreamWaitValue32(CUstream Stream, CUdeviceptr Pointer, cuuint32_t Value,
+                             unsigned Flags);
+CUresult cuStreamWaitValue64(CUstream Stream, CUdeviceptr Pointer, cuuint64_t Value,
+                             unsigned Flags);
+CUresult cuStreamWriteValue32(CUstream Stream, CUdeviceptr Pointer, cuuint32_t Value,
+                              unsigned Flags);
+CUresult cuStreamWriteValue64(CUstream Stream, CUdeviceptr Pointer, cuuint64_t Value,
+                              unsigned Flags);
+CUresult cuStreamBatchMemOp(CUstream Stream, unsigned Count, CUstreamBatchMemOpParams *Operations,
+                            unsigned Flags);
 CUresult cuLaunchHostFunc(CUstream Stream, CUhostFn Function, void *UserData);
 CUresult cuEventCreate(CUevent *Event, unsigned Flags);
 CUresult cuEventDestroy(CUevent Event);
 CUresult cuEventRecord(CUevent Event, CUstream Stream);
+CUresult cuEventRecordWithFlags(CUevent Event, CUstream Stream, unsigned Flags);
 CUresult cuEventQuery(CUevent Event);
 CUresult cuEventSynchronize(CUevent Event);
 CUresult cuEventElapsedTime(float *Milliseconds, CUevent Start, CUevent End);
-CUresult cuStreamBeginCapture(CUstream Stream, CUstreamCaptureMode Mode);
-CUresult cuStreamEndCapture(CUstream Stream, CUgraph *Graph);
-CUresult cuStreamIsCapturing(CUstream Stream, CUstreamCaptureStatus *Status);
-CUresult cuGraphInstantiate(CUgraphExec *Exec, CUgraph Graph, unsigned long long Flags);
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *Exec, CUgraph Graph, unsigned long long Flags);
-CUresult cuGraphLaunch(CUgraphExec Exec, CUstream Stream);
-CUresult cuGraphExecDestroy(CUgraphExec Exec);
-CUresult cuGraphDestroy(CUgraph Graph);
 
 /* Kernels */
 CUresult cuLaunchKernel(CUfunction Function, unsigned BlocksX, unsigned BlocksY, unsigned BlocksZ,
@@ -188,15 +307,32 @@ CUresult cuLaunchCooperativeKernel(CUfunction Function, unsigned BlocksX, unsign
                                    unsigned BlocksZ, unsigned ThreadsX, unsigned ThreadsY,
                                    unsigned ThreadsZ, unsigned SharedBytes, CUstream Stream,
                                    void **Arguments);
+CUresult cuLaunchKernelEx(const CUlaunchConfig *Config, CUfunction Function, void **Arguments,
+                          void **Extra);
+CUresult cuLaunchCooperativeKernelMultiDevice(CUDA_LAUNCH_PARAMS *Launches, unsigned Count,
+                                              unsigned Flags);
 CUresult cuFuncGetAttribute(int *Value, CUfunction_attribute Attribute, CUfunction Function);
 CUresult cuFuncSetAttribute(CUfunction Function, CUfunction_attribute Attribute, int Value);
 CUresult cuFuncSetCacheConfig(CUfunction Function, CUfunc_cache Config);
 CUresult cuFuncGetName(const char **Name, CUfunction Function);
+CUresult cuFuncSetSharedMemConfig(CUfunction Function, CUsharedconfig Config);
+CUresult cuFuncGetModule(CUmodule *Module, CUfunction Function);
+CUresult cuFuncGetParamInfo(CUfunction Function, size_t Index, size_t *Offset, size_t *Bytes);
+CUresult cuFuncIsLoaded(CUfunctionLoadingState *State, CUfunction Function);
+CUresult cuFuncLoad(CUfunction Function);
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, CUfunction Function, int Threads,
                                                      size_t SharedBytes);
 CUresult cuOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads, CUfunction Function,
                                           CUoccupancyB2DSize SharedBytesFor, size_t SharedBytes,
                                           int Limit);
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *Blocks, CUfunction Function,
+                                                              int Threads, size_t SharedBytes,
+                                                              unsigned Flags);
+CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *Blocks, int *Threads, CUfunction Function,
+                                                   CUoccupancyB2DSize SharedBytesFor,
+                                                   size_t SharedBytes, int Limit, unsigned Flags);
+CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t *SharedBytes, CUfunction Function,
+                                                 int Blocks, int Threads);
 
 /* Launches as in the first versions of CUDA */
 CUresult cuFuncSetBlockShape(CUfunction Function, int ThreadsX, int ThreadsY, int ThreadsZ);
@@ -211,8 +347,12 @@ CUresult cuLaunchGridAsync(CUfunction Function, int BlocksX, int BlocksY, CUstre
 
 UNWARP_END_C
 
+#include <unwarp/api/driver_graph_calls.h>
+#include <unwarp/api/driver_newer_calls.h>
 #include <unwarp/api/driver_sharing_calls.h>
 #include <unwarp/texture/driver_calls.h>
+
+#include <unwarp/api/driver_versions.h>
 
 /* cuCtxCreate took three arguments until CUDA 13, and takes four since. */
 #ifdef __cplusplus

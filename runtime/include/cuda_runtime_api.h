@@ -17,6 +17,13 @@ const char *cudaGetErrorName(cudaError_t Error);
 const char *cudaGetErrorString(cudaError_t Error);
 cudaError_t cudaDriverGetVersion(int *Version);
 cudaError_t cudaRuntimeGetVersion(int *Version);
+cudaError_t
+cudaGetDriverEntryPoint(const char *Name, void **Function, unsigned long long Flags,
+                        enum cudaDriverEntryPointQueryResult *Outcome UNWARP_DEFAULT(0));
+cudaError_t
+cudaGetDriverEntryPointByVersion(const char *Name, void **Function, unsigned Version,
+                                 unsigned long long Flags,
+                                 enum cudaDriverEntryPointQueryResult *Outcome UNWARP_DEFAULT(0));
 
 /* Devices */
 cudaError_t cudaGetDeviceCount(int *Count);
@@ -45,6 +52,8 @@ cudaError_t cudaDeviceEnablePeerAccess(int Peer, unsigned Flags);
 cudaError_t cudaDeviceDisablePeerAccess(int Peer);
 cudaError_t cudaDeviceGetP2PAttribute(int *Value, enum cudaDeviceP2PAttr Attribute, int Ordinal,
                                       int Peer);
+cudaError_t cudaDeviceFlushGPUDirectRDMAWrites(enum cudaFlushGPUDirectRDMAWritesTarget Target,
+                                               enum cudaFlushGPUDirectRDMAWritesScope Scope);
 
 /* Allocation */
 cudaError_t cudaMalloc(void **Pointer, size_t Bytes);
@@ -62,6 +71,8 @@ cudaError_t cudaHostGetDevicePointer(void **Mapped, void *Pointer, unsigned Flag
 cudaError_t cudaHostGetFlags(unsigned *Flags, void *Pointer);
 cudaError_t cudaMemGetInfo(size_t *Free, size_t *Total);
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *Attributes, const void *Pointer);
+
+/* Managed memory */
 cudaError_t cudaMemAdvise(const void *Pointer, size_t Bytes, enum cudaMemoryAdvise Advice,
                           struct cudaMemLocation Location);
 cudaError_t cudaMemPrefetchAsync(const void *Pointer, size_t Bytes, struct cudaMemLocation Location,
@@ -69,6 +80,22 @@ cudaError_t cudaMemPrefetchAsync(const void *Pointer, size_t Bytes, struct cudaM
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t Stream, void *Pointer,
                                      size_t Bytes UNWARP_DEFAULT(0),
                                      unsigned Flags UNWARP_DEFAULT(cudaMemAttachSingle));
+cudaError_t cudaMemRangeGetAttribute(void *Value, size_t ValueBytes,
+                                     enum cudaMemRangeAttribute Attribute, const void *Pointer,
+                                     size_t Bytes);
+cudaError_t cudaMemRangeGetAttributes(void **Values, size_t *ValueBytes,
+                                      enum cudaMemRangeAttribute *Attributes, size_t Count,
+                                      const void *Pointer, size_t Bytes);
+cudaError_t cudaMemPrefetchBatchAsync(void **Pointers, size_t *Bytes, size_t Count,
+                                      struct cudaMemLocation *Locations, size_t *Starts,
+                                      size_t LocationCount, unsigned long long Flags,
+                                      cudaStream_t Stream);
+cudaError_t cudaMemDiscardBatchAsync(void **Pointers, size_t *Bytes, size_t Count,
+                                     unsigned long long Flags, cudaStream_t Stream);
+cudaError_t cudaMemDiscardAndPrefetchBatchAsync(void **Pointers, size_t *Bytes, size_t Count,
+                                                struct cudaMemLocation *Locations, size_t *Starts,
+                                                size_t LocationCount, unsigned long long Flags,
+                                                cudaStream_t Stream);
 
 /* Copies and fills */
 cudaError_t cudaMemcpy(void *To, const void *From, size_t Bytes, enum cudaMemcpyKind Kind);
@@ -88,6 +115,11 @@ cudaError_t cudaMemcpyPeerAsync(void *To, int ToDevice, const void *From, int Fr
 cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *Params);
 cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms *Params,
                                   cudaStream_t Stream UNWARP_DEFAULT(0));
+cudaError_t cudaMemcpyBatchAsync(void *const *To, const void *const *From, const size_t *Bytes,
+                                 size_t Count, struct cudaMemcpyAttributes *Attributes,
+                                 size_t *Starts, size_t AttributeCount, cudaStream_t Stream);
+cudaError_t cudaMemcpy3DBatchAsync(size_t Count, struct cudaMemcpy3DBatchOp *Copies,
+                                   unsigned long long Flags, cudaStream_t Stream);
 cudaError_t cudaMemset(void *To, int Value, size_t Bytes);
 cudaError_t cudaMemsetAsync(void *To, int Value, size_t Bytes,
                             cudaStream_t Stream UNWARP_DEFAULT(0));
@@ -133,6 +165,21 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t Pool, const struct cudaMemAccessD
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *Pool, int Ordinal);
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *Pool, int Ordinal);
 cudaError_t cudaDeviceSetMemPool(int Ordinal, cudaMemPool_t Pool);
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *Pool, struct cudaMemLocation *Location,
+                                     enum cudaMemAllocationType Type);
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *Pool, struct cudaMemLocation *Location,
+                              enum cudaMemAllocationType Type);
+cudaError_t cudaMemSetMemPool(struct cudaMemLocation *Location, enum cudaMemAllocationType Type,
+                              cudaMemPool_t Pool);
+cudaError_t cudaMemPoolExportToShareableHandle(void *Shared, cudaMemPool_t Pool,
+                                               enum cudaMemAllocationHandleType Type,
+                                               unsigned Flags);
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t *Pool, void *Shared,
+                                                 enum cudaMemAllocationHandleType Type,
+                                                 unsigned Flags);
+cudaError_t cudaMemPoolExportPointer(struct cudaMemPoolPtrExportData *Shared, void *Pointer);
+cudaError_t cudaMemPoolImportPointer(void **Pointer, cudaMemPool_t Pool,
+                                     struct cudaMemPoolPtrExportData *Shared);
 
 /* Streams */
 cudaError_t cudaStreamCreate(cudaStream_t *Stream);
@@ -155,6 +202,7 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t Stream, cudaStreamAttrID Attribu
                                    cudaStreamAttrValue *Value);
 cudaError_t cudaStreamSetAttribute(cudaStream_t Stream, cudaStreamAttrID Attribute,
                                    const cudaStreamAttrValue *Value);
+cudaError_t cudaStreamCopyAttributes(cudaStream_t To, cudaStream_t From);
 
 /* Events */
 cudaError_t cudaEventCreate(cudaEvent_t *Event);
@@ -179,6 +227,10 @@ cudaError_t cudaFuncGetName(const char **Name, const void *Kernel);
 cudaError_t cudaFuncSetAttribute(const void *Kernel, enum cudaFuncAttribute Attribute, int Value);
 cudaError_t cudaFuncSetCacheConfig(const void *Kernel, enum cudaFuncCache Config);
 cudaError_t cudaFuncSetSharedMemConfig(const void *Kernel, enum cudaSharedMemConfig Config);
+cudaError_t cudaFuncGetParamInfo(const void *Kernel, size_t Index, size_t *Offset, size_t *Bytes);
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t Kernel, enum cudaFuncAttribute Attribute,
+                                            int Value, int Ordinal);
+cudaError_t cudaGetKernel(cudaKernel_t *Handle, const void *Kernel);
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t *Function, const void *Kernel);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, const void *Kernel,
                                                           int Threads, size_t SharedBytes);
@@ -187,6 +239,29 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *Blocks, 
                                                                    unsigned Flags);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *SharedBytes, const void *Kernel,
                                                       int Blocks, int Threads);
+cudaError_t cudaOccupancyMaxActiveClusters(int *Clusters, const void *Kernel,
+                                           const cudaLaunchConfig_t *Config);
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *Blocks, const void *Kernel,
+                                                 const cudaLaunchConfig_t *Config);
+
+/* Libraries */
+cudaError_t cudaLibraryLoadData(cudaLibrary_t *Library, const void *Image,
+                                enum cudaJitOption *Options, void **Values, unsigned Count,
+                                enum cudaLibraryOption *LibraryOptions, void **LibraryValues,
+                                unsigned LibraryCount);
+cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t *Library, const char *Path,
+                                    enum cudaJitOption *Options, void **Values, unsigned Count,
+                                    enum cudaLibraryOption *LibraryOptions, void **LibraryValues,
+                                    unsigned LibraryCount);
+cudaError_t cudaLibraryUnload(cudaLibrary_t Library);
+cudaError_t cudaLibraryGetKernel(cudaKernel_t *Kernel, cudaLibrary_t Library, const char *Name);
+cudaError_t cudaLibraryGetKernelCount(unsigned *Count, cudaLibrary_t Library);
+cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t *Kernels, unsigned Count,
+                                        cudaLibrary_t Library);
+cudaError_t cudaLibraryGetGlobal(void **Pointer, size_t *Bytes, cudaLibrary_t Library,
+                                 const char *Name);
+cudaError_t cudaLibraryGetManaged(void **Pointer, size_t *Bytes, cudaLibrary_t Library,
+                                  const char *Name);
 
 /* Calls of old CUDA versions */
 cudaError_t cudaThreadSynchronize(void);

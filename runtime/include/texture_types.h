@@ -60,6 +60,9 @@ struct cudaResourceDesc {
       struct cudaChannelFormatDesc desc;
       size_t width, height, pitchInBytes;
     } pitch2D;
+    struct {
+      int reserved[32];
+    } reserved;
   } res;
   unsigned flags;
 };
@@ -83,6 +86,12 @@ struct cudaResourceViewDesc {
   enum cudaResourceViewFormat format;
   size_t width, height, depth;
   unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+  unsigned reserved[16];
+};
+
+struct cudaArrayMemoryRequirements {
+  size_t size, alignment;
+  unsigned reserved[4];
 };
 
 enum cudaTextureAddressMode {

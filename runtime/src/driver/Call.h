@@ -31,6 +31,14 @@ template <class Function> CUresult inContext(Function Body) {
   });
 }
 
+/// The same, for a call that needs no context. The runtime would make one current.
+template <class Function> CUresult anyContext(Function Body) {
+  Context *Before = ThisThread.Current;
+  CUresult Status = afterInit(Body);
+  ThisThread.Current = Before;
+  return Status;
+}
+
 inline void *toPointer(CUdeviceptr Address) { return reinterpret_cast<void *>(Address); }
 
 inline CUdeviceptr toAddress(const void *Pointer) { return reinterpret_cast<CUdeviceptr>(Pointer); }
@@ -38,5 +46,7 @@ inline CUdeviceptr toAddress(const void *Pointer) { return reinterpret_cast<CUde
 inline CUcontext toHandle(Context *Known) { return reinterpret_cast<CUcontext>(Known); }
 /// Fails for a context that was destroyed.
 cudaError_t fromHandle(CUcontext Handle, Context *&Found);
+
+cudaError_t describeCopy(const CUDA_MEMCPY3D *Copy, cudaMemcpy3DParms &Params);
 
 } // namespace unwarp

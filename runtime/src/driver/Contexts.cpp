@@ -2,11 +2,9 @@
 
 #include "driver/Call.h"
 #include "driver/Modules.h"
+#include "host/Capture.h"
 #include "host/Devices.h"
 #include "host/Streams.h"
-
-#include <cudaProfiler.h>
-#include <cuda_profiler_api.h>
 
 using namespace unwarp;
 
@@ -60,6 +58,22 @@ template <class User> CUresult withPrimary(CUdevice Device, User Use) {
   return afterInit([&] {
     UNWARP_TRY(checkDevice(Device));
     return Use(primaryContext(Device));
+  });
+}
+
+/// Runs `Body` with a context current. A null handle means the one that is.
+template <class Function> CUresult within(CUcontext Handle, Function Body) {
+  return Handle ? withContext(Handle, [&](Context &Found) { return withCurrent(Found, Body); })
+                : inContext(Body);
+}
+
+template <class User> CUresult withContextEvent(CUcontext Handle, CUevent Signal, User Use) {
+  return within(Handle, [&] {
+    std::shared_ptr<Event> Found;
+    UNWARP_TRY(enter());
+    UNWARP_TRY(findEvent(Signal, Found));
+    UNWARP_TRY(require(!invalidateCaptures(currentContext()), cudaErrorStreamCaptureUnsupported));
+    return Use(*Found);
   });
 }
 
@@ -166,10 +180,6 @@ CUresult cuCtxGetCurrent(CUcontext *Context) {
   return afterInit([&] { return answer(Context, toHandle(ThisThread.Current)); });
 }
 
-CUresult cuCtxGetDevice(CUdevice *Device) {
-  return inContext([&] { return cudaGetDevice(Device); });
-}
-
 CUresult cuCtxGetFlags(unsigned *Flags) {
   return inContext([&] { return answer(Flags, currentContext().Flags.load()); });
 }
@@ -178,31 +188,6 @@ CUresult cuCtxGetApiVersion(CUcontext Context, unsigned *Version) {
   // Contexts have had this version since CUDA 3.2.
   return withContext(Context ? Context : toHandle(ThisThread.Current),
                      [&](unwarp::Context &) { return answer(Version, 3020); });
-}
-
-CUresult cuCtxSynchronize() { return inContext(cudaDeviceSynchronize); }
-
-CUresult cuProfilerStart() { return inContext(cudaProfilerStart); }
-CUresult cuProfilerStop() { return inContext(cudaProfilerStop); }
-
-CUresult cuCtxGetLimit(size_t *Value, CUlimit Limit) {
-  return inContext([&] { return cudaDeviceGetLimit(Value, static_cast<cudaLimit>(Limit)); });
-}
-
-CUresult cuCtxSetLimit(CUlimit Limit, size_t Value) {
-  return inContext([&] { return cudaDeviceSetLimit(static_cast<cudaLimit>(Limit), Value); });
-}
-
-CUresult cuCtxGetCacheConfig(CUfunc_cache *Config) {
-  return inContext([&] { return answer(Config, currentContext().CacheConfig.load()); });
-}
-
-CUresult cuCtxSetCacheConfig(CUfunc_cache Config) {
-  return inContext([&] { return cudaDeviceSetCacheConfig(static_cast<cudaFuncCache>(Config)); });
-}
-
-CUresult cuCtxGetStreamPriorityRange(int *Least, int *Greatest) {
-  return inContext([&] { return cudaDeviceGetStreamPriorityRange(Least, Greatest); });
 }
 
 CUresult cuCtxEnablePeerAccess(CUcontext Peer, unsigned Flags) {
@@ -215,4 +200,33 @@ CUresult cuCtxDisablePeerAccess(CUcontext Peer) {
   UNWARP_TRY(inContext(enter));
   return withContext(
       Peer, [](const Context &Found) { return cudaDeviceDisablePeerAccess(Found.Device); });
+}
+
+CUresult cuCtxGetDevice_v2(CUdevice *Device, CUcontext Context) {
+  return within(Context, [&] { return cudaGetDevice(Device); });
+}
+
+CUresult cuCtxSynchronize_v2(CUcontext Context) { return within(Context, cudaDeviceSynchronize); }
+
+CUresult cuCtxGetId(CUcontext Context, unsigned long long *Id) {
+  return within(Context, [&] { return answer(Id, currentContext().LegacyStream->Id); });
+}
+
+CUresult cuCtxRecordEvent(CUcontext Context, CUevent Event) {
+  return withContextEvent(Context, Event, [](unwarp::Event &Recorded) {
+    UNWARP_TRY(require(&Recorded.Owner == &currentContext(), cudaErrorInvalidResourceHandle));
+    auto Joined =
+        std::make_shared<Stream>(Recorded.Owner, Stream::Origin::Created, cudaStreamNonBlocking);
+    for (const Mark &End : endsOfWork(Recorded.Owner))
+      schedule(*Joined, Work(), /*CallerWaits=*/false, End);
+    recordEvent(Recorded, *Joined);
+    return cudaSuccess;
+  });
+}
+
+CUresult cuCtxWaitEvent(CUcontext Context, CUevent Event) {
+  return withContextEvent(Context, Event, [](const unwarp::Event &Awaited) {
+    holdContext(currentContext(), Awaited.last().Point);
+    return cudaSuccess;
+  });
 }

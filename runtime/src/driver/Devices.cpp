@@ -29,10 +29,6 @@ CUresult cuDriverGetVersion(int *Version) {
   return toResult(cudaDriverGetVersion(Version));
 }
 
-CUresult cuDeviceGetCount(int *Count) {
-  return afterInit([&] { return cudaGetDeviceCount(Count); });
-}
-
 CUresult cuDeviceGet(CUdevice *Device, int Ordinal) {
   return afterInit([&] {
     UNWARP_TRY(checkDevice(Ordinal));
@@ -50,25 +46,20 @@ CUresult cuDeviceGetUuid(CUuuid *Uuid, CUdevice Device) {
   return withProperties(Device, [&](const cudaDeviceProp &P) { return answer(Uuid, P.uuid); });
 }
 
-CUresult cuDeviceGetUuid_v2(CUuuid *Uuid, CUdevice Device) { return cuDeviceGetUuid(Uuid, Device); }
-
-CUresult cuDeviceTotalMem(size_t *Bytes, CUdevice Device) {
+CUresult cuDeviceTotalMem_v2(size_t *Bytes, CUdevice Device) {
   return withProperties(Device,
                         [&](const cudaDeviceProp &P) { return answer(Bytes, P.totalGlobalMem); });
 }
 
-CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Attribute, CUdevice Device) {
-  return afterInit([&] {
-    return cudaDeviceGetAttribute(Value, static_cast<cudaDeviceAttr>(Attribute), Device);
+CUresult cuDeviceTotalMem(size_t *Bytes, CUdevice Device) {
+  return cuDeviceTotalMem_v2(Bytes, Device);
+}
+
+CUresult cuDeviceGetExecAffinitySupport(int *Supported, CUexecAffinityType Type, CUdevice Device) {
+  return withProperties(Device, [&](const cudaDeviceProp &) {
+    UNWARP_TRY(require(Type == CU_EXEC_AFFINITY_TYPE_SM_COUNT));
+    return answer(Supported, 0);
   });
-}
-
-CUresult cuDeviceGetPCIBusId(char *Text, int Length, CUdevice Device) {
-  return afterInit([&] { return cudaDeviceGetPCIBusId(Text, Length, Device); });
-}
-
-CUresult cuDeviceCanAccessPeer(int *CanAccess, CUdevice Device, CUdevice Peer) {
-  return afterInit([&] { return cudaDeviceCanAccessPeer(CanAccess, Device, Peer); });
 }
 
 CUresult cuDeviceComputeCapability(int *Major, int *Minor, CUdevice Device) {

@@ -24,20 +24,55 @@ CUresult setParameter(CUfunction Handle, int Offset, const void *Value, size_t B
   });
 }
 
+cudaError_t readAttribute(int *Value, CUfunction_attribute Attribute, const void *Handle) {
+  cudaFuncAttributes All;
+  UNWARP_TRY(cudaFuncGetAttributes(&All, Handle));
+  std::array InOrder = {All.maxThreadsPerBlock,
+                        static_cast<int>(All.sharedSizeBytes),
+                        static_cast<int>(All.constSizeBytes),
+                        static_cast<int>(All.localSizeBytes),
+                        All.numRegs,
+                        All.ptxVersion,
+                        All.binaryVersion,
+                        All.cacheModeCA,
+                        All.maxDynamicSharedSizeBytes,
+                        All.preferredShmemCarveout,
+                        All.clusterDimMustBeSet,
+                        All.requiredClusterWidth,
+                        All.requiredClusterHeight,
+                        All.requiredClusterDepth,
+                        All.nonPortableClusterSizeAllowed,
+                        All.clusterSchedulingPolicyPreference};
+  UNWARP_TRY(require(static_cast<unsigned>(Attribute) < InOrder.size()));
+  return answer(Value, InOrder[Attribute]);
+}
+
 } // namespace
 
 CUresult cuLaunchKernel(CUfunction Function, unsigned BlocksX, unsigned BlocksY, unsigned BlocksZ,
                         unsigned ThreadsX, unsigned ThreadsY, unsigned ThreadsZ,
                         unsigned SharedBytes, CUstream Stream, void **Arguments, void **Extra) {
-  LaunchConfiguration Configuration = {
-      {BlocksX, BlocksY, BlocksZ}, {ThreadsX, ThreadsY, ThreadsZ}, SharedBytes, Stream};
+  CUlaunchConfig Config = {BlocksX,  BlocksY,     BlocksZ, ThreadsX, ThreadsY,
+                           ThreadsZ, SharedBytes, Stream,  nullptr,  0};
+  return cuLaunchKernelEx(&Config, Function, Arguments, Extra);
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig *Config, CUfunction Function, void **Arguments,
+                          void **Extra) {
+  static_assert(sizeof(CUlaunchAttribute) == sizeof(cudaLaunchAttribute));
   return withFunction(Function, [&](const unwarp::Function &Found) {
-    if (!Extra)
-      return launch(*Found.Described, Configuration, Arguments);
+    UNWARP_TRY(require(Config && !(Arguments && Extra)));
     UnpackedArguments Unpacked;
-    UNWARP_TRY(require(!Arguments));
-    UNWARP_TRY(Unpacked.unpack(*Found.Described, Extra));
-    return launch(*Found.Described, Configuration, Unpacked.addresses());
+    if (Extra)
+      UNWARP_TRY(Unpacked.unpack(*Found.Described, Extra));
+    return launch(*Found.Described,
+                  cudaLaunchConfig_t{{Config->gridDimX, Config->gridDimY, Config->gridDimZ},
+                                     {Config->blockDimX, Config->blockDimY, Config->blockDimZ},
+                                     Config->sharedMemBytes,
+                                     Config->hStream,
+                                     reinterpret_cast<cudaLaunchAttribute *>(Config->attrs),
+                                     Config->numAttrs},
+                  Extra ? Unpacked.addresses() : Arguments);
   });
 }
 
@@ -53,44 +88,49 @@ CUresult cuLaunchCooperativeKernel(CUfunction Function, unsigned BlocksX, unsign
 }
 
 CUresult cuFuncGetAttribute(int *Value, CUfunction_attribute Attribute, CUfunction Function) {
-  return inContext([&] {
-    cudaFuncAttributes All;
-    UNWARP_TRY(cudaFuncGetAttributes(&All, Function));
-    std::array InOrder = {All.maxThreadsPerBlock,
-                          static_cast<int>(All.sharedSizeBytes),
-                          static_cast<int>(All.constSizeBytes),
-                          static_cast<int>(All.localSizeBytes),
-                          All.numRegs,
-                          All.ptxVersion,
-                          All.binaryVersion,
-                          All.cacheModeCA,
-                          All.maxDynamicSharedSizeBytes,
-                          All.preferredShmemCarveout};
-    UNWARP_TRY(require(static_cast<unsigned>(Attribute) < InOrder.size()));
-    return answer(Value, InOrder[Attribute]);
+  return inContext([&] { return readAttribute(Value, Attribute, Function); });
+}
+
+// A module's kernels are loaded with it.
+CUresult cuFuncIsLoaded(CUfunctionLoadingState *State, CUfunction Function) {
+  return withFunction(Function, [&](const unwarp::Function &) {
+    return answer(State, CU_FUNCTION_LOADING_STATE_LOADED);
   });
 }
 
-CUresult cuFuncSetAttribute(CUfunction Function, CUfunction_attribute Attribute, int Value) {
-  return inContext([&] {
-    return cudaFuncSetAttribute(Function, static_cast<cudaFuncAttribute>(Attribute), Value);
+CUresult cuFuncLoad(CUfunction Function) {
+  CUfunctionLoadingState State = {};
+  return cuFuncIsLoaded(&State, Function);
+}
+
+CUresult cuKernelGetAttribute(int *Value, CUfunction_attribute Attribute, CUkernel Kernel,
+                              CUdevice Device) {
+  return afterInit(
+      [&] { return withDevice(Device, [&] { return readAttribute(Value, Attribute, Kernel); }); });
+}
+
+CUresult cuKernelSetAttribute(CUfunction_attribute Attribute, int Value, CUkernel Kernel,
+                              CUdevice Device) {
+  return afterInit([&] {
+    return cudaKernelSetAttributeForDevice(Kernel, static_cast<cudaFuncAttribute>(Attribute), Value,
+                                           Device);
   });
 }
 
-CUresult cuFuncSetCacheConfig(CUfunction Function, CUfunc_cache Config) {
-  return inContext(
-      [&] { return cudaFuncSetCacheConfig(Function, static_cast<cudaFuncCache>(Config)); });
-}
-
-CUresult cuFuncGetName(const char **Name, CUfunction Function) {
-  return inContext([&] { return cudaFuncGetName(Name, Function); });
-}
-
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, CUfunction Function, int Threads,
-                                                     size_t SharedBytes) {
-  return inContext([&] {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(Blocks, Function, Threads, SharedBytes);
+CUresult cuKernelSetCacheConfig(CUkernel Kernel, CUfunc_cache Config, CUdevice Device) {
+  return afterInit([&] {
+    return withDevice(
+        Device, [&] { return cudaFuncSetCacheConfig(Kernel, static_cast<cudaFuncCache>(Config)); });
   });
+}
+
+CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int *Blocks, int *Threads, CUfunction Function,
+                                                   CUoccupancyB2DSize SharedBytesFor,
+                                                   size_t SharedBytes, int Limit, unsigned Flags) {
+  return Flags > CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE
+             ? CUDA_ERROR_INVALID_VALUE
+             : cuOccupancyMaxPotentialBlockSize(Blocks, Threads, Function, SharedBytesFor,
+                                                SharedBytes, Limit);
 }
 
 CUresult cuOccupancyMaxPotentialBlockSize(int *Blocks, int *Threads, CUfunction Function,

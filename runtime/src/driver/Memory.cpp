@@ -6,6 +6,8 @@
 #include "host/Scheduler.h"
 #include "host/Transfers.h"
 
+#include <bit>
+
 using namespace unwarp;
 
 namespace {
@@ -48,27 +50,8 @@ cudaError_t describeSide(CUmemorytype Type, const void *Host, CUdeviceptr Device
 
 CUresult copyVolume(const CUDA_MEMCPY3D *Copy, StreamIfAsync Stream) {
   return inContext([&] {
-    UNWARP_TRY(require(Copy));
-    cudaMemcpy3DParms Params = {};
-    Params.srcPtr = {nullptr, Copy->srcPitch, 0, Copy->srcHeight};
-    Params.dstPtr = {nullptr, Copy->dstPitch, 0, Copy->dstHeight};
-    UNWARP_TRY(describeSide(Copy->srcMemoryType, Copy->srcHost, Copy->srcDevice, Copy->srcArray,
-                            Params.srcPtr));
-    UNWARP_TRY(describeSide(Copy->dstMemoryType, Copy->dstHost, Copy->dstDevice, Copy->dstArray,
-                            Params.dstPtr));
-    Params.srcPos = {Copy->srcXInBytes, Copy->srcY, Copy->srcZ};
-    Params.dstPos = {Copy->dstXInBytes, Copy->dstY, Copy->dstZ};
-    Params.extent = {Copy->WidthInBytes, Copy->Height, Copy->Depth};
-    Params.kind = cudaMemcpyDefault;
-    for (cudaPitchedPtr *Side : {&Params.srcPtr, &Params.dstPtr}) {
-      // Zero asks for dense rows or slices.
-      Side->pitch = Side->pitch ? Side->pitch : Copy->WidthInBytes;
-      Side->ysize = Side->ysize ? Side->ysize : Copy->Height;
-    }
-    UNWARP_TRY(require(!Params.srcPtr.xsize ||
-                       Copy->srcXInBytes + Copy->WidthInBytes <= Params.srcPtr.xsize));
-    UNWARP_TRY(require(!Params.dstPtr.xsize ||
-                       Copy->dstXInBytes + Copy->WidthInBytes <= Params.dstPtr.xsize));
+    cudaMemcpy3DParms Params;
+    UNWARP_TRY(describeCopy(Copy, Params));
     return Stream ? cudaMemcpy3DAsync(&Params, *Stream) : cudaMemcpy3D(&Params);
   });
 }
@@ -115,33 +98,6 @@ CUresult fillTyped(CUdeviceptr To, size_t Pitch, Element Value, size_t Count, si
   });
 }
 
-cudaError_t describePointer(void *Value, CUpointer_attribute Attribute, CUdeviceptr Address) {
-  std::optional<Allocation> Found = findAllocation(toPointer(Address));
-  UNWARP_TRY(require(Found.has_value()));
-  Context *Owner = Found->Owner ? Found->Owner : &currentContext();
-  switch (Attribute) {
-  case CU_POINTER_ATTRIBUTE_CONTEXT:
-    return answer(static_cast<CUcontext *>(Value), toHandle(Owner));
-  case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
-    return answer(static_cast<unsigned *>(Value),
-                  Found->isHost() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE);
-  case CU_POINTER_ATTRIBUTE_HOST_POINTER:
-    UNWARP_TRY(require(Found->isHost() || Found->isManaged()));
-    return answer(static_cast<void **>(Value), toPointer(Address));
-  case CU_POINTER_ATTRIBUTE_DEVICE_POINTER:
-    return answer(static_cast<CUdeviceptr *>(Value), Address);
-  case CU_POINTER_ATTRIBUTE_IS_MANAGED:
-    return answer(static_cast<unsigned *>(Value), Found->isManaged());
-  case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL:
-    return answer(static_cast<int *>(Value), Owner->Device);
-  case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
-    return answer(static_cast<CUdeviceptr *>(Value), toAddress(Found->Base));
-  case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
-    return answer(static_cast<size_t *>(Value), Found->Size);
-  }
-  return cudaErrorInvalidValue;
-}
-
 CUresult checkContexts(CUcontext First, CUcontext Second) {
   return afterInit([&] {
     Context *Found = nullptr;
@@ -150,11 +106,46 @@ CUresult checkContexts(CUcontext First, CUcontext Second) {
   });
 }
 
+/// Such a copy is laid out like a plain one, with contexts in the reserved fields.
+CUresult copyPeerVolume(const CUDA_MEMCPY3D_PEER *Copy, StreamIfAsync Stream) {
+  if (!Copy)
+    return copyVolume(nullptr, Stream);
+  UNWARP_TRY(checkContexts(Copy->dstContext, Copy->srcContext));
+  if (!Stream)
+    for (CUcontext Peer : {Copy->dstContext, Copy->srcContext})
+      waitFor(*findContext(Peer)->LegacyStream);
+  auto Plain = std::bit_cast<CUDA_MEMCPY3D>(*Copy);
+  return copyVolume(&Plain, Stream);
+}
+
 } // namespace
 
-CUresult cuMemGetInfo(size_t *Free, size_t *Total) {
-  return inContext([&] { return cudaMemGetInfo(Free, Total); });
+cudaError_t unwarp::describeCopy(const CUDA_MEMCPY3D *Copy, cudaMemcpy3DParms &Params) {
+  UNWARP_TRY(require(Copy));
+  Params = {};
+  Params.srcPtr = {nullptr, Copy->srcPitch, 0, Copy->srcHeight};
+  Params.dstPtr = {nullptr, Copy->dstPitch, 0, Copy->dstHeight};
+  UNWARP_TRY(describeSide(Copy->srcMemoryType, Copy->srcHost, Copy->srcDevice, Copy->srcArray,
+                          Params.srcPtr));
+  UNWARP_TRY(describeSide(Copy->dstMemoryType, Copy->dstHost, Copy->dstDevice, Copy->dstArray,
+                          Params.dstPtr));
+  Params.srcPos = {Copy->srcXInBytes, Copy->srcY, Copy->srcZ};
+  Params.dstPos = {Copy->dstXInBytes, Copy->dstY, Copy->dstZ};
+  Params.extent = {Copy->WidthInBytes, Copy->Height, Copy->Depth};
+  Params.kind = cudaMemcpyDefault;
+  for (cudaPitchedPtr *Side : {&Params.srcPtr, &Params.dstPtr}) {
+    // Zero asks for dense rows or slices.
+    Side->pitch = Side->pitch ? Side->pitch : Copy->WidthInBytes;
+    Side->ysize = Side->ysize ? Side->ysize : Copy->Height;
+  }
+  UNWARP_TRY(require(!Params.srcPtr.xsize ||
+                     Copy->srcXInBytes + Copy->WidthInBytes <= Params.srcPtr.xsize));
+  UNWARP_TRY(require(!Params.dstPtr.xsize ||
+                     Copy->dstXInBytes + Copy->WidthInBytes <= Params.dstPtr.xsize));
+  return cudaSuccess;
 }
+
+CUresult cuMemGetInfo(size_t *Free, size_t *Total) { return cuMemGetInfo_v2(Free, Total); }
 
 CUresult cuMemAlloc(CUdeviceptr *Pointer, size_t Bytes) {
   return allocateAddress(Pointer, Bytes, [&](void **Made) { return cudaMalloc(Made, Bytes); });
@@ -171,60 +162,6 @@ CUresult cuMemAllocPitch(CUdeviceptr *Pointer, size_t *Pitch, size_t RowBytes, s
 CUresult cuMemAllocManaged(CUdeviceptr *Pointer, size_t Bytes, unsigned Flags) {
   return allocateAddress(Pointer, Bytes,
                          [&](void **Made) { return cudaMallocManaged(Made, Bytes, Flags); });
-}
-
-CUresult cuMemAllocAsync(CUdeviceptr *Pointer, size_t Bytes, CUstream Stream) {
-  return allocateAddress(Pointer, 1,
-                         [&](void **Made) { return cudaMallocAsync(Made, Bytes, Stream); });
-}
-
-CUresult cuMemFree(CUdeviceptr Pointer) {
-  return inContext([&] { return cudaFree(toPointer(Pointer)); });
-}
-
-CUresult cuMemFreeAsync(CUdeviceptr Pointer, CUstream Stream) {
-  return inContext([&] { return cudaFreeAsync(toPointer(Pointer), Stream); });
-}
-
-CUresult cuMemAllocHost(void **Pointer, size_t Bytes) { return cuMemHostAlloc(Pointer, Bytes, 0); }
-
-CUresult cuMemHostAlloc(void **Pointer, size_t Bytes, unsigned Flags) {
-  return inContext([&] { return cudaHostAlloc(Pointer, Bytes, Flags); });
-}
-
-CUresult cuMemFreeHost(void *Pointer) {
-  return inContext([&] { return cudaFreeHost(Pointer); });
-}
-
-CUresult cuMemHostRegister(void *Pointer, size_t Bytes, unsigned Flags) {
-  return inContext([&] { return cudaHostRegister(Pointer, Bytes, Flags); });
-}
-
-CUresult cuMemHostUnregister(void *Pointer) {
-  return inContext([&] { return cudaHostUnregister(Pointer); });
-}
-
-CUresult cuMemHostGetDevicePointer(CUdeviceptr *Mapped, void *Pointer, unsigned Flags) {
-  return allocateAddress(
-      Mapped, 1, [&](void **Found) { return cudaHostGetDevicePointer(Found, Pointer, Flags); });
-}
-
-CUresult cuMemHostGetFlags(unsigned *Flags, void *Pointer) {
-  return inContext([&] { return cudaHostGetFlags(Flags, Pointer); });
-}
-
-CUresult cuMemGetAddressRange(CUdeviceptr *Base, size_t *Bytes, CUdeviceptr Pointer) {
-  return inContext([&] {
-    std::optional<Allocation> Found = findAllocation(toPointer(Pointer));
-    UNWARP_TRY(require(Found.has_value(), cudaErrorSymbolNotFound));
-    if (Base)
-      *Base = toAddress(Found->Base);
-    return Bytes ? answer(Bytes, Found->Size) : cudaSuccess;
-  });
-}
-
-CUresult cuPointerGetAttribute(void *Value, CUpointer_attribute Attribute, CUdeviceptr Pointer) {
-  return afterInit([&] { return describePointer(Value, Attribute, Pointer); });
 }
 
 CUresult cuMemcpy(CUdeviceptr To, CUdeviceptr From, size_t Bytes) {
@@ -283,6 +220,12 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *Copy, CUstream Stream) {
 
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D *Copy, CUstream Stream) {
   return copyVolume(Copy, Stream);
+}
+
+CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER *Copy) { return copyPeerVolume(Copy, {}); }
+
+CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER *Copy, CUstream Stream) {
+  return copyPeerVolume(Copy, Stream);
 }
 
 #define UNWARP_DEFINE_FILLS(bits, Element)                                                         \

@@ -1,7 +1,6 @@
 #include "driver/Modules.h"
 
 #include "driver/Call.h"
-#include "driver/JitOptions.h"
 #include "exec/Registry.h"
 #include "host/Kernels.h"
 #include "host/Streams.h"
@@ -9,55 +8,77 @@
 #include "support/HandleTable.h"
 
 #include <cstring>
-#include <set>
+#include <dlfcn.h>
 
 using namespace unwarp;
 
-namespace unwarp {
-
-struct Module {
-  Module(Context &Owner, std::unique_ptr<LoadedImage> Image)
-      : Owner(Owner), Image(std::move(Image)) {}
-  Module(const Module &) = delete;
-  Module &operator=(const Module &) = delete;
-  ~Module() {
-    for (const Kernel *Described : HandedOut)
-      forgetKernel(*Described);
-  }
-
-  Context &Owner;
-  const std::unique_ptr<LoadedImage> Image;
-  std::mutex Mutex;
-  std::set<const Kernel *> HandedOut;
-};
-
-} // namespace unwarp
-
 namespace {
-
 using ModuleTable = HandleTable<CUmodule, Module>;
+} // namespace
 
-cudaError_t findModule(CUmodule Handle, std::shared_ptr<Module> &Found) {
-  Found = ModuleTable::find(Handle);
-  return require(Found != nullptr, cudaErrorInvalidResourceHandle);
+Module::~Module() {
+  for (const Kernel *Described : kernelsIn(Library))
+    forgetKernel(*Described);
 }
 
-cudaError_t loadModule(CUmodule *Handle, const void *Image, const JitOptions &Options) {
+cudaError_t unwarp::loadModule(CUmodule *Handle, Context *Owner, const void *Image,
+                               const JitOptions &Options) {
   UNWARP_TRY(enter());
   UNWARP_TRY(require(Handle && Image));
   flushDeviceOutput();
   std::unique_ptr<LoadedImage> Loaded;
   UNWARP_TRY(Options.finish(LoadedImage::load(static_cast<const char *>(Image), Loaded)));
+  void *Library = Loaded->library();
   return answer(Handle,
-                ModuleTable::add(std::make_shared<Module>(currentContext(), std::move(Loaded))));
+                ModuleTable::add(std::make_shared<Module>(Owner, Library, std::move(Loaded))));
 }
 
-} // namespace
+cudaError_t unwarp::unloadModule(CUmodule Handle) {
+  std::shared_ptr<Module> Unloaded;
+  UNWARP_TRY(checkMayWait());
+  UNWARP_TRY(findModule(Handle, Unloaded));
+  UNWARP_TRY(require(Unloaded->Image != nullptr, cudaErrorNotPermitted));
+  ModuleTable::remove(Handle);
+  waitForAll(Unloaded->Owner);
+  return cudaSuccess;
+}
 
-cudaError_t unwarp::findModuleLibrary(CUmodule Handle, void *&Library) {
-  std::shared_ptr<Module> Found;
-  UNWARP_TRY(findModule(Handle, Found));
-  return answer(&Library, Found->Image->library());
+cudaError_t unwarp::findModule(CUmodule Handle, std::shared_ptr<Module> &Found) {
+  Found = ModuleTable::find(Handle);
+  return require(Found != nullptr, cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t unwarp::findInModule(CUmodule Handle, const char *Name, CUfunction *Function) {
+  std::shared_ptr<Module> Searched;
+  UNWARP_TRY(findModule(Handle, Searched));
+  UNWARP_TRY(require(Function && Name));
+  const Kernel *Found = findKernelByName(Name, Searched->Library);
+  // A C++ kernel goes by its mangled name alone.
+  UNWARP_TRY(require(Found && (!Found->LinkName || std::strcmp(Found->LinkName, Name) == 0),
+                     cudaErrorSymbolNotFound));
+  return answer(Function, functionHandle(*Found));
+}
+
+cudaError_t unwarp::findInModule(CUmodule Handle, const char *Name, Variable &Found) {
+  std::shared_ptr<Module> Searched;
+  UNWARP_TRY(findModule(Handle, Searched));
+  UNWARP_TRY(require(Name));
+  std::optional<Variable> Named = findVariableByName(Name, Searched->Library);
+  UNWARP_TRY(require(Named.has_value(), cudaErrorSymbolNotFound));
+  return answer(&Found, *Named);
+}
+
+cudaError_t unwarp::findHolder(const void *Function, CUmodule *Handle) {
+  const Kernel *Found = nullptr;
+  UNWARP_TRY(resolveKernel(Function, Found));
+  // The loader's record of a library is also its handle.
+  void *Library = nullptr;
+  Dl_info Symbol;
+  dladdr1(Found, &Symbol, &Library, RTLD_DL_LINKMAP);
+  for (const std::shared_ptr<Module> &Each : ModuleTable::all())
+    if (Each->Library == Library)
+      return answer(Handle, ModuleTable::handleOf(*Each));
+  return answer(Handle, ModuleTable::add(std::make_shared<Module>(nullptr, Library, nullptr)));
 }
 
 cudaError_t unwarp::readImage(const char *Path, std::string &Image) {
@@ -68,14 +89,14 @@ cudaError_t unwarp::readImage(const char *Path, std::string &Image) {
 }
 
 void unwarp::unloadModulesOf(const Context &Owner) {
-  ModuleTable::removeIf([&](const Module &Known) { return &Known.Owner == &Owner; });
+  ModuleTable::removeIf([&](const Module &Known) { return Known.Owner == &Owner; });
 }
 
 CUresult cuModuleLoad(CUmodule *Module, const char *Path) {
   return inContext([&] {
     std::string Image;
     UNWARP_TRY(readImage(Path, Image));
-    return loadModule(Module, Image.c_str(), {0, nullptr, nullptr});
+    return loadModule(Module, ThisThread.Current, Image.c_str(), {0, nullptr, nullptr});
   });
 }
 
@@ -85,7 +106,8 @@ CUresult cuModuleLoadData(CUmodule *Module, const void *Image) {
 
 CUresult cuModuleLoadDataEx(CUmodule *Module, const void *Image, unsigned Count,
                             CUjit_option *Options, void **Values) {
-  return inContext([&] { return loadModule(Module, Image, {Count, Options, Values}); });
+  return inContext(
+      [&] { return loadModule(Module, ThisThread.Current, Image, {Count, Options, Values}); });
 }
 
 CUresult cuModuleLoadFatBinary(CUmodule *Module, const void *Image) {
@@ -93,39 +115,26 @@ CUresult cuModuleLoadFatBinary(CUmodule *Module, const void *Image) {
 }
 
 CUresult cuModuleUnload(CUmodule Module) {
-  return inContext([&] {
-    UNWARP_TRY(checkMayWait());
-    std::shared_ptr<unwarp::Module> Unloaded = ModuleTable::remove(Module);
-    UNWARP_TRY(require(Unloaded != nullptr, cudaErrorInvalidResourceHandle));
-    waitForAll(&Unloaded->Owner);
-    return cudaSuccess;
-  });
+  return inContext([&] { return unloadModule(Module); });
 }
 
 CUresult cuModuleGetFunction(CUfunction *Function, CUmodule Module, const char *Name) {
-  return inContext([&] {
-    std::shared_ptr<unwarp::Module> Searched;
-    UNWARP_TRY(findModule(Module, Searched));
-    UNWARP_TRY(require(Function && Name));
-    const Kernel *Found = findKernelByName(Name, Searched->Image->library());
-    // A C++ kernel goes by its mangled name alone.
-    UNWARP_TRY(require(Found && (!Found->LinkName || std::strcmp(Found->LinkName, Name) == 0),
-                       cudaErrorSymbolNotFound));
-    std::lock_guard Lock(Searched->Mutex);
-    Searched->HandedOut.insert(Found);
-    return answer(Function, functionHandle(*Found));
-  });
+  return inContext([&] { return findInModule(Module, Name, Function); });
+}
+
+CUresult cuModuleGetGlobal_v2(CUdeviceptr *Pointer, size_t *Bytes, CUmodule Module,
+                              const char *Name) {
+  return cuLibraryGetGlobal(Pointer, Bytes, reinterpret_cast<CUlibrary>(Module), Name);
 }
 
 CUresult cuModuleGetGlobal(CUdeviceptr *Pointer, size_t *Bytes, CUmodule Module, const char *Name) {
-  return inContext([&] {
-    void *Library = nullptr;
-    UNWARP_TRY(findModuleLibrary(Module, Library));
-    UNWARP_TRY(require(Name));
-    std::optional<Variable> Found = findVariableByName(Name, Library);
-    UNWARP_TRY(require(Found.has_value(), cudaErrorSymbolNotFound));
-    if (Pointer)
-      *Pointer = toAddress(Found->Address);
-    return Bytes ? answer(Bytes, Found->Size) : cudaSuccess;
-  });
+  return cuModuleGetGlobal_v2(Pointer, Bytes, Module, Name);
+}
+
+CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *Mode) {
+  return afterInit([&] { return answer(Mode, CU_MODULE_EAGER_LOADING); });
+}
+
+CUresult cuFuncGetModule(CUmodule *Module, CUfunction Function) {
+  return inContext([&] { return findHolder(Function, Module); });
 }

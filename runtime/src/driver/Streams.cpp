@@ -1,32 +1,133 @@
-// The driver API's streams, events and graphs, which are the runtime's under other names.
+// What the driver API's streams have beyond the runtime's.
 
-#include "host/Streams.h"
+#include "driver/Streams.h"
+
 #include "driver/Call.h"
+#include "host/Allocations.h"
+#include "host/Capture.h"
+#include "host/Streams.h"
+
+#include <thread>
 
 using namespace unwarp;
 
-CUresult cuStreamCreate(CUstream *Stream, unsigned Flags) {
-  return cuStreamCreateWithPriority(Stream, Flags, 0);
+namespace {
+
+bool isWait(CUstreamBatchMemOpType Type) {
+  return Type == CU_STREAM_MEM_OP_WAIT_VALUE_32 || Type == CU_STREAM_MEM_OP_WAIT_VALUE_64;
 }
 
-CUresult cuStreamCreateWithPriority(CUstream *Stream, unsigned Flags, int Priority) {
-  return inContext([&] { return cudaStreamCreateWithPriority(Stream, Flags, Priority); });
+bool isWide(CUstreamBatchMemOpType Type) {
+  return Type == CU_STREAM_MEM_OP_WAIT_VALUE_64 || Type == CU_STREAM_MEM_OP_WRITE_VALUE_64;
 }
 
-CUresult cuStreamDestroy(CUstream Stream) {
-  return inContext([&] { return cudaStreamDestroy(Stream); });
+cudaError_t checkOperation(const CUstreamBatchMemOpParams &Checked) {
+  CUstreamBatchMemOpType Type = Checked.operation;
+  if (Type == CU_STREAM_MEM_OP_BARRIER)
+    return cudaSuccess;
+  UNWARP_TRY(require(Type != CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES, cudaErrorNotSupported));
+  UNWARP_TRY(require(Type >= CU_STREAM_MEM_OP_WAIT_VALUE_32 && Type < CU_STREAM_MEM_OP_BARRIER));
+  const auto &Given = Checked.waitValue;
+  UNWARP_TRY(require(!(Given.flags & CU_STREAM_WAIT_VALUE_FLUSH), cudaErrorNotSupported));
+  unsigned MostFlags =
+      isWait(Type) ? +CU_STREAM_WAIT_VALUE_NOR : +CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER;
+  return require(Given.flags <= MostFlags && Given.address % (isWide(Type) ? 8 : 4) == 0 &&
+                 findAllocation(toPointer(Given.address)));
 }
 
-CUresult cuStreamQuery(CUstream Stream) {
-  return inContext([&] { return cudaStreamQuery(Stream); });
+template <class Word> bool satisfies(Word Found, Word Wanted, unsigned Test) {
+  switch (Test) {
+  case CU_STREAM_WAIT_VALUE_GEQ:
+    // Counters may wrap around.
+    return static_cast<std::make_signed_t<Word>>(Found - Wanted) >= 0;
+  case CU_STREAM_WAIT_VALUE_EQ:
+    return Found == Wanted;
+  case CU_STREAM_WAIT_VALUE_AND:
+    return Found & Wanted;
+  default:
+    return ~(Found | Wanted);
+  }
 }
 
-CUresult cuStreamSynchronize(CUstream Stream) {
-  return inContext([&] { return cudaStreamSynchronize(Stream); });
+template <class Word>
+void operate(const CUstreamBatchMemOpParams &Operation, Word Value, const WorkSite &Site) {
+  std::atomic_ref Place(*static_cast<Word *>(toPointer(Operation.waitValue.address)));
+  if (!isWait(Operation.operation))
+    return Place.store(Value);
+  while (!satisfies(Place.load(), Value, Operation.waitValue.flags) && !Site.Owner.Fault)
+    std::this_thread::sleep_for(std::chrono::microseconds(10));
 }
 
-CUresult cuStreamWaitEvent(CUstream Stream, CUevent Event, unsigned Flags) {
-  return inContext([&] { return cudaStreamWaitEvent(Stream, Event, Flags); });
+CUresult submitValue(CUstream Handle, CUstreamBatchMemOpType Type, CUdeviceptr Pointer,
+                     cuuint64_t Value, unsigned Flags) {
+  CUstreamBatchMemOpParams Operation = {};
+  Operation.waitValue.operation = Type;
+  Operation.waitValue.address = Pointer;
+  Operation.waitValue.flags = Flags;
+  if (isWide(Type))
+    Operation.waitValue.value64 = Value;
+  else
+    Operation.waitValue.value = static_cast<cuuint32_t>(Value);
+  return cuStreamBatchMemOp(Handle, 1, &Operation, 0);
+}
+
+} // namespace
+
+Planned unwarp::planValueOperations(const CUstreamBatchMemOpParams *Operations, unsigned Count,
+                                    unsigned Flags) {
+  return planned(ValueNodeType, [&](Action &Does) {
+    UNWARP_TRY(require(Operations && Count && Count < 256 && !Flags));
+    auto All =
+        std::make_shared<std::vector<CUstreamBatchMemOpParams>>(Operations, Operations + Count);
+    bool Waits = false;
+    for (const CUstreamBatchMemOpParams &Each : *All) {
+      UNWARP_TRY(checkOperation(Each));
+      Waits |= isWait(Each.operation);
+    }
+    // Each access is a barrier already.
+    auto Run = [All](const WorkSite &Site) {
+      for (const CUstreamBatchMemOpParams &Each : *All)
+        if (isWide(Each.operation))
+          operate(Each, Each.waitValue.value64, Site);
+        else if (Each.operation != CU_STREAM_MEM_OP_BARRIER)
+          operate(Each, Each.waitValue.value, Site);
+    };
+    Does.Described = Task{Run, Waits ? Task::Waits : Task::Computes};
+    Does.ValueOperations = All;
+    return cudaSuccess;
+  });
+}
+
+CUresult cuStreamBatchMemOp(CUstream Stream, unsigned Count, CUstreamBatchMemOpParams *Operations,
+                            unsigned Flags) {
+  return inContext([&] {
+    std::shared_ptr<unwarp::Stream> Target;
+    UNWARP_TRY(enterStream(Stream, Target));
+    Planned New = planValueOperations(Operations, Count, Flags);
+    UNWARP_TRY(New.Status);
+    return Target->IsCapturing ? captureNode(*Target, std::move(New))
+                               : submit(*Target, std::move(New.Does.Described));
+  });
+}
+
+CUresult cuStreamWaitValue32(CUstream Stream, CUdeviceptr Pointer, cuuint32_t Value,
+                             unsigned Flags) {
+  return submitValue(Stream, CU_STREAM_MEM_OP_WAIT_VALUE_32, Pointer, Value, Flags);
+}
+
+CUresult cuStreamWaitValue64(CUstream Stream, CUdeviceptr Pointer, cuuint64_t Value,
+                             unsigned Flags) {
+  return submitValue(Stream, CU_STREAM_MEM_OP_WAIT_VALUE_64, Pointer, Value, Flags);
+}
+
+CUresult cuStreamWriteValue32(CUstream Stream, CUdeviceptr Pointer, cuuint32_t Value,
+                              unsigned Flags) {
+  return submitValue(Stream, CU_STREAM_MEM_OP_WRITE_VALUE_32, Pointer, Value, Flags);
+}
+
+CUresult cuStreamWriteValue64(CUstream Stream, CUdeviceptr Pointer, cuuint64_t Value,
+                              unsigned Flags) {
+  return submitValue(Stream, CU_STREAM_MEM_OP_WRITE_VALUE_64, Pointer, Value, Flags);
 }
 
 CUresult cuStreamAddCallback(CUstream Stream, CUstreamCallback Callback, void *UserData,
@@ -42,83 +143,10 @@ CUresult cuStreamAddCallback(CUstream Stream, CUstreamCallback Callback, void *U
   });
 }
 
-CUresult cuStreamGetFlags(CUstream Stream, unsigned *Flags) {
-  return inContext([&] { return cudaStreamGetFlags(Stream, Flags); });
-}
-
-CUresult cuStreamGetPriority(CUstream Stream, int *Priority) {
-  return inContext([&] { return cudaStreamGetPriority(Stream, Priority); });
-}
-
 CUresult cuStreamGetCtx(CUstream Stream, CUcontext *Context) {
   return inContext([&] {
     std::shared_ptr<unwarp::Stream> Target;
     UNWARP_TRY(enterStream(Stream, Target));
     return answer(Context, toHandle(&Target->Owner));
   });
-}
-
-CUresult cuLaunchHostFunc(CUstream Stream, CUhostFn Function, void *UserData) {
-  return inContext([&] { return cudaLaunchHostFunc(Stream, Function, UserData); });
-}
-
-CUresult cuEventCreate(CUevent *Event, unsigned Flags) {
-  return inContext([&] { return cudaEventCreateWithFlags(Event, Flags); });
-}
-
-CUresult cuEventDestroy(CUevent Event) {
-  return inContext([&] { return cudaEventDestroy(Event); });
-}
-
-CUresult cuEventRecord(CUevent Event, CUstream Stream) {
-  return inContext([&] { return cudaEventRecord(Event, Stream); });
-}
-
-CUresult cuEventQuery(CUevent Event) {
-  return inContext([&] { return cudaEventQuery(Event); });
-}
-
-CUresult cuEventSynchronize(CUevent Event) {
-  return inContext([&] { return cudaEventSynchronize(Event); });
-}
-
-CUresult cuEventElapsedTime(float *Milliseconds, CUevent Start, CUevent End) {
-  return inContext([&] { return cudaEventElapsedTime(Milliseconds, Start, End); });
-}
-
-CUresult cuStreamBeginCapture(CUstream Stream, CUstreamCaptureMode Mode) {
-  return inContext(
-      [&] { return cudaStreamBeginCapture(Stream, static_cast<cudaStreamCaptureMode>(Mode)); });
-}
-
-CUresult cuStreamEndCapture(CUstream Stream, CUgraph *Graph) {
-  return inContext([&] { return cudaStreamEndCapture(Stream, Graph); });
-}
-
-CUresult cuStreamIsCapturing(CUstream Stream, CUstreamCaptureStatus *Status) {
-  return inContext([&] {
-    cudaStreamCaptureStatus Found = cudaStreamCaptureStatusNone;
-    UNWARP_TRY(cudaStreamIsCapturing(Stream, &Found));
-    return answer(Status, Found);
-  });
-}
-
-CUresult cuGraphInstantiate(CUgraphExec *Exec, CUgraph Graph, unsigned long long Flags) {
-  return inContext([&] { return cudaGraphInstantiate(Exec, Graph, Flags); });
-}
-
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *Exec, CUgraph Graph, unsigned long long Flags) {
-  return cuGraphInstantiate(Exec, Graph, Flags);
-}
-
-CUresult cuGraphLaunch(CUgraphExec Exec, CUstream Stream) {
-  return inContext([&] { return cudaGraphLaunch(Exec, Stream); });
-}
-
-CUresult cuGraphExecDestroy(CUgraphExec Exec) {
-  return afterInit([&] { return cudaGraphExecDestroy(Exec); });
-}
-
-CUresult cuGraphDestroy(CUgraph Graph) {
-  return afterInit([&] { return cudaGraphDestroy(Graph); });
 }

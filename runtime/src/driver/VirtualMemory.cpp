@@ -31,12 +31,26 @@ struct PhysicalMemory {
   const int File;
   const size_t Size;
   const CUmemAllocationProp Properties;
+  /// Its handle lives until no reference and no mapping is left. The reservations' lock guards
+  /// this.
+  unsigned References = 1, Mappings = 0;
 };
 
 struct Reservations {
   std::mutex Mutex;
   /// Each range's size, by its start.
   std::map<CUdeviceptr, size_t> Reserved, Mapped;
+
+  struct Backing {
+    CUmemGenericAllocationHandle Handle;
+    std::array<CUmemAccess_flags, MaxDevices> Access = {};
+  };
+  /// For each mapping.
+  std::map<CUdeviceptr, Backing> Backings;
+
+  const Backing *backingOf(CUdeviceptr Address) const {
+    return hasMappings(Address, 1) ? &std::prev(Backings.upper_bound(Address))->second : nullptr;
+  }
 
   bool isReserved(CUdeviceptr Start, size_t Bytes) const {
     for (CUdeviceptr Next = Start; Next - Start < Bytes;) {
@@ -84,6 +98,16 @@ cudaError_t findPhysical(CUmemGenericAllocationHandle Handle,
                          std::shared_ptr<PhysicalMemory> &Found) {
   Found = PhysicalTable::find(Handle);
   return require(Found != nullptr);
+}
+
+cudaError_t dropHold(CUmemGenericAllocationHandle Handle, unsigned PhysicalMemory::*Holds) {
+  std::shared_ptr<PhysicalMemory> Found;
+  UNWARP_TRY(findPhysical(Handle, Found));
+  UNWARP_TRY(require((*Found).*Holds));
+  --((*Found).*Holds);
+  if (!Found->References && !Found->Mappings)
+    PhysicalTable::remove(Handle);
+  return cudaSuccess;
 }
 
 cudaError_t checkProperties(const CUmemAllocationProp *Properties) {
@@ -164,7 +188,17 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle *Handle, size_t Bytes,
 }
 
 CUresult cuMemRelease(CUmemGenericAllocationHandle Handle) {
-  return afterInit([&] { return require(PhysicalTable::remove(Handle) != nullptr); });
+  return withReservations(
+      [&](Reservations &) { return dropHold(Handle, &PhysicalMemory::References); });
+}
+
+CUresult cuMemRetainAllocationHandle(CUmemGenericAllocationHandle *Handle, void *Pointer) {
+  return withReservations([&](const Reservations &All) {
+    const Reservations::Backing *Found = All.backingOf(toAddress(Pointer));
+    UNWARP_TRY(require(Handle && Found));
+    ++PhysicalTable::find(Found->Handle)->References;
+    return answer(Handle, Found->Handle);
+  });
 }
 
 CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *Properties,
@@ -214,6 +248,8 @@ CUresult cuMemMap(CUdeviceptr Pointer, size_t Bytes, size_t Offset,
                             Found->File, static_cast<off_t>(Offset)) != MAP_FAILED,
                        cudaErrorMemoryAllocation));
     All.Mapped[Pointer] = Bytes;
+    All.Backings[Pointer] = {Handle};
+    ++Found->Mappings;
     return cudaSuccess;
   });
 }
@@ -224,8 +260,10 @@ CUresult cuMemUnmap(CUdeviceptr Pointer, size_t Bytes) {
   return withReservations([&](Reservations &All) {
     UNWARP_TRY(require(All.isMapped(Pointer, Bytes)));
     for (auto Next = All.Mapped.find(Pointer);
-         Next != All.Mapped.end() && Next->first < Pointer + Bytes; Next = All.Mapped.erase(Next))
+         Next != All.Mapped.end() && Next->first < Pointer + Bytes; Next = All.Mapped.erase(Next)) {
       removeAllocation(toPointer(Next->first), MemoryKind::Mapped);
+      dropHold(All.Backings.extract(Next->first).mapped().Handle, &PhysicalMemory::Mappings);
+    }
     return require(mmap(toPointer(Pointer), Bytes, PROT_NONE, Unbacked | MAP_FIXED, -1, 0) !=
                        MAP_FAILED,
                    cudaErrorOperatingSystem);
@@ -248,11 +286,25 @@ CUresult cuMemSetAccess(CUdeviceptr Pointer, size_t Bytes, const CUmemAccessDesc
     Context &Owner = primaryContext(Accesses->location.id);
     for (CUdeviceptr Next = Pointer; Next < Pointer + Bytes; Next += All.Mapped[Next]) {
       auto *Base = static_cast<char *>(toPointer(Next));
+      Reservations::Backing &Backed = All.Backings.at(Next);
+      for (const CUmemAccessDesc &Access : std::span(Accesses, Count))
+        Backed.Access[Access.location.id] = Access.flags;
+      unsigned HandleTypes = PhysicalTable::find(Backed.Handle)->Properties.requestedHandleTypes;
       if (Granted)
-        addAllocation({Base, All.Mapped[Next], MemoryKind::Mapped, 0, &Owner});
+        addAllocation({Base, All.Mapped[Next], MemoryKind::Mapped, HandleTypes, &Owner});
       else
         removeAllocation(Base, MemoryKind::Mapped);
     }
     return cudaSuccess;
+  });
+}
+
+CUresult cuMemGetAccess(unsigned long long *Flags, const CUmemLocation *Location,
+                        CUdeviceptr Pointer) {
+  return withReservations([&](const Reservations &All) {
+    const Reservations::Backing *Found = All.backingOf(Pointer);
+    UNWARP_TRY(require(Found && Location && Location->type == CU_MEM_LOCATION_TYPE_DEVICE));
+    UNWARP_TRY(checkDevice(Location->id));
+    return answer(Flags, Found->Access[Location->id]);
   });
 }

@@ -121,6 +121,16 @@ std::optional<Variable> findVariableByName(std::string_view Name, void *Library)
   return std::nullopt;
 }
 
+std::vector<const Kernel *> kernelsIn(void *Library) {
+  std::shared_lock Guard(registry().Lock);
+  std::vector<const Kernel *> Found;
+  for (auto [Function, Each] : registry().Kernels)
+    if (isIn(Library, Each))
+      Found.push_back(Each);
+  std::ranges::sort(Found);
+  return Found;
+}
+
 bool anyKernelIsChecked() { return AnyChecked.load(std::memory_order_relaxed); }
 
 size_t largestVariable() { return LargestVariable.load(std::memory_order_relaxed); }

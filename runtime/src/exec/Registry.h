@@ -5,6 +5,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace unwarp {
 
@@ -17,6 +18,7 @@ std::optional<Variable> findVariable(const void *Address);
 /// By `LinkName` or `Name`, within the library that `dlopen` returned, or anywhere if that is null.
 const Kernel *findKernelByName(std::string_view Name, void *Library = nullptr);
 std::optional<Variable> findVariableByName(std::string_view Name, void *Library = nullptr);
+std::vector<const Kernel *> kernelsIn(void *Library);
 
 /// The registry calls these as libraries come and go. Whoever keeps the values defines them.
 void variableAdded(const Variable &Added);

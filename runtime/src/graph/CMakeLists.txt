@@ -1,1 +1,2 @@
-unwarp_runtime_united_sources(Capture.cpp Executable.cpp Graph.cpp GraphMemory.cpp Nodes.cpp)
+unwarp_runtime_united_sources(Executable.cpp Graph.cpp NodeParameters.cpp Nodes.cpp Program.cpp
+                              StreamCapture.cpp Update.cpp UserObjects.cpp)

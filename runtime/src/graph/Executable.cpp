@@ -1,36 +1,17 @@
-// Executable graphs. A launch puts the nodes on its stream one after another, in an order that
-// respects the edges; each kernel has all the cores to itself anyway.
+// Executable graphs.
 
-#include "graph/Capture.h"
 #include "graph/Nodes.h"
+#include "graph/Program.h"
 #include "host/Streams.h"
 #include "support/HandleTable.h"
 
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
-#include <queue>
 
 using namespace unwarp;
 
 namespace unwarp {
-
-/// A snapshot of a graph.
-struct Program {
-  struct Step {
-    cudaGraphNode_t Source;
-    Action Does;
-    std::vector<size_t> After = {};
-    /// Launches that are under way share these.
-    std::vector<std::shared_ptr<const Program>> Bodies = {};
-    bool Enabled = true;
-  };
-
-  /// In the order of the graph's nodes.
-  std::vector<Step> Steps;
-  std::vector<size_t> Order;
-  std::vector<std::shared_ptr<Condition>> Conditions;
-};
 
 struct ExecutableGraph {
   std::mutex Mutex;
@@ -47,137 +28,6 @@ namespace {
 using ExecutableTable = HandleTable<cudaGraphExec_t, ExecutableGraph>;
 using Step = Program::Step;
 
-/// Prefers the node that was made first, so that a capture replays as it was recorded.
-cudaError_t sortSteps(Program &Sorted) {
-  std::vector<std::vector<size_t>> Dependents(Sorted.Steps.size());
-  std::vector<size_t> Unmet;
-  std::priority_queue<size_t, std::vector<size_t>, std::greater<>> Ready;
-  for (size_t I = 0; I < Sorted.Steps.size(); ++I) {
-    for (size_t Earlier : Sorted.Steps[I].After)
-      Dependents[Earlier].push_back(I);
-    if (!Unmet.emplace_back(Sorted.Steps[I].After.size()))
-      Ready.push(I);
-  }
-  while (!Ready.empty()) {
-    size_t Next = Sorted.Order.emplace_back(Ready.top());
-    Ready.pop();
-    for (size_t Later : Dependents[Next])
-      if (!--Unmet[Later])
-        Ready.push(Later);
-  }
-  return require(Sorted.Order.size() == Sorted.Steps.size());
-}
-
-cudaError_t compile(const Graph &Source, bool InConditional, Program &Compiled) {
-  std::unordered_map<const Node *, size_t> Indices;
-  for (const Node *Each : Source.Nodes)
-    Indices.emplace(Each, Indices.size());
-  Compiled.Conditions = Source.Conditions;
-  for (const Node *Each : Source.Nodes) {
-    UNWARP_TRY(require(!InConditional || (!Each->Does.Signal && !Each->Does.Memory &&
-                                          !isCallback(Each->Does.Described))));
-    Step &Made = Compiled.Steps.emplace_back(Step{Each->Handle, Each->Does});
-    for (const Node *Earlier : Each->After)
-      Made.After.push_back(Indices[Earlier]);
-    std::ranges::sort(Made.After);
-    for (const Graph *Body : Each->Bodies) {
-      auto Inner = std::make_shared<Program>();
-      UNWARP_TRY(compile(*Body, InConditional || Each->Does.Selector, *Inner));
-      Compiled.Conditions.insert(Compiled.Conditions.end(), Inner->Conditions.begin(),
-                                 Inner->Conditions.end());
-      Made.Bodies.push_back(std::move(Inner));
-    }
-  }
-  return sortSteps(Compiled);
-}
-
-/// Visits the steps in order, with child graphs spliced in.
-void forEachStep(const Program &Visited, const std::function<void(const Step &)> &Visit) {
-  for (size_t Index : Visited.Order) {
-    const Step &Next = Visited.Steps[Index];
-    if (Next.Does.Type == cudaGraphNodeTypeGraph)
-      forEachStep(*Next.Bodies.front(), Visit);
-    else if (Next.Enabled && Next.Does.Type != cudaGraphNodeTypeEmpty)
-      Visit(Next);
-  }
-}
-
-bool stepMayWait(const Step &Asked) {
-  return mayWait(Asked.Does.Described) || std::ranges::any_of(Asked.Bodies, [](const auto &Body) {
-           return std::ranges::any_of(Body->Steps, stepMayWait);
-         });
-}
-
-void runConditional(const Step &Conditional, const WorkSite &Site) {
-  auto RunBody = [&](size_t Index) {
-    if (Index < Conditional.Bodies.size())
-      forEachStep(*Conditional.Bodies[Index], [&](const Step &Next) {
-        Next.Does.Selector ? runConditional(Next, Site) : run(Next.Does.Described, Site);
-      });
-  };
-  const std::atomic<unsigned> &Value = *Conditional.Does.Selector;
-  if (Conditional.Does.Control == cudaGraphCondTypeIf)
-    RunBody(Value ? 0 : 1);
-  else if (Conditional.Does.Control == cudaGraphCondTypeSwitch)
-    RunBody(Value);
-  else
-    while (Value && !Site.Owner.Fault)
-      RunBody(0);
-}
-
-void launchStep(const Step &Next, Stream &Target) {
-  const Action &Does = Next.Does;
-  if (Does.Memory) {
-    Does.Memory->setLive(Does.Type == cudaGraphNodeTypeMemAlloc);
-  } else if (Does.Type == cudaGraphNodeTypeEventRecord) {
-    recordEvent(*Does.Signal, Target);
-  } else if (Does.Type == cudaGraphNodeTypeWaitEvent) {
-    waitForEvent(Target, *Does.Signal);
-  } else if (Does.Selector) {
-    schedule(Target, Task{[Next](const WorkSite &Site) { runConditional(Next, Site); },
-                          stepMayWait(Next) ? Task::Waits : Task::Computes});
-  } else {
-    Work Described = Does.Described;
-    if (auto *Launch = std::get_if<KernelWork>(&Described))
-      Launch->Workers = workerCount();
-    schedule(Target, std::move(Described));
-  }
-}
-
-/// What the nodes use must outlast the launch, even if the graph is destroyed.
-struct LaunchResources {
-  std::vector<std::shared_ptr<Condition>> Conditions;
-  std::vector<std::shared_ptr<GraphMemory>> Memory = {};
-};
-
-cudaError_t gatherResources(const ExecutableGraph &Launched, LaunchResources &Used) {
-  bool StillAllocated = false;
-  forEachStep(Launched.Root, [&](const Step &Next) {
-    if (!Next.Does.Memory)
-      return;
-    Used.Memory.push_back(Next.Does.Memory);
-    StillAllocated |= Next.Does.Type == cudaGraphNodeTypeMemAlloc && Next.Does.Memory->isLive();
-  });
-  return require(!StillAllocated || Launched.Flags & cudaGraphInstantiateFlagAutoFreeOnLaunch);
-}
-
-/// Pairs nodes in the order of their making.
-cudaGraphExecUpdateResultInfo compare(const Program &Old, const Program &New) {
-  if (Old.Steps.size() != New.Steps.size())
-    return {cudaGraphExecUpdateErrorTopologyChanged, nullptr, nullptr};
-  for (size_t I = 0; I < Old.Steps.size(); ++I) {
-    const Step &Before = Old.Steps[I], &After = New.Steps[I];
-    if (Before.Does.Type != After.Does.Type)
-      return {cudaGraphExecUpdateErrorNodeTypeChanged, After.Source, nullptr};
-    if (Before.After != After.After || Before.Bodies.size() != After.Bodies.size())
-      return {cudaGraphExecUpdateErrorTopologyChanged, After.Source, nullptr};
-    for (size_t Body = 0; Body < Before.Bodies.size(); ++Body)
-      if (auto Info = compare(*Before.Bodies[Body], *After.Bodies[Body]); Info.result)
-        return Info;
-  }
-  return {};
-}
-
 cudaError_t findExecutable(cudaGraphExec_t Handle, std::shared_ptr<ExecutableGraph> &Found) {
   Found = ExecutableTable::find(Handle);
   return require(Found != nullptr);
@@ -193,30 +43,52 @@ template <class User> cudaError_t withStep(cudaGraphExec_t Exec, cudaGraphNode_t
   return Use(*Made);
 }
 
-cudaError_t changeStep(cudaGraphExec_t Exec, cudaGraphNode_t Source, Planned New) {
-  return withStep(Exec, Source,
-                  [&](Step &Changed) { return change(Changed.Does, std::move(New)); });
-}
-
 cudaError_t compileHandle(cudaGraph_t Handle, Program &Compiled) {
   GraphLock Lock = lockGraphs();
   Graph *Source = nullptr;
   UNWARP_TRY(findGraph(Handle, Source));
-  return compile(*Source, /*InConditional=*/false, Compiled);
+  return require(!compile(*Source, Compiled));
 }
 
 } // namespace
 
+cudaError_t unwarp::changeStep(cudaGraphExec_t Exec, cudaGraphNode_t Source, Planned New) {
+  return withStep(Exec, Source, [&](Step &Changed) {
+    UNWARP_TRY(inheritAttributes(Changed.Does, New));
+    UNWARP_TRY(require(!compare(Changed.Does, New.Does)));
+    Changed.Does = std::move(New.Does);
+    return cudaSuccess;
+  });
+}
+
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *Exec, cudaGraph_t Graph,
+                                           cudaGraphInstantiateParams *Params) {
+  UNWARP_TRY(enter());
+  UNWARP_TRY(require(Exec && Params));
+  Params->errNode_out = nullptr;
+  Params->result_out = cudaGraphInstantiateError;
+  UNWARP_TRY(checkSafeUnderCapture());
+  UNWARP_TRY(require(Params->flags < 2 * cudaGraphInstantiateFlagUseNodePriority));
+  UNWARP_TRY(
+      require(!(Params->flags & cudaGraphInstantiateFlagDeviceLaunch), cudaErrorNotSupported));
+  GraphLock Lock = lockGraphs();
+  unwarp::Graph *Source = nullptr;
+  UNWARP_TRY(findGraph(Graph, Source));
+  UNWARP_TRY(require(!Source->Parent && (Source->Instance.expired() || !isUnique(*Source)),
+                     cudaErrorNotSupported));
+  auto Made = std::make_shared<ExecutableGraph>();
+  Made->Flags = Params->flags & ~cudaGraphInstantiateFlagUpload;
+  Params->result_out = compile(*Source, Made->Root);
+  UNWARP_TRY(require(!Params->result_out));
+  Source->Instance = Made;
+  return answer(Exec, ExecutableTable::add(std::move(Made)));
+}
+
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *Exec, cudaGraph_t Graph,
                                  unsigned long long Flags) {
-  UNWARP_TRY(enter());
-  UNWARP_TRY(checkSafeUnderCapture());
-  UNWARP_TRY(require(Exec && !(Flags & ~(cudaGraphInstantiateFlagAutoFreeOnLaunch |
-                                         cudaGraphInstantiateFlagUseNodePriority))));
-  auto Made = std::make_shared<ExecutableGraph>();
-  Made->Flags = Flags;
-  UNWARP_TRY(compileHandle(Graph, Made->Root));
-  return answer(Exec, ExecutableTable::add(std::move(Made)));
+  UNWARP_TRY(require(!(Flags & cudaGraphInstantiateFlagUpload)));
+  cudaGraphInstantiateParams Params = {Flags, nullptr, nullptr, {}};
+  return cudaGraphInstantiateWithParams(Exec, Graph, &Params);
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *Exec, cudaGraph_t Graph,
@@ -250,19 +122,8 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t Exec, cudaStream_t Stream) {
   UNWARP_TRY(enterRunningStream(Stream, Target));
   UNWARP_TRY(findExecutable(Exec, Launched));
   std::lock_guard Lock(Launched->Mutex);
-  auto Used = std::make_shared<LaunchResources>(LaunchResources{Launched->Root.Conditions});
-  UNWARP_TRY(gatherResources(*Launched, *Used));
-
-  auto AssignDefaults = [Used](const WorkSite &) {
-    for (const std::shared_ptr<Condition> &Each : Used->Conditions)
-      if (Each->Default)
-        *Each->Value = *Each->Default;
-  };
-  schedule(*Target, Task{AssignDefaults, Task::Records}, /*CallerWaits=*/false,
-           Launched->LastLaunch);
-  forEachStep(Launched->Root, [&](const Step &Next) { launchStep(Next, *Target); });
-  Launched->LastLaunch = schedule(*Target, keepAlive(Used));
-  return cudaSuccess;
+  return launch(Launched->Root, Launched->Flags & cudaGraphInstantiateFlagAutoFreeOnLaunch, *Target,
+                Launched->LastLaunch);
 }
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t Exec, cudaGraph_t Graph,
@@ -273,18 +134,16 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t Exec, cudaGraph_t Graph,
   UNWARP_TRY(findExecutable(Exec, Updated));
   UNWARP_TRY(compileHandle(Graph, New));
   std::lock_guard Lock(Updated->Mutex);
-  *Info = compare(Updated->Root, New);
+  *Info = adopt(Updated->Root, New);
   UNWARP_TRY(require(!Info->result, cudaErrorGraphExecUpdateFailure));
-  for (size_t I = 0; I < New.Steps.size(); ++I) {
-    New.Steps[I].Source = Updated->Root.Steps[I].Source;
-    New.Steps[I].Enabled = Updated->Root.Steps[I].Enabled;
-  }
   Updated->Root = std::move(New);
   return cudaSuccess;
 }
 
 cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Node,
                                        cudaGraphNodeParams *Params) {
+  if (Params && Params->type == cudaGraphNodeTypeGraph)
+    return cudaGraphExecChildGraphNodeSetParams(Exec, Node, Params->graph.graph);
   return changeStep(Exec, Node, plan(Params));
 }
 
@@ -312,6 +171,44 @@ cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode
 cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Node,
                                            const cudaHostNodeParams *Params) {
   return changeStep(Exec, Node, plan(Params));
+}
+
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                                     const void *Symbol, const void *From,
+                                                     size_t Bytes, size_t Offset,
+                                                     cudaMemcpyKind Kind) {
+  return changeStep(Exec, Node, planToSymbol(Symbol, From, Bytes, Offset, Kind));
+}
+
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                                       void *To, const void *Symbol, size_t Bytes,
+                                                       size_t Offset, cudaMemcpyKind Kind) {
+  return changeStep(Exec, Node, planFromSymbol(To, Symbol, Bytes, Offset, Kind));
+}
+
+cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                                 cudaEvent_t Event) {
+  return changeStep(Exec, Node, planEvent(cudaGraphNodeTypeEventRecord, Event));
+}
+
+cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                               cudaEvent_t Event) {
+  return changeStep(Exec, Node, planEvent(cudaGraphNodeTypeWaitEvent, Event));
+}
+
+cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                                 cudaGraph_t Child) {
+  std::shared_ptr<ExecutableGraph> Updated;
+  auto New = std::make_shared<Program>();
+  UNWARP_TRY(findExecutable(Exec, Updated));
+  UNWARP_TRY(compileHandle(Child, *New));
+  return withStep(Exec, Node, [&](Step &Changed) {
+    UNWARP_TRY(require(Changed.Does.Type == cudaGraphNodeTypeGraph));
+    UNWARP_TRY(
+        require(!adopt(*Changed.Bodies.front(), *New).result, cudaErrorGraphExecUpdateFailure));
+    std::ranges::copy(New->Objects, std::back_inserter(Updated->Root.Objects));
+    return answer(&Changed.Bodies.front(), New);
+  });
 }
 
 cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t Exec, cudaGraphNode_t Node, unsigned *Enabled) {

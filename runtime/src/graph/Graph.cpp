@@ -1,18 +1,14 @@
 #include "graph/Graph.h"
 
 #include "support/HandleTable.h"
-#include "support/ProcessWide.h"
 
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 using namespace unwarp;
-
-namespace unwarp {
-struct GraphMutex : std::recursive_mutex {};
-} // namespace unwarp
 
 namespace {
 
@@ -56,6 +52,7 @@ cudaError_t changeEdges(cudaGraph_t Handle, const cudaGraphNode_t *From, const c
   Graph *Changed = nullptr;
   UNWARP_TRY(findGraph(Handle, Changed));
   UNWARP_TRY(require(!Count || (From && To)));
+  UNWARP_TRY(require(Add || !hasMemoryNodes(*Changed), cudaErrorNotSupported));
   for (size_t I = 0; I < Count; ++I) {
     std::array Handles = {From[I], To[I]};
     std::vector<Node *> Ends;
@@ -69,12 +66,29 @@ cudaError_t changeEdges(cudaGraph_t Handle, const cudaGraphNode_t *From, const c
   return cudaSuccess;
 }
 
+/// Memory is freed by the graph that allocates it or by others, never both, and once in each.
+cudaError_t admitFree(Graph &Parent, GraphMemory &Memory) {
+  bool IsOwner = Parent.Allocated.contains(&Memory);
+  UNWARP_TRY(require(!Memory.FreedByOwner && !(IsOwner && Memory.FreedByOther) &&
+                     Parent.Freed.insert(&Memory).second));
+  (IsOwner ? Memory.FreedByOwner : Memory.FreedByOther) = true;
+  return cudaSuccess;
+}
+
+cudaError_t admitConditional(const Graph &Parent, const Action &Does) {
+  for (const Graph *Around = &Parent; Around; Around = Around->Parent)
+    for (const std::shared_ptr<Condition> &Each : Around->Conditions)
+      if (Each->Value == Does.Selector)
+        return require(!std::exchange(Each->HasNode, true));
+  return fail(cudaErrorInvalidValue);
+}
+
 const char *labelOf(const Action &Does) {
   if (const auto *Launch = std::get_if<KernelWork>(&Does.Described))
     return Launch->Record.kernel().Name;
   constexpr std::array Labels = {"library call", "memcpy", "memset", "host",       "child graph",
                                  "empty",        "wait",   "record", "",           "",
-                                 "allocate",     "free",   "",       "conditional"};
+                                 "allocate",     "free",   "values", "conditional"};
   return Labels[Does.Type];
 }
 
@@ -97,8 +111,6 @@ void printDot(std::FILE *File, const Graph &Printed) {
 
 } // namespace
 
-GraphLock unwarp::lockGraphs() { return GraphLock(processWide<GraphMutex>()); }
-
 Condition::Condition(std::optional<unsigned> Default)
     : Default(Default), Value(std::make_shared<std::atomic<unsigned>>(0)),
       Handle(SelectorTable::add(Value)) {}
@@ -113,7 +125,7 @@ Graph &unwarp::createGraph() {
 
 Graph &unwarp::cloneGraph(const Graph &Original) {
   Graph &Clone = createGraph();
-  Clone.Conditions = Original.Conditions;
+  Clone.Objects = Original.Objects;
   std::unordered_map<const Node *, Node *> Twins;
   for (const Node *Each : Original.Nodes) {
     Node &Twin = addNode(Clone, Each->Does, Each->After);
@@ -134,6 +146,14 @@ void unwarp::destroyGraph(Graph &Destroyed) {
   GraphTable::remove(Destroyed.Handle);
 }
 
+cudaError_t unwarp::admit(Graph &Parent, const Action &Does) {
+  if (Does.Type == cudaGraphNodeTypeMemFree)
+    return admitFree(Parent, *Does.Memory);
+  if (Does.Type == cudaGraphNodeTypeMemAlloc)
+    Parent.Allocated.insert(Does.Memory.get());
+  return Does.Selector ? admitConditional(Parent, Does) : cudaSuccess;
+}
+
 Node &unwarp::addNode(Graph &Parent, Action Does, std::vector<Node *> After) {
   auto Made = std::make_shared<Node>(Node{&Parent, std::move(Does), {}, std::move(After)});
   Made->Handle = NodeTable::add(Made);
@@ -141,8 +161,25 @@ Node &unwarp::addNode(Graph &Parent, Action Does, std::vector<Node *> After) {
 }
 
 Graph &unwarp::addBody(Node &Parent, Graph &Body) {
-  Body.IsBody = true;
+  Body.Parent = Parent.Parent;
   return *Parent.Bodies.emplace_back(&Body);
+}
+
+bool unwarp::hasNode(const Graph &Searched, cudaGraphNodeType Type) {
+  return std::ranges::any_of(Searched.Nodes, [&](const Node *Each) {
+    return Each->Does.Type == Type || std::ranges::any_of(Each->Bodies, [&](const Graph *Body) {
+             return hasNode(*Body, Type);
+           });
+  });
+}
+
+bool unwarp::hasMemoryNodes(const Graph &Searched) {
+  return hasNode(Searched, cudaGraphNodeTypeMemAlloc) ||
+         hasNode(Searched, cudaGraphNodeTypeMemFree);
+}
+
+bool unwarp::isUnique(const Graph &Asked) {
+  return hasMemoryNodes(Asked) || hasNode(Asked, cudaGraphNodeTypeConditional);
 }
 
 cudaError_t unwarp::findGraph(cudaGraph_t Handle, Graph *&Found) {
@@ -183,14 +220,17 @@ cudaError_t cudaGraphClone(cudaGraph_t *Clone, cudaGraph_t Graph) {
   unwarp::Graph *Original = nullptr;
   UNWARP_TRY(require(Clone));
   UNWARP_TRY(findGraph(Graph, Original));
+  UNWARP_TRY(require(!isUnique(*Original), cudaErrorNotSupported));
   return answer(Clone, cloneGraph(*Original).Handle);
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t Graph) {
+  UNWARP_TRY(checkNotForked());
   GraphLock Lock = lockGraphs();
   unwarp::Graph *Destroyed = nullptr;
   UNWARP_TRY(findGraph(Graph, Destroyed));
-  UNWARP_TRY(require(!Destroyed->IsBody));
+  UNWARP_TRY(require(!Destroyed->Parent));
+  UNWARP_TRY(require(!Destroyed->Captures, cudaErrorIllegalState));
   destroyGraph(*Destroyed);
   return cudaSuccess;
 }
@@ -199,6 +239,7 @@ cudaError_t cudaGraphDestroyNode(cudaGraphNode_t Node) {
   GraphLock Lock = lockGraphs();
   unwarp::Node *Destroyed = nullptr;
   UNWARP_TRY(findNode(Node, Destroyed));
+  UNWARP_TRY(require(!hasMemoryNodes(*Destroyed->Parent), cudaErrorNotSupported));
   std::erase(Destroyed->Parent->Nodes, Destroyed);
   for (unwarp::Node *Other : Destroyed->Parent->Nodes)
     std::erase(Other->After, Destroyed);

@@ -1,18 +1,15 @@
-// Graphs as programs build them. One lock guards all graphs and captures.
+// Graphs as programs build them. `lockGraphs` guards them all.
 #pragma once
 
-#include "graph/GraphMemory.h"
-#include "host/Events.h"
+#include "host/Capture.h"
 
 #include <optional>
-#include <span>
+#include <unordered_set>
 
 namespace unwarp {
 
 struct Graph;
-
-using GraphLock = std::unique_lock<std::recursive_mutex>;
-[[nodiscard]] GraphLock lockGraphs();
+struct UserObject;
 
 /// The value that steers a conditional node. Its handle is valid as long as this exists.
 struct Condition {
@@ -25,16 +22,14 @@ struct Condition {
   const std::optional<unsigned> Default;
   const std::shared_ptr<std::atomic<unsigned>> Value;
   const cudaGraphConditionalHandle Handle;
+  /// It steers exactly one node.
+  bool HasNode = false;
 };
 
-/// What a node does. Which fields count depends on the type.
-struct Action {
-  cudaGraphNodeType Type = cudaGraphNodeTypeEmpty;
-  Work Described = {};
-  std::shared_ptr<Event> Signal = nullptr;
-  std::shared_ptr<GraphMemory> Memory = nullptr;
-  std::shared_ptr<std::atomic<unsigned>> Selector = nullptr;
-  cudaGraphConditionalNodeType Control = cudaGraphCondTypeIf;
+/// References to an object of the program's.
+struct Holding {
+  std::shared_ptr<UserObject> Object;
+  uint64_t Count = 0;
 };
 
 struct Node {
@@ -52,16 +47,32 @@ struct Graph {
   /// In the order of their making.
   std::vector<Node *> Nodes;
   std::vector<std::shared_ptr<Condition>> Conditions;
+  std::map<cudaUserObject_t, Holding> Objects;
+  /// What its own nodes allocate and free.
+  std::unordered_set<const GraphMemory *> Allocated, Freed;
   cudaGraph_t Handle = nullptr;
-  bool IsBody = false;
+  /// Of the node whose body it is.
+  Graph *Parent = nullptr;
+  /// How many captures are recording into it.
+  unsigned Captures = 0;
+  /// Lives as long as the latest executable graph that was made from it.
+  std::weak_ptr<const void> Instance;
 };
 
 /// Graphs and nodes live until they are destroyed through their handles or with their parent.
 Graph &createGraph();
 Graph &cloneGraph(const Graph &Original);
 void destroyGraph(Graph &Destroyed);
+/// Fails unless the graph may have such a node, and otherwise counts on getting it.
+cudaError_t admit(Graph &Parent, const Action &Does);
 Node &addNode(Graph &Parent, Action Does, std::vector<Node *> After);
 Graph &addBody(Node &Parent, Graph &Body);
+
+/// Whether it or a body has a node of that type.
+bool hasNode(const Graph &Searched, cudaGraphNodeType Type);
+bool hasMemoryNodes(const Graph &Searched);
+/// Memory and conditions cannot be duplicated, so such a graph has no clone and one instance.
+bool isUnique(const Graph &Asked);
 
 cudaError_t findGraph(cudaGraph_t Handle, Graph *&Found);
 cudaError_t findNode(cudaGraphNode_t Handle, Node *&Found);

@@ -12,6 +12,7 @@ namespace unwarp {
 struct AllocationTable {
   std::mutex Mutex;
   std::map<const char *, Allocation> ByBase;
+  uint64_t LastId = 0;
 
   /// The last allocation that starts at or before `Address`.
   const Allocation *before(const char *Address) const {
@@ -46,7 +47,7 @@ bool addAllocation(const Allocation &Added) {
       return false;
     Table.ByBase.extract(Other->Base);
   }
-  Table.ByBase.emplace(Added.Base, Added);
+  Table.ByBase.emplace(Added.Base, Added).first->second.Id = ++Table.LastId;
   if (Added.Kind != MemoryKind::Registered && anyKernelIsChecked())
     check::noteAllocation(Added.Base, Added.Size);
   return true;
@@ -59,6 +60,13 @@ std::optional<Allocation> removeAllocation(const void *Base, MemoryKind Kind) {
   if (Found == Table.ByBase.end() || Found->second.Kind != Kind)
     return std::nullopt;
   return Table.ByBase.extract(Found).mapped();
+}
+
+void setSynchronizesCopies(const void *Base, bool Value) {
+  AllocationTable &Table = processWide<AllocationTable>();
+  std::lock_guard Lock(Table.Mutex);
+  if (auto Found = Table.ByBase.find(static_cast<const char *>(Base)); Found != Table.ByBase.end())
+    Found->second.SynchronizesCopies = Value;
 }
 
 std::vector<Allocation> allocationsOf(const Context &Owner) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -29,10 +30,20 @@ struct Allocation {
   unsigned Flags = 0;
   /// Null for variables.
   Context *Owner = nullptr;
+  /// For pooled memory, the kind that its pool stands in for.
+  MemoryKind PoolKind = MemoryKind::Device;
+  /// The table gives each another. Variables have 0.
+  uint64_t Id = 0;
+  /// CU_POINTER_ATTRIBUTE_SYNC_MEMOPS, which every copy here satisfies.
+  bool SynchronizesCopies = false;
 
-  bool isHost() const { return Kind == MemoryKind::Pinned || Kind == MemoryKind::Registered; }
+  bool isHost() const {
+    return Kind == MemoryKind::Pinned || Kind == MemoryKind::Registered ||
+           PoolKind == MemoryKind::Pinned;
+  }
   bool isManaged() const {
-    return Kind == MemoryKind::Managed || Kind == MemoryKind::ManagedVariable;
+    return Kind == MemoryKind::Managed || Kind == MemoryKind::ManagedVariable ||
+           PoolKind == MemoryKind::Managed;
   }
   /// How many bytes lie between `Address` and the end.
   size_t bytesFrom(const void *Address) const {
@@ -48,6 +59,7 @@ std::optional<Allocation> findAllocation(const void *Address);
 bool addAllocation(const Allocation &Added);
 /// Removes the allocation that starts at `Base`, if it is of that kind.
 std::optional<Allocation> removeAllocation(const void *Base, MemoryKind Kind);
+void setSynchronizesCopies(const void *Base, bool Value);
 std::vector<Allocation> allocationsOf(const Context &Owner);
 
 } // namespace unwarp

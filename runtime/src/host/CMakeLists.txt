@@ -1,13 +1,18 @@
 unwarp_runtime_united_sources(
+  Absent.cpp
   Allocations.cpp
+  Batches.cpp
+  Capture.cpp
   Context.cpp
   DeviceHeap.cpp
   Devices.cpp
   Events.cpp
   ForeignCode.cpp
+  GraphMemory.cpp
   Heap.cpp
   Kernels.cpp
   Launch.cpp
+  Managed.cpp
   Memory.cpp
   MoveBytes.cpp
   Output.cpp
@@ -24,6 +29,6 @@ unwarp_runtime_united_sources(
   Variables.cpp
   Work.cpp)
 
-# It must not see the C++ overloads that its neighbours include.
-set_source_files_properties(PerThreadCalls.cpp TARGET_DIRECTORY unwarp_runtime_objects
+# These must not see the C++ overloads that their neighbours include.
+set_source_files_properties(Absent.cpp PerThreadCalls.cpp TARGET_DIRECTORY unwarp_runtime_objects
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

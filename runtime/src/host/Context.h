@@ -8,6 +8,7 @@
 #include <array>
 #include <atomic>
 #include <memory>
+#include <utility>
 
 namespace unwarp {
 
@@ -79,6 +80,19 @@ inline Context &currentContext() {
   if (!ThisThread.Current)
     ThisThread.Current = &primaryContext(0);
   return *ThisThread.Current;
+}
+
+/// Runs `Body` with another context current.
+template <class Function> cudaError_t withCurrent(Context &Chosen, Function Body) {
+  Context *Outer = std::exchange(ThisThread.Current, &Chosen);
+  cudaError_t Status = Body();
+  ThisThread.Current = Outer;
+  return Status;
+}
+
+template <class Function> cudaError_t withDevice(int Device, Function Body) {
+  UNWARP_TRY(checkDevice(Device));
+  return withCurrent(primaryContext(Device), Body);
 }
 
 /// Fails with the context's sticky error, if it has one.

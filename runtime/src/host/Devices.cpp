@@ -1,7 +1,7 @@
 #include "host/Devices.h"
 
-#include "graph/Capture.h"
 #include "host/Arrays.h"
+#include "host/Capture.h"
 #include "host/DeviceHeap.h"
 #include "host/Events.h"
 #include "host/Heap.h"

@@ -1,6 +1,6 @@
 #include "host/Events.h"
 
-#include "graph/Capture.h"
+#include "host/Capture.h"
 #include "host/Streams.h"
 #include "ipc/Ipc.h"
 #include "support/HandleTable.h"
@@ -28,6 +28,8 @@ cudaError_t unwarp::findEvent(cudaEvent_t Handle, std::shared_ptr<Event> &Found)
   Found = EventTable::find(Handle);
   return require(Found != nullptr, cudaErrorInvalidResourceHandle);
 }
+
+cudaEvent_t unwarp::eventHandle(const Event &Known) { return EventTable::handleOf(Known); }
 
 void unwarp::recordEvent(Event &Recorded, Stream &Target) {
   Event::Record Record;
@@ -88,7 +90,7 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t Event, cudaStream_t Stream, uns
   UNWARP_TRY(require(Flags <= cudaEventRecordExternal));
   UNWARP_TRY(require(&Recorded->Owner == &Target->Owner, cudaErrorInvalidResourceHandle));
   if (Target->IsCapturing)
-    return Flags ? captureEventNode(*Target, cudaGraphNodeTypeEventRecord, Recorded)
+    return Flags ? captureNode(*Target, {cudaSuccess, {cudaGraphNodeTypeEventRecord, {}, Recorded}})
                  : captureRecord(*Target, *Recorded);
   UNWARP_TRY(require(!Flags, cudaErrorIllegalState));
   UNWARP_TRY(checkImplicitCapture(*Target));
@@ -105,7 +107,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t Stream, cudaEvent_t Event, unsigned
   UNWARP_TRY(findEvent(Event, Awaited));
   UNWARP_TRY(require(Flags <= cudaEventWaitExternal));
   if (Target->IsCapturing && Flags)
-    return captureEventNode(*Target, cudaGraphNodeTypeWaitEvent, Awaited);
+    return captureNode(*Target, {cudaSuccess, {cudaGraphNodeTypeWaitEvent, {}, Awaited}});
   if (Event::Record Last = Awaited->last(); Target->IsCapturing || Last.Captured)
     return captureWait(*Target, Last);
   UNWARP_TRY(checkImplicitCapture(*Target));

@@ -49,6 +49,8 @@ private:
 };
 
 cudaError_t findEvent(cudaEvent_t Handle, std::shared_ptr<Event> &Found);
+/// Null once it has been destroyed.
+cudaEvent_t eventHandle(const Event &Known);
 
 /// These two are for streams that are not under capture.
 void recordEvent(Event &Recorded, Stream &Target);

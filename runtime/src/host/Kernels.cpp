@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 using namespace unwarp;
 
@@ -174,6 +175,28 @@ cudaError_t cudaGetFuncBySymbol(cudaFunction_t *Function, const void *Kernel) {
   const unwarp::Kernel *Found = nullptr;
   UNWARP_TRY(enterKernel(Kernel, Found));
   return answer(Function, functionHandle(*Found));
+}
+
+// A kernel's handle is its function's, since neither belongs to a context here.
+cudaError_t cudaGetKernel(cudaKernel_t *Handle, const void *Kernel) {
+  return cudaGetFuncBySymbol(reinterpret_cast<cudaFunction_t *>(Handle), Kernel);
+}
+
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t Kernel, cudaFuncAttribute Attribute,
+                                            int Value, int Ordinal) {
+  return withDevice(Ordinal, [&] { return cudaFuncSetAttribute(Kernel, Attribute, Value); });
+}
+
+cudaError_t cudaFuncGetParamInfo(const void *Kernel, size_t Index, size_t *Offset, size_t *Bytes) {
+  const unwarp::Kernel *Found = nullptr;
+  UNWARP_TRY(enterKernel(Kernel, Found));
+  UNWARP_TRY(require(Index < Found->ParameterCount));
+  size_t End = 0;
+  for (const Parameter &Each : std::span(Found->Parameters, Index + 1))
+    End = roundUp(End, Each.Alignment) + Each.Size;
+  if (Bytes)
+    *Bytes = Found->Parameters[Index].Size;
+  return answer(Offset, End - Found->Parameters[Index].Size);
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks, const void *Kernel,

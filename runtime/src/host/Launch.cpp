@@ -1,6 +1,6 @@
 #include "host/Launch.h"
 
-#include "graph/Capture.h"
+#include "host/Capture.h"
 #include "host/Devices.h"
 #include "host/Heap.h"
 #include "host/Kernels.h"
@@ -52,9 +52,18 @@ LaunchConfiguration unwarp::configurationOf(dim3 Blocks, dim3 Threads, size_t Sh
 cudaError_t unwarp::checkLaunchAttribute(cudaLaunchAttributeID Id,
                                          const cudaLaunchAttributeValue &Value) {
   const cudaAccessPolicyWindow &Window = Value.accessPolicyWindow;
-  return require(
-      Id != cudaLaunchAttributeAccessPolicyWindow ||
-      (Window.hitRatio >= 0 && Window.hitRatio <= 1 && Window.num_bytes <= MaxAccessPolicyWindow));
+  switch (Id) {
+  case cudaLaunchAttributeAccessPolicyWindow:
+    return require(Window.hitRatio >= 0 && Window.hitRatio <= 1 &&
+                   Window.num_bytes <= MaxAccessPolicyWindow);
+  case cudaLaunchAttributeClusterDimension:
+    return require(volume({Value.clusterDim.x, Value.clusterDim.y, Value.clusterDim.z}) <= 1,
+                   cudaErrorInvalidClusterSize);
+  case cudaLaunchAttributeDeviceUpdatableKernelNode:
+    return require(!Value.deviceUpdatableKernelNode.deviceUpdatable, cudaErrorNotSupported);
+  default:
+    return require(static_cast<unsigned>(Id) <= cudaLaunchAttributeNvlinkUtilCentricScheduling);
+  }
 }
 
 cudaError_t unwarp::checkLaunch(const Kernel &Launched, const LaunchConfiguration &Configuration,
@@ -160,24 +169,37 @@ cudaError_t cudaLaunchCooperativeKernel(const void *Kernel, dim3 Blocks, dim3 Th
                          /*Cooperative=*/true);
 }
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *Kernel,
-                                void **Arguments) {
-  UNWARP_TRY(require(Config && (Config->attrs || !Config->numAttrs)));
+cudaError_t unwarp::launch(const Kernel &Launched, const cudaLaunchConfig_t &Config,
+                           const void *const *Arguments) {
+  UNWARP_TRY(require(Config.attrs || !Config.numAttrs));
   bool Cooperative = false;
+  std::vector<cudaEvent_t> Signalled;
   // The attributes that this ignores are hints.
-  for (const cudaLaunchAttribute &Attribute : std::span(Config->attrs, Config->numAttrs)) {
+  for (const cudaLaunchAttribute &Attribute : std::span(Config.attrs, Config.numAttrs)) {
+    UNWARP_TRY(checkLaunchAttribute(Attribute.id, Attribute.val));
     if (Attribute.id == cudaLaunchAttributeCooperative)
       Cooperative = Attribute.val.cooperative;
-    if (Attribute.id == cudaLaunchAttributeClusterDimension) {
-      auto Cluster = Attribute.val.clusterDim;
-      UNWARP_TRY(
-          require(volume({Cluster.x, Cluster.y, Cluster.z}) <= 1, cudaErrorInvalidClusterSize));
-    }
+    else if (Attribute.id == cudaLaunchAttributeProgrammaticEvent)
+      Signalled.push_back(Attribute.val.programmaticEvent.event);
+    else if (Attribute.id == cudaLaunchAttributeLaunchCompletionEvent)
+      Signalled.push_back(Attribute.val.launchCompletionEvent.event);
   }
-  return launchByAddress(
-      Kernel,
-      configurationOf(Config->gridDim, Config->blockDim, Config->dynamicSmemBytes, Config->stream),
-      Arguments, Cooperative);
+  UNWARP_TRY(launch(
+      Launched,
+      configurationOf(Config.gridDim, Config.blockDim, Config.dynamicSmemBytes, Config.stream),
+      Arguments, Cooperative));
+  // These may fire as late as the end of the kernel.
+  for (cudaEvent_t Each : Signalled)
+    UNWARP_TRY(cudaEventRecord(Each, Config.stream));
+  return cudaSuccess;
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *Kernel,
+                                void **Arguments) {
+  const unwarp::Kernel *Found = nullptr;
+  UNWARP_TRY(require(Config));
+  UNWARP_TRY(resolveKernel(Kernel, Found));
+  return launch(*Found, *Config, Arguments);
 }
 
 cudaError_t cudaConfigureCall(dim3 Blocks, dim3 Threads, size_t SharedBytes, cudaStream_t Stream) {

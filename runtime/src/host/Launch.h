@@ -18,6 +18,8 @@ cudaError_t checkLaunch(const Kernel &Launched, const LaunchConfiguration &Confi
 
 cudaError_t launch(const Kernel &Launched, const LaunchConfiguration &Configuration,
                    const void *const *Arguments, bool Cooperative = false);
+cudaError_t launch(const Kernel &Launched, const cudaLaunchConfig_t &Config,
+                   const void *const *Arguments);
 
 inline constexpr size_t MaxArgumentBytes = 32764;
 

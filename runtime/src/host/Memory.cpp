@@ -1,9 +1,9 @@
 #include "host/Memory.h"
 
-#include "graph/Capture.h"
-#include "graph/GraphMemory.h"
 #include "host/Allocations.h"
+#include "host/Capture.h"
 #include "host/DeviceHeap.h"
+#include "host/GraphMemory.h"
 #include "host/Heap.h"
 #include "host/Pools.h"
 #include "host/Streams.h"
@@ -85,20 +85,6 @@ cudaError_t findHostAllocation(const void *Pointer, Allocation &Found) {
   return answer(&Found, *Known);
 }
 
-/// Checks the arguments of a hint about where managed memory should live. There is one place.
-cudaError_t checkManagedRange(const void *Pointer, size_t Bytes) {
-  UNWARP_TRY(enter());
-  std::optional<Allocation> Found = findAllocation(Pointer);
-  return require(Found && Found->isManaged() && Bytes <= Found->bytesFrom(Pointer));
-}
-
-cudaError_t checkLocation(cudaMemLocation Location) {
-  if (Location.type == cudaMemLocationTypeDevice)
-    return checkDevice(Location.id);
-  return require(Location.type >= cudaMemLocationTypeHost &&
-                 Location.type <= cudaMemLocationTypeHostNumaCurrent);
-}
-
 } // namespace
 
 void unwarp::freeMemoryOf(const Context &Owner) {
@@ -141,7 +127,9 @@ cudaError_t cudaFree(void *Pointer) {
   if (!Pointer)
     return checkSafeUnderCapture();
   return freeWhenIdle(
-      Pointer, [](const Allocation &Found) { return !Found.isHost(); }, cudaErrorInvalidValue);
+      Pointer,
+      [](const Allocation &Found) { return !Found.isHost() || Found.Kind == MemoryKind::Pooled; },
+      cudaErrorInvalidValue);
 }
 
 cudaError_t cudaMallocHost(void **Pointer, size_t Bytes) {
@@ -223,34 +211,4 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *Attributes, const vo
     Result.hostPointer = Address;
   }
   return answer(Attributes, Result);
-}
-
-cudaError_t cudaMemAdvise(const void *Pointer, size_t Bytes, cudaMemoryAdvise Advice,
-                          cudaMemLocation Location) {
-  UNWARP_TRY(checkManagedRange(Pointer, Bytes));
-  UNWARP_TRY(checkSafeUnderCapture());
-  UNWARP_TRY(require(Bytes && Advice >= cudaMemAdviseSetReadMostly &&
-                     Advice <= cudaMemAdviseUnsetAccessedBy));
-  bool NamesLocation =
-      Advice == cudaMemAdviseSetPreferredLocation || Advice >= cudaMemAdviseSetAccessedBy;
-  return NamesLocation ? checkLocation(Location) : cudaSuccess;
-}
-
-cudaError_t cudaMemPrefetchAsync(const void *Pointer, size_t Bytes, cudaMemLocation Location,
-                                 unsigned Flags, cudaStream_t Stream) {
-  std::shared_ptr<unwarp::Stream> Target;
-  UNWARP_TRY(enterRunningStream(Stream, Target));
-  UNWARP_TRY(require(!Flags));
-  UNWARP_TRY(checkManagedRange(Pointer, Bytes));
-  return checkLocation(Location);
-}
-
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t Stream, void *Pointer, size_t Bytes,
-                                     unsigned Flags) {
-  std::shared_ptr<unwarp::Stream> Target;
-  UNWARP_TRY(enterRunningStream(Stream, Target));
-  UNWARP_TRY(checkSafeUnderCapture());
-  UNWARP_TRY(require(Flags == cudaMemAttachGlobal || Flags == cudaMemAttachHost ||
-                     (Flags == cudaMemAttachSingle && Target->Kind != Stream::Origin::Legacy)));
-  return checkManagedRange(Pointer, Bytes);
 }

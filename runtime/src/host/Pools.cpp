@@ -1,8 +1,8 @@
 #include "host/Pools.h"
 
-#include "graph/Capture.h"
-#include "graph/GraphMemory.h"
 #include "host/Allocations.h"
+#include "host/Capture.h"
+#include "host/GraphMemory.h"
 #include "host/Heap.h"
 #include "host/Streams.h"
 #include "support/HandleTable.h"
@@ -17,6 +17,14 @@ using namespace unwarp;
 
 namespace unwarp {
 
+/// What a pool's memory is like, and where it lies. The host is cudaCpuDeviceId.
+struct PoolPlace {
+  MemoryKind Kind;
+  int Ordinal;
+
+  auto operator<=>(const PoolPlace &) const = default;
+};
+
 /// All of a pool but its constants is guarded by the lock of `Pools`.
 struct Pool {
   struct FreedBlock {
@@ -25,8 +33,9 @@ struct Pool {
     Mark Freed;
   };
 
-  Pool(int Device, size_t MaxSize) : Device(Device), MaxSize(MaxSize) {
-    Access[Device] = cudaMemAccessFlagsProtReadWrite;
+  Pool(PoolPlace Place, size_t MaxSize) : Place(Place), MaxSize(MaxSize) {
+    if (Place.Ordinal != cudaCpuDeviceId)
+      Access[Place.Ordinal] = cudaMemAccessFlagsProtReadWrite;
   }
   Pool(const Pool &) = delete;
   Pool &operator=(const Pool &) = delete;
@@ -75,7 +84,7 @@ struct Pool {
     return Fresh;
   }
 
-  const int Device;
+  const PoolPlace Place;
   const size_t MaxSize;
   std::multimap<size_t, FreedBlock> Spare;
   uint64_t ReleaseThreshold = 0, Reserved = 0, ReservedHigh = 0, Used = 0, UsedHigh = 0;
@@ -91,7 +100,7 @@ struct Pools {
 
   std::mutex Mutex;
   std::unordered_map<void *, LiveBlock> Live;
-  std::array<cudaMemPool_t, MaxDevices> Default = {}, Current = {};
+  std::map<PoolPlace, cudaMemPool_t> Default, Current;
 };
 
 } // namespace unwarp
@@ -103,11 +112,25 @@ using PoolTable = HandleTable<cudaMemPool_t, Pool>;
 Pools &pools() { return processWide<Pools>(); }
 
 /// The lock must be held.
-cudaMemPool_t defaultPool(int Device) {
-  cudaMemPool_t &Handle = pools().Default[Device];
+cudaMemPool_t defaultPool(PoolPlace Place) {
+  cudaMemPool_t &Handle = pools().Default[Place];
   if (!Handle)
-    Handle = PoolTable::add(std::make_shared<Pool>(Device, 0));
+    Handle = PoolTable::add(std::make_shared<Pool>(Place, 0));
   return Handle;
+}
+
+cudaError_t findPlace(const cudaMemLocation *Location, cudaMemAllocationType Type,
+                      PoolPlace &Place) {
+  bool IsManaged = Type == cudaMemAllocationTypeManaged;
+  UNWARP_TRY(require(Location && (IsManaged || Type == cudaMemAllocationTypePinned)));
+  if (Location->type == cudaMemLocationTypeDevice) {
+    Place = {IsManaged ? MemoryKind::Managed : MemoryKind::Device, Location->id};
+    return checkDevice(Location->id);
+  }
+  Place = {IsManaged ? MemoryKind::Managed : MemoryKind::Pinned, cudaCpuDeviceId};
+  return require(Location->type == cudaMemLocationTypeHost ||
+                 Location->type == cudaMemLocationTypeHostNuma ||
+                 (IsManaged && Location->type == cudaMemLocationTypeNone));
 }
 
 /// Calls `Use` with the pool, under the lock.
@@ -172,11 +195,17 @@ bool unwarp::freePooled(void *Pointer, Stream *After) {
   return true;
 }
 
+cudaMemPool_t unwarp::poolOf(void *Pointer) {
+  std::lock_guard Lock(pools().Mutex);
+  auto Found = pools().Live.find(Pointer);
+  return Found == pools().Live.end() ? nullptr : PoolTable::handleOf(*Found->second.From);
+}
+
 void unwarp::trimPools(int Device) {
   std::vector<std::shared_ptr<Pool>> All = PoolTable::all();
   std::lock_guard Lock(pools().Mutex);
   for (const std::shared_ptr<Pool> &Each : All)
-    if (Each->Device == Device)
+    if (Each->Place.Ordinal == Device)
       Each->trim(0);
 }
 
@@ -197,8 +226,16 @@ cudaError_t cudaMallocFromPoolAsync(void **Pointer, size_t Bytes, cudaMemPool_t 
   *Pointer = nullptr;
   if (!Bytes)
     return cudaSuccess;
-  if (Target->IsCapturing)
-    return captureAllocation(*Target, From->Device, Bytes, Pointer);
+  auto [Kind, Device] = From->Place;
+  if (Device == cudaCpuDeviceId)
+    Device = Target->Owner.Device;
+  if (Target->IsCapturing) {
+    UNWARP_TRY(require(Kind == MemoryKind::Device, cudaErrorNotSupported));
+    Planned New = planAllocation(Device, Bytes);
+    std::shared_ptr<GraphMemory> Memory = New.Does.Memory;
+    UNWARP_TRY(captureNode(*Target, std::move(New)));
+    return answer(Pointer, Memory->Base);
+  }
   UNWARP_TRY(checkSafeUnderCapture());
 
   std::lock_guard Lock(pools().Mutex);
@@ -207,7 +244,7 @@ cudaError_t cudaMallocFromPoolAsync(void **Pointer, size_t Bytes, cudaMemPool_t 
   From->Used += Bytes;
   From->UsedHigh = std::max(From->UsedHigh, From->Used);
   pools().Live.emplace(Base, Pools::LiveBlock{From, Size});
-  addAllocation({Base, Bytes, MemoryKind::Pooled, 0, &primaryContext(From->Device)});
+  addAllocation({Base, Bytes, MemoryKind::Pooled, 0, &primaryContext(Device), Kind});
   return answer(Pointer, Base);
 }
 
@@ -217,7 +254,7 @@ cudaError_t cudaFreeAsync(void *Pointer, cudaStream_t Stream) {
   if (!Pointer)
     return cudaSuccess;
   if (Target->IsCapturing)
-    return captureFree(*Target, Pointer);
+    return captureNode(*Target, planFree(Pointer));
   UNWARP_TRY(checkImplicitCapture(*Target));
   UNWARP_TRY(checkSafeUnderCapture());
   if (freePooled(Pointer, Target.get()) || freeGraphMemory(Pointer, Target.get()))
@@ -233,18 +270,18 @@ cudaError_t cudaFreeAsync(void *Pointer, cudaStream_t Stream) {
 cudaError_t cudaMemPoolCreate(cudaMemPool_t *Pool, const cudaMemPoolProps *Properties) {
   UNWARP_TRY(enter());
   UNWARP_TRY(checkSafeUnderCapture());
-  UNWARP_TRY(require(Pool && Properties && Properties->allocType == cudaMemAllocationTypePinned));
-  UNWARP_TRY(checkDeviceLocation(Properties->location));
+  PoolPlace Place = {};
+  UNWARP_TRY(require(Pool && Properties));
+  UNWARP_TRY(findPlace(&Properties->location, Properties->allocType, Place));
   UNWARP_TRY(require(Properties->handleTypes == cudaMemHandleTypeNone, cudaErrorNotSupported));
-  return answer(Pool, PoolTable::add(std::make_shared<unwarp::Pool>(Properties->location.id,
-                                                                    Properties->maxSize)));
+  return answer(Pool, PoolTable::add(std::make_shared<unwarp::Pool>(Place, Properties->maxSize)));
 }
 
 cudaError_t cudaMemPoolDestroy(cudaMemPool_t Pool) {
   return withPool(Pool, [&](const unwarp::Pool &Found) {
-    UNWARP_TRY(require(Pool != pools().Default[Found.Device]));
-    if (pools().Current[Found.Device] == Pool)
-      pools().Current[Found.Device] = nullptr;
+    UNWARP_TRY(require(Pool != pools().Default[Found.Place]));
+    if (pools().Current[Found.Place] == Pool)
+      pools().Current[Found.Place] = nullptr;
     PoolTable::remove(Pool);
     return cudaSuccess;
   });
@@ -304,23 +341,44 @@ cudaError_t cudaMemPoolSetAccess(cudaMemPool_t Pool, const cudaMemAccessDesc *Ac
   });
 }
 
-cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *Pool, int Ordinal) {
-  UNWARP_TRY(checkDevice(Ordinal));
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t *Pool, cudaMemLocation *Location,
+                                     cudaMemAllocationType Type) {
+  PoolPlace Place = {};
+  UNWARP_TRY(findPlace(Location, Type, Place));
   std::lock_guard Lock(pools().Mutex);
-  return answer(Pool, defaultPool(Ordinal));
+  return answer(Pool, defaultPool(Place));
+}
+
+cudaError_t cudaMemGetMemPool(cudaMemPool_t *Pool, cudaMemLocation *Location,
+                              cudaMemAllocationType Type) {
+  PoolPlace Place = {};
+  UNWARP_TRY(findPlace(Location, Type, Place));
+  std::lock_guard Lock(pools().Mutex);
+  cudaMemPool_t Current = pools().Current[Place];
+  return answer(Pool, Current ? Current : defaultPool(Place));
+}
+
+cudaError_t cudaMemSetMemPool(cudaMemLocation *Location, cudaMemAllocationType Type,
+                              cudaMemPool_t Pool) {
+  PoolPlace Place = {};
+  UNWARP_TRY(findPlace(Location, Type, Place));
+  return withPool(Pool, [&](const unwarp::Pool &Found) {
+    UNWARP_TRY(require(Found.Place == Place));
+    return answer(&pools().Current[Place], Pool);
+  });
+}
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *Pool, int Ordinal) {
+  cudaMemLocation Location = {cudaMemLocationTypeDevice, Ordinal};
+  return cudaMemGetDefaultMemPool(Pool, &Location, cudaMemAllocationTypePinned);
 }
 
 cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *Pool, int Ordinal) {
-  UNWARP_TRY(checkDevice(Ordinal));
-  std::lock_guard Lock(pools().Mutex);
-  cudaMemPool_t Current = pools().Current[Ordinal];
-  return answer(Pool, Current ? Current : defaultPool(Ordinal));
+  cudaMemLocation Location = {cudaMemLocationTypeDevice, Ordinal};
+  return cudaMemGetMemPool(Pool, &Location, cudaMemAllocationTypePinned);
 }
 
 cudaError_t cudaDeviceSetMemPool(int Ordinal, cudaMemPool_t Pool) {
-  UNWARP_TRY(checkDevice(Ordinal));
-  return withPool(Pool, [&](const unwarp::Pool &Found) {
-    UNWARP_TRY(require(Found.Device == Ordinal));
-    return answer(&pools().Current[Ordinal], Pool);
-  });
+  cudaMemLocation Location = {cudaMemLocationTypeDevice, Ordinal};
+  return cudaMemSetMemPool(&Location, cudaMemAllocationTypePinned, Pool);
 }

@@ -9,6 +9,9 @@ namespace unwarp {
 /// if there is no such allocation.
 bool freePooled(void *Pointer, Stream *After);
 
+/// Null unless a pool's allocation starts there.
+cudaMemPool_t poolOf(void *Pointer);
+
 /// Has a device's pools give back the blocks that they keep for reuse.
 void trimPools(int Device);
 

@@ -42,7 +42,7 @@ public:
   }
 
   /// What the rules of the legacy stream put ahead of new work in `Target`.
-  std::vector<Mark> implicitOrder(const Stream &Target) const {
+  std::vector<Mark> legacyOrder(const Stream &Target) const {
     if (Target.Kind == Stream::Origin::Legacy)
       return busyEnds(
           [&](const Stream &Other) { return &Other.Owner == &Target.Owner && Other.isBlocking(); });
@@ -50,6 +50,19 @@ public:
     if (Target.isBlocking() && Legacy.Queue.Now != Phase::Idle)
       return {end(Legacy)};
     return {};
+  }
+
+  std::vector<Mark> implicitOrder(const Stream &Target) const {
+    std::vector<Mark> Order = legacyOrder(Target);
+    for (const auto &[Held, Until] : Holds)
+      if (Held == &Target.Owner && !reached(Until))
+        Order.push_back(Until);
+    return Order;
+  }
+
+  void hold(const Context &Held, const Mark &Until) {
+    std::erase_if(Holds, [](const auto &Each) { return reached(Each.second); });
+    Holds.emplace_back(&Held, Until);
   }
 
   bool idle(const Stream &Target) const {
@@ -276,6 +289,8 @@ private:
   std::vector<Stream *> Busy;
   /// The streams that only lack a thread, most urgent first.
   std::deque<Stream *> Ready;
+  /// Contexts whose new work, in any stream, waits for a point.
+  std::vector<std::pair<const Context *, Mark>> Holds;
   std::vector<Sleeper *> Sleepers;
   uint64_t Started = 0;
   /// How many of the pool's threads run work that keeps a core busy.
@@ -329,6 +344,16 @@ Mark unwarp::schedule(Stream &Target, Work Described, bool CallerWaits, const Ma
   scheduler().endInline(Target);
   Held.unlock();
   return {};
+}
+
+std::vector<Mark> unwarp::endsOfWork(const Context &Owner) {
+  auto Held = scheduler().lock();
+  return scheduler().busyEnds([&](const Stream &Other) { return &Other.Owner == &Owner; });
+}
+
+void unwarp::holdContext(const Context &Held, const Mark &Until) {
+  auto Locked = scheduler().lock();
+  scheduler().hold(Held, Until);
 }
 
 bool unwarp::isReached(const Mark &Point) {

@@ -57,8 +57,13 @@ struct Stream : std::enable_shared_from_this<Stream> {
   const unsigned Flags;
   const uint64_t Id;
   std::atomic<int> Priority;
-  cudaAccessPolicyWindow AccessPolicy = {};
-  cudaSynchronizationPolicy SyncPolicy = cudaSyncPolicyAuto;
+  /// The attributes that steer nothing here.
+  struct {
+    cudaAccessPolicyWindow AccessPolicy = {};
+    cudaSynchronizationPolicy SyncPolicy = cudaSyncPolicyAuto;
+    cudaLaunchMemSyncDomainMap DomainMap = {};
+    cudaLaunchMemSyncDomain Domain = cudaLaunchMemSyncDomainDefault;
+  } Hints;
 
   StreamQueue Queue;
 
@@ -88,6 +93,11 @@ private:
 /// Puts work on a stream, behind `After` too, and returns the point just past it. `CallerWaits`
 /// promises that the caller has nothing to do until then.
 Mark schedule(Stream &Target, Work Described, bool CallerWaits = false, const Mark &After = {});
+
+/// The points past the work given so far to a context's streams.
+std::vector<Mark> endsOfWork(const Context &Owner);
+/// Has all later work in a context's streams wait for a point.
+void holdContext(const Context &Held, const Mark &Until);
 
 bool isReached(const Mark &Point);
 /// Whether new work would start at once.

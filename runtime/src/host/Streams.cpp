@@ -1,7 +1,7 @@
 #include "host/Streams.h"
 
 #include "exec/Profile.h"
-#include "graph/Capture.h"
+#include "host/Capture.h"
 #include "host/Launch.h"
 #include "support/HandleTable.h"
 #include "support/PerThread.h"
@@ -221,9 +221,13 @@ cudaError_t cudaStreamGetAttribute(cudaStream_t Stream, cudaStreamAttrID Attribu
   UNWARP_TRY(require(Value));
   switch (Attribute) {
   case cudaStreamAttributeAccessPolicyWindow:
-    return answer(&Value->accessPolicyWindow, Target->AccessPolicy);
+    return answer(&Value->accessPolicyWindow, Target->Hints.AccessPolicy);
   case cudaStreamAttributeSynchronizationPolicy:
-    return answer(&Value->syncPolicy, Target->SyncPolicy);
+    return answer(&Value->syncPolicy, Target->Hints.SyncPolicy);
+  case cudaStreamAttributeMemSyncDomainMap:
+    return answer(&Value->memSyncDomainMap, Target->Hints.DomainMap);
+  case cudaStreamAttributeMemSyncDomain:
+    return answer(&Value->memSyncDomain, Target->Hints.Domain);
   case cudaStreamAttributePriority:
     return answer(&Value->priority, Target->Priority.load());
   default:
@@ -238,12 +242,25 @@ cudaError_t cudaStreamSetAttribute(cudaStream_t Stream, cudaStreamAttrID Attribu
   UNWARP_TRY(require(Value));
   UNWARP_TRY(checkLaunchAttribute(Attribute, *Value));
   if (Attribute == cudaStreamAttributeAccessPolicyWindow)
-    Target->AccessPolicy = Value->accessPolicyWindow;
+    Target->Hints.AccessPolicy = Value->accessPolicyWindow;
   else if (Attribute == cudaStreamAttributeSynchronizationPolicy)
-    Target->SyncPolicy = Value->syncPolicy;
+    Target->Hints.SyncPolicy = Value->syncPolicy;
+  else if (Attribute == cudaStreamAttributeMemSyncDomainMap)
+    Target->Hints.DomainMap = Value->memSyncDomainMap;
+  else if (Attribute == cudaStreamAttributeMemSyncDomain)
+    Target->Hints.Domain = Value->memSyncDomain;
   else if (Attribute == cudaStreamAttributePriority)
     Target->Priority = clampPriority(Value->priority);
   else
     return fail(cudaErrorInvalidValue);
   return cudaSuccess;
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t To, cudaStream_t From) {
+  std::shared_ptr<Stream> Target, Source;
+  UNWARP_TRY(enterStream(To, Target));
+  UNWARP_TRY(enterStream(From, Source));
+  UNWARP_TRY(require(&Target->Owner == &Source->Owner));
+  Target->Priority = Source->Priority.load();
+  return answer(&Target->Hints, Source->Hints);
 }

@@ -1,5 +1,7 @@
 // Calls that name a device variable, by its address or, as before CUDA 5, by a string.
 
+#include "host/Symbols.h"
+
 #include "exec/Registry.h"
 #include "host/Status.h"
 
@@ -42,9 +44,10 @@ cudaError_t findSymbol(const void *Symbol, Variable &Found) {
   return answer(&Found, *Known);
 }
 
-/// `Direction` is the one that reaches the symbol from the host, or the host from it.
-cudaError_t findBytes(const void *Symbol, size_t Bytes, size_t Offset, cudaMemcpyKind Kind,
-                      cudaMemcpyKind Direction, void *&Address) {
+} // namespace
+
+cudaError_t unwarp::findSymbolBytes(const void *Symbol, size_t Bytes, size_t Offset,
+                                    cudaMemcpyKind Kind, cudaMemcpyKind Direction, void *&Address) {
   Variable Found;
   UNWARP_TRY(findSymbol(Symbol, Found));
   UNWARP_TRY(require(Offset <= Found.Size && Bytes <= Found.Size - Offset));
@@ -52,8 +55,6 @@ cudaError_t findBytes(const void *Symbol, size_t Bytes, size_t Offset, cudaMemcp
   return require(Kind == Direction || Kind == cudaMemcpyDeviceToDevice || Kind == cudaMemcpyDefault,
                  cudaErrorInvalidMemcpyDirection);
 }
-
-} // namespace
 
 const void *unwarp::symbolOrName(const void *Variable, const char *Name) {
   return findVariable(Variable) ? Variable : Name;
@@ -74,27 +75,27 @@ cudaError_t cudaGetSymbolSize(size_t *Bytes, const void *Symbol) {
 cudaError_t cudaMemcpyToSymbol(const void *Symbol, const void *From, size_t Bytes, size_t Offset,
                                cudaMemcpyKind Kind) {
   void *To = nullptr;
-  UNWARP_TRY(findBytes(Symbol, Bytes, Offset, Kind, cudaMemcpyHostToDevice, To));
+  UNWARP_TRY(findSymbolBytes(Symbol, Bytes, Offset, Kind, cudaMemcpyHostToDevice, To));
   return cudaMemcpy(To, From, Bytes, Kind);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void *To, const void *Symbol, size_t Bytes, size_t Offset,
                                  cudaMemcpyKind Kind) {
   void *From = nullptr;
-  UNWARP_TRY(findBytes(Symbol, Bytes, Offset, Kind, cudaMemcpyDeviceToHost, From));
+  UNWARP_TRY(findSymbolBytes(Symbol, Bytes, Offset, Kind, cudaMemcpyDeviceToHost, From));
   return cudaMemcpy(To, From, Bytes, Kind);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *Symbol, const void *From, size_t Bytes,
                                     size_t Offset, cudaMemcpyKind Kind, cudaStream_t Stream) {
   void *To = nullptr;
-  UNWARP_TRY(findBytes(Symbol, Bytes, Offset, Kind, cudaMemcpyHostToDevice, To));
+  UNWARP_TRY(findSymbolBytes(Symbol, Bytes, Offset, Kind, cudaMemcpyHostToDevice, To));
   return cudaMemcpyAsync(To, From, Bytes, Kind, Stream);
 }
 
 cudaError_t cudaMemcpyFromSymbolAsync(void *To, const void *Symbol, size_t Bytes, size_t Offset,
                                       cudaMemcpyKind Kind, cudaStream_t Stream) {
   void *From = nullptr;
-  UNWARP_TRY(findBytes(Symbol, Bytes, Offset, Kind, cudaMemcpyDeviceToHost, From));
+  UNWARP_TRY(findSymbolBytes(Symbol, Bytes, Offset, Kind, cudaMemcpyDeviceToHost, From));
   return cudaMemcpyAsync(To, From, Bytes, Kind, Stream);
 }

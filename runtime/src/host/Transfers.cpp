@@ -83,24 +83,6 @@ cudaError_t locate(const FillWork &Fill, Place &Where) {
   return locate(Fill.To, Fill.Size, /*MustBeKnown=*/true, Where);
 }
 
-/// Reads the source now, so that the caller may reuse it. False if that would hold too much memory.
-bool stage(CopyWork &Copy) {
-  const Box &Size = Copy.Size;
-  size_t Bytes = Size.bytes();
-  std::atomic<size_t> &Used = processWide<StagingBudget>().Used;
-  if (Used + Bytes > StagingBudget::Limit)
-    return false;
-  Used += Bytes;
-  Copy.Staging.reset(new char[Bytes], [&Used, Bytes](const char *Buffer) {
-    delete[] Buffer;
-    Used -= Bytes;
-  });
-  Pitched Staged = {Copy.Staging.get(), Size.RowBytes, Size.RowBytes * Size.Rows};
-  copyBytes({Staged, Copy.From, Size, cudaMemcpyHostToHost}, 0);
-  Copy.From = Staged;
-  return true;
-}
-
 /// One side of a 3D copy, which is either an array or pitched memory.
 struct Side {
   cudaArray_const_t Array;
@@ -236,6 +218,23 @@ cudaError_t unwarp::checkFill(const FillWork &Fill) {
   return locate(Fill, Where);
 }
 
+bool unwarp::stageSource(CopyWork &Copy) {
+  const Box &Size = Copy.Size;
+  size_t Bytes = Size.bytes();
+  std::atomic<size_t> &Used = processWide<StagingBudget>().Used;
+  if (Used + Bytes > StagingBudget::Limit)
+    return false;
+  Used += Bytes;
+  Copy.Staging.reset(new char[Bytes], [&Used, Bytes](const char *Buffer) {
+    delete[] Buffer;
+    Used -= Bytes;
+  });
+  Pitched Staged = {Copy.Staging.get(), Size.RowBytes, Size.RowBytes * Size.Rows};
+  copyBytes({Staged, Copy.From, Size, cudaMemcpyHostToHost}, 0);
+  Copy.From = Staged;
+  return true;
+}
+
 cudaError_t unwarp::submitCopy(CopyWork Copy, cudaStream_t Handle, CallStyle Style) {
   UNWARP_TRY(enter());
   Place To = Place::Device, From = Place::Device;
@@ -254,7 +253,7 @@ cudaError_t unwarp::submitCopy(CopyWork Copy, cudaStream_t Handle, CallStyle Sty
         To != Place::Device || From != Place::Device || Target->IsCapturing || deviceCount() > 1;
   else if (!Target->IsCapturing)
     Waits = To == Place::Pageable || Copy.Direction == cudaMemcpyHostToHost ||
-            (From == Place::Pageable && (isIdle(*Target) || !stage(Copy)));
+            (From == Place::Pageable && (isIdle(*Target) || !stageSource(Copy)));
   UNWARP_TRY(
       submit(*Target, std::move(Copy), Waits ? Completion::BeforeReturn : Completion::Later));
   if (Style == CallStyle::Synchronous)

@@ -26,11 +26,14 @@ struct KernelWork {
 struct Pitched {
   char *Base;
   size_t Pitch = 0, SlicePitch = 0;
+
+  bool operator==(const Pitched &) const = default;
 };
 
 struct Box {
   size_t RowBytes, Rows = 1, Slices = 1;
 
+  bool operator==(const Box &) const = default;
   size_t bytes() const { return RowBytes * Rows * Slices; }
   bool empty() const { return !RowBytes || !Rows || !Slices; }
 };

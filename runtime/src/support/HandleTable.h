@@ -36,6 +36,16 @@ public:
     return Node ? std::move(Node.mapped()) : nullptr;
   }
 
+  /// Searches all the objects, and gives a null handle for one that is not among them.
+  static Handle handleOf(const T &Object) {
+    HandleTable &Table = processWide<HandleTable>();
+    std::lock_guard Lock(Table.Mutex);
+    for (const auto &[Key, Each] : Table.Objects)
+      if (Each.get() == &Object)
+        return Handle(Key);
+    return Handle();
+  }
+
   static std::vector<std::shared_ptr<T>> all() {
     HandleTable &Table = processWide<HandleTable>();
     std::vector<std::shared_ptr<T>> Live;

@@ -1,6 +1,6 @@
 #include "texture/Array.h"
 
-#include "graph/Capture.h"
+#include "host/Capture.h"
 #include "host/Context.h"
 #include "support/HandleTable.h"
 

@@ -50,6 +50,49 @@ cudaResourceDesc asResource(const CUDA_RESOURCE_DESC &Given) {
   return Made;
 }
 
+CUDA_RESOURCE_DESC asDriverResource(const cudaResourceDesc &Kept) {
+  CUDA_RESOURCE_DESC Made{};
+  Made.resType = CUresourcetype(Kept.resType);
+  texel::Format Texels;
+  if (Kept.resType == cudaResourceTypeLinear) {
+    const auto &[Memory, Described, Bytes] = Kept.res.linear;
+    texel::parseFormat(&Described, Texels);
+    Made.res.linear = {toAddress(Memory), asDriverFormat(Texels), unsigned(Texels.Channels), Bytes};
+  } else if (Kept.resType == cudaResourceTypePitch2D) {
+    const auto &[Memory, Described, Width, Height, Pitch] = Kept.res.pitch2D;
+    texel::parseFormat(&Described, Texels);
+    Made.res.pitch2D = {
+        toAddress(Memory), asDriverFormat(Texels), unsigned(Texels.Channels), Width, Height, Pitch};
+  } else if (Kept.resType == cudaResourceTypeMipmappedArray) {
+    Made.res.mipmap.hMipmappedArray = reinterpret_cast<CUmipmappedArray>(Kept.res.mipmap.mipmap);
+  } else {
+    Made.res.array.hArray = reinterpret_cast<CUarray>(Kept.res.array.array);
+  }
+  return Made;
+}
+
+unsigned flagsOf(cudaTextureReadMode Mode, bool Normalized, bool Srgb) {
+  return (Mode == cudaReadModeElementType ? CU_TRSF_READ_AS_INTEGER : 0) |
+         (Normalized ? CU_TRSF_NORMALIZED_COORDINATES : 0) | (Srgb ? CU_TRSF_SRGB : 0);
+}
+
+CUDA_TEXTURE_DESC asDriverSettings(const cudaTextureDesc &Kept) {
+  CUDA_TEXTURE_DESC Made{};
+  for (int Dimension = 0; Dimension < 3; ++Dimension)
+    Made.addressMode[Dimension] = CUaddress_mode(Kept.addressMode[Dimension]);
+  Made.filterMode = CUfilter_mode(Kept.filterMode);
+  Made.flags = flagsOf(Kept.readMode, Kept.normalizedCoords, Kept.sRGB) |
+               (Kept.disableTrilinearOptimization ? CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION : 0) |
+               (Kept.seamlessCubemap ? CU_TRSF_SEAMLESS_CUBEMAP : 0);
+  std::ranges::copy(Kept.borderColor, Made.borderColor);
+  Made.maxAnisotropy = Kept.maxAnisotropy;
+  Made.mipmapFilterMode = CUfilter_mode(Kept.mipmapFilterMode);
+  Made.mipmapLevelBias = Kept.mipmapLevelBias;
+  Made.minMipmapLevelClamp = Kept.minMipmapLevelClamp;
+  Made.maxMipmapLevelClamp = Kept.maxMipmapLevelClamp;
+  return Made;
+}
+
 cudaTextureReadMode readModeOf(unsigned Flags) {
   return Flags & CU_TRSF_READ_AS_INTEGER ? cudaReadModeElementType : cudaReadModeNormalizedFloat;
 }
@@ -68,6 +111,7 @@ cudaTextureDesc asSettings(const CUDA_TEXTURE_DESC &Given) {
   Made.mipmapLevelBias = Given.mipmapLevelBias;
   Made.minMipmapLevelClamp = Given.minMipmapLevelClamp;
   Made.maxMipmapLevelClamp = Given.maxMipmapLevelClamp;
+  Made.disableTrilinearOptimization = (Given.flags & CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION) != 0;
   Made.seamlessCubemap = (Given.flags & CU_TRSF_SEAMLESS_CUBEMAP) != 0;
   return Made;
 }
@@ -223,6 +267,36 @@ CUresult cuSurfObjectDestroy(CUsurfObject Object) {
   return inContext([&] { return cudaDestroySurfaceObject(Object); });
 }
 
+CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *Resource, CUtexObject Object) {
+  return inContext([&] {
+    cudaResourceDesc Kept;
+    UNWARP_TRY(cudaGetTextureObjectResourceDesc(&Kept, Object));
+    return answer(Resource, asDriverResource(Kept));
+  });
+}
+
+CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *Settings, CUtexObject Object) {
+  return inContext([&] {
+    cudaTextureDesc Kept;
+    UNWARP_TRY(cudaGetTextureObjectTextureDesc(&Kept, Object));
+    return answer(Settings, asDriverSettings(Kept));
+  });
+}
+
+CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *Resource, CUsurfObject Object) {
+  return inContext([&] {
+    cudaResourceDesc Kept;
+    UNWARP_TRY(cudaGetSurfaceObjectResourceDesc(&Kept, Object));
+    return answer(Resource, asDriverResource(Kept));
+  });
+}
+
+CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *Width, CUarray_format Format, unsigned Channels,
+                                            CUdevice Device) {
+  const cudaChannelFormatDesc Described = asChannels(Format, Channels);
+  return afterInit([&] { return cudaDeviceGetTexture1DLinearMaxWidth(Width, &Described, Device); });
+}
+
 CUresult cuModuleGetTexRef(CUtexref *Reference, CUmodule Module, const char *Name) {
   return findInModule<textureReference>(Reference, Module, Name);
 }
@@ -274,6 +348,85 @@ CUresult cuTexRefSetFlags(CUtexref Reference, unsigned Flags) {
     Bound.normalized = (Flags & CU_TRSF_NORMALIZED_COORDINATES) != 0;
     Bound.sRGB = (Flags & CU_TRSF_SRGB) != 0;
     return answer(&Bound.__readMode, readModeOf(Flags));
+  });
+}
+
+CUresult cuTexRefSetMipmapFilterMode(CUtexref Reference, CUfilter_mode Mode) {
+  return withReference(
+      Reference, [&](textureReference &Bound) { return answer(&Bound.mipmapFilterMode, Mode); });
+}
+
+CUresult cuTexRefGetMipmapFilterMode(CUfilter_mode *Mode, CUtexref Reference) {
+  return withReference(
+      Reference, [&](textureReference &Bound) { return answer(Mode, Bound.mipmapFilterMode); });
+}
+
+CUresult cuTexRefSetMipmapLevelBias(CUtexref Reference, float Bias) {
+  return withReference(
+      Reference, [&](textureReference &Bound) { return answer(&Bound.mipmapLevelBias, Bias); });
+}
+
+CUresult cuTexRefGetMipmapLevelBias(float *Bias, CUtexref Reference) {
+  return withReference(
+      Reference, [&](textureReference &Bound) { return answer(Bias, Bound.mipmapLevelBias); });
+}
+
+CUresult cuTexRefSetMaxAnisotropy(CUtexref Reference, unsigned Most) {
+  return withReference(Reference,
+                       [&](textureReference &Bound) { return answer(&Bound.maxAnisotropy, Most); });
+}
+
+CUresult cuTexRefGetMaxAnisotropy(int *Most, CUtexref Reference) {
+  return withReference(Reference,
+                       [&](textureReference &Bound) { return answer(Most, Bound.maxAnisotropy); });
+}
+
+CUresult cuTexRefSetMipmappedArray(CUtexref Reference, CUmipmappedArray Mipmap,
+                                   unsigned /*Flags*/) {
+  return withReference(Reference, [&](textureReference &Bound) {
+    return cudaBindTextureToMipmappedArray(&Bound, asMipmap(Mipmap), nullptr);
+  });
+}
+
+CUresult cuTexRefSetMipmapLevelClamp(CUtexref Reference, float Least, float Most) {
+  return withReference(Reference, [&](textureReference &Bound) {
+    Bound.minMipmapLevelClamp = Least;
+    return answer(&Bound.maxMipmapLevelClamp, Most);
+  });
+}
+
+CUresult cuTexRefGetMipmapLevelClamp(float *Least, float *Most, CUtexref Reference) {
+  return withReference(Reference, [&](textureReference &Bound) {
+    UNWARP_TRY(answer(Least, Bound.minMipmapLevelClamp));
+    return answer(Most, Bound.maxMipmapLevelClamp);
+  });
+}
+
+CUresult cuTexRefGetAddressMode(CUaddress_mode *Mode, CUtexref Reference, int Dimension) {
+  return withReference(Reference, [&](textureReference &Bound) {
+    UNWARP_TRY(require(Dimension >= 0 && Dimension < 3));
+    return answer(Mode, Bound.addressMode[Dimension]);
+  });
+}
+
+CUresult cuTexRefGetFilterMode(CUfilter_mode *Mode, CUtexref Reference) {
+  return withReference(Reference,
+                       [&](textureReference &Bound) { return answer(Mode, Bound.filterMode); });
+}
+
+CUresult cuTexRefGetFormat(CUarray_format *Format, int *Channels, CUtexref Reference) {
+  return withReference(Reference, [&](textureReference &Bound) {
+    texel::Format Texels;
+    UNWARP_TRY(texel::parseFormat(&Bound.channelDesc, Texels));
+    if (Format)
+      *Format = asDriverFormat(Texels);
+    return Channels ? answer(Channels, Texels.Channels) : cudaSuccess;
+  });
+}
+
+CUresult cuTexRefGetFlags(unsigned *Flags, CUtexref Reference) {
+  return withReference(Reference, [&](textureReference &Bound) {
+    return answer(Flags, flagsOf(Bound.__readMode, Bound.normalized, Bound.sRGB));
   });
 }
 

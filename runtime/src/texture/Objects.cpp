@@ -1,6 +1,6 @@
 // Texture and surface objects. A handle is its object's address, which kernels read directly.
-#include "graph/Capture.h"
 #include "host/Allocations.h"
+#include "host/Capture.h"
 #include "host/Context.h"
 #include "host/Scheduler.h"
 #include "support/ProcessWide.h"

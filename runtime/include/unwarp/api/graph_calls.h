@@ -53,6 +53,17 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *Handle,
                                              unsigned Flags UNWARP_DEFAULT(0));
 void cudaGraphSetConditional(cudaGraphConditionalHandle Handle, unsigned Value);
 
+/* Objects that graphs own */
+cudaError_t cudaUserObjectCreate(cudaUserObject_t *Object, void *Pointer, cudaHostFn_t Destroy,
+                                 unsigned References, unsigned Flags);
+cudaError_t cudaUserObjectRetain(cudaUserObject_t Object, unsigned Count UNWARP_DEFAULT(1));
+cudaError_t cudaUserObjectRelease(cudaUserObject_t Object, unsigned Count UNWARP_DEFAULT(1));
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t Graph, cudaUserObject_t Object,
+                                      unsigned Count UNWARP_DEFAULT(1),
+                                      unsigned Flags UNWARP_DEFAULT(0));
+cudaError_t cudaGraphReleaseUserObject(cudaGraph_t Graph, cudaUserObject_t Object,
+                                       unsigned Count UNWARP_DEFAULT(1));
+
 /* Graph nodes */
 cudaError_t cudaGraphAddNode(cudaGraphNode_t *Node, cudaGraph_t Graph, const cudaGraphNode_t *After,
                              const cudaGraphEdgeData *EdgeData, size_t Count,
@@ -64,6 +75,10 @@ cudaError_t cudaGraphAddKernelNode(UNWARP_NEW_NODE, const struct cudaKernelNodeP
 cudaError_t cudaGraphAddMemcpyNode(UNWARP_NEW_NODE, const struct cudaMemcpy3DParms *Params);
 cudaError_t cudaGraphAddMemcpyNode1D(UNWARP_NEW_NODE, void *To, const void *From, size_t Bytes,
                                      enum cudaMemcpyKind Kind);
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(UNWARP_NEW_NODE, const void *Symbol, const void *From,
+                                           size_t Bytes, size_t Offset, enum cudaMemcpyKind Kind);
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(UNWARP_NEW_NODE, void *To, const void *Symbol,
+                                             size_t Bytes, size_t Offset, enum cudaMemcpyKind Kind);
 cudaError_t cudaGraphAddMemsetNode(UNWARP_NEW_NODE, const struct cudaMemsetParams *Params);
 cudaError_t cudaGraphAddHostNode(UNWARP_NEW_NODE, const struct cudaHostNodeParams *Params);
 cudaError_t cudaGraphAddChildGraphNode(UNWARP_NEW_NODE, cudaGraph_t Child);
@@ -90,12 +105,29 @@ cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t Node,
                                          const struct cudaMemsetParams *Params);
 cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t Node,
                                        const struct cudaHostNodeParams *Params);
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t Node, const void *Symbol,
+                                                 const void *From, size_t Bytes, size_t Offset,
+                                                 enum cudaMemcpyKind Kind);
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t Node, void *To,
+                                                   const void *Symbol, size_t Bytes, size_t Offset,
+                                                   enum cudaMemcpyKind Kind);
+cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t Node, cudaEvent_t *Event);
+cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t Node, cudaEvent_t Event);
+cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t Node, cudaEvent_t *Event);
+cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t Node, cudaEvent_t Event);
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t Node, cudaKernelNodeAttrID Attribute,
+                                            cudaKernelNodeAttrValue *Value);
+cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t Node, cudaKernelNodeAttrID Attribute,
+                                            const cudaKernelNodeAttrValue *Value);
+cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t To, cudaGraphNode_t From);
 
 /* Executable graphs */
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t *Exec, cudaGraph_t Graph,
                                  unsigned long long Flags UNWARP_DEFAULT(0));
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *Exec, cudaGraph_t Graph,
                                           unsigned long long Flags UNWARP_DEFAULT(0));
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t *Exec, cudaGraph_t Graph,
+                                           cudaGraphInstantiateParams *Params);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t Exec);
 cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t Exec, unsigned long long *Flags);
 cudaError_t cudaGraphUpload(cudaGraphExec_t Exec, cudaStream_t Stream);
@@ -115,9 +147,24 @@ cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode
                                              const struct cudaMemsetParams *Params);
 cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Node,
                                            const struct cudaHostNodeParams *Params);
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                                     const void *Symbol, const void *From,
+                                                     size_t Bytes, size_t Offset,
+                                                     enum cudaMemcpyKind Kind);
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                                       void *To, const void *Symbol, size_t Bytes,
+                                                       size_t Offset, enum cudaMemcpyKind Kind);
+cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                                 cudaGraph_t Child);
+cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                                 cudaEvent_t Event);
+cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t Exec, cudaGraphNode_t Node,
+                                               cudaEvent_t Event);
 cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t Exec, cudaGraphNode_t Node, unsigned *Enabled);
 cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t Exec, cudaGraphNode_t Node, unsigned Enabled);
 cudaError_t cudaDeviceGetGraphMemAttribute(int Ordinal, enum cudaGraphMemAttributeType Attribute,
+                                           void *Value);
+cudaError_t cudaDeviceSetGraphMemAttribute(int Ordinal, enum cudaGraphMemAttributeType Attribute,
                                            void *Value);
 cudaError_t cudaDeviceGraphMemTrim(int Ordinal);
 

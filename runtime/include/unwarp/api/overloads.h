@@ -17,6 +17,8 @@ inline const void *symbolAddress(const char *const &Symbol) {
 }
 inline const void *symbolAddress(char *const &Symbol) { return symbolOrName(&Symbol, Symbol); }
 
+template <class T> void deleteObject(void *Object) { delete static_cast<T *>(Object); }
+
 inline cudaMemLocation locationOf(int Ordinal) {
   return {Ordinal == cudaCpuDeviceId ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice,
           Ordinal == cudaCpuDeviceId ? 0 : Ordinal};
@@ -128,6 +130,93 @@ cudaMemcpyFromSymbolAsync(void *To, const T &Symbol, size_t Bytes, size_t Offset
                                      Stream);
 }
 
+// Leading parameters come in parentheses, and then their names.
+#define UNWARP_LIST(...) __VA_ARGS__
+#define UNWARP_SYMBOL_NODE(name, Leading, Names)                                                   \
+  template <class T>                                                                               \
+  static inline cudaError_t name##ToSymbol(UNWARP_LIST Leading, const T &Symbol, const void *From, \
+                                           size_t Bytes, size_t Offset, cudaMemcpyKind Kind) {     \
+    return ::name##ToSymbol(UNWARP_LIST Names, unwarp::symbolAddress(Symbol), From, Bytes, Offset, \
+                            Kind);                                                                 \
+  }                                                                                                \
+  template <class T>                                                                               \
+  static inline cudaError_t name##FromSymbol(UNWARP_LIST Leading, void *To, const T &Symbol,       \
+                                             size_t Bytes, size_t Offset, cudaMemcpyKind Kind) {   \
+    return ::name##FromSymbol(UNWARP_LIST Names, To, unwarp::symbolAddress(Symbol), Bytes, Offset, \
+                              Kind);                                                               \
+  }
+UNWARP_SYMBOL_NODE(cudaGraphAddMemcpyNode, (UNWARP_NEW_NODE), (Node, Graph, After, Count))
+UNWARP_SYMBOL_NODE(cudaGraphMemcpyNodeSetParams, (cudaGraphNode_t Node), (Node))
+UNWARP_SYMBOL_NODE(cudaGraphExecMemcpyNodeSetParams, (cudaGraphExec_t Exec, cudaGraphNode_t Node),
+                   (Exec, Node))
+#undef UNWARP_SYMBOL_NODE
+#undef UNWARP_LIST
+
+template <class T>
+static inline cudaError_t cudaUserObjectCreate(cudaUserObject_t *Object, T *Owned,
+                                               unsigned References, unsigned Flags) {
+  return ::cudaUserObjectCreate(Object, Owned, unwarp::deleteObject<T>, References, Flags);
+}
+
+template <class T>
+static inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t Stream, T *Pointer,
+                                                   size_t Bytes = 0,
+                                                   unsigned Flags = cudaMemAttachSingle) {
+  return ::cudaStreamAttachMemAsync(Stream, (void *)Pointer, Bytes, Flags);
+}
+
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T *const *To, U *const *From, const size_t *Bytes,
+                                               size_t Count, cudaMemcpyAttributes *Attributes,
+                                               size_t *Starts, size_t AttributeCount,
+                                               cudaStream_t Stream) {
+  return ::cudaMemcpyBatchAsync((void *const *)To, (const void *const *)From, Bytes, Count,
+                                Attributes, Starts, AttributeCount, Stream);
+}
+
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T *const *To, U *const *From, const size_t *Bytes,
+                                               size_t Count, cudaMemcpyAttributes Attributes,
+                                               cudaStream_t Stream) {
+  size_t Start = 0;
+  return ::cudaMemcpyBatchAsync(To, From, Bytes, Count, &Attributes, &Start, 1, Stream);
+}
+
+#define UNWARP_PREFETCH_BATCH(name)                                                                \
+  template <class T>                                                                               \
+  static inline cudaError_t name(T **Pointers, size_t *Bytes, size_t Count,                        \
+                                 cudaMemLocation *Locations, size_t *Starts, size_t LocationCount, \
+                                 unsigned long long Flags, cudaStream_t Stream) {                  \
+    return ::name(unwarp::untyped(Pointers), Bytes, Count, Locations, Starts, LocationCount,       \
+                  Flags, Stream);                                                                  \
+  }                                                                                                \
+  template <class T>                                                                               \
+  static inline cudaError_t name(T **Pointers, size_t *Bytes, size_t Count,                        \
+                                 cudaMemLocation Location, unsigned long long Flags,               \
+                                 cudaStream_t Stream) {                                            \
+    size_t Start = 0;                                                                              \
+    return ::name(Pointers, Bytes, Count, &Location, &Start, 1, Flags, Stream);                    \
+  }
+UNWARP_PREFETCH_BATCH(cudaMemPrefetchBatchAsync)
+UNWARP_PREFETCH_BATCH(cudaMemDiscardAndPrefetchBatchAsync)
+#undef UNWARP_PREFETCH_BATCH
+
+template <class T>
+static inline cudaError_t cudaLibraryGetGlobal(T **Pointer, size_t *Bytes, cudaLibrary_t Library,
+                                               const char *Name) {
+  return ::cudaLibraryGetGlobal(unwarp::untyped(Pointer), Bytes, Library, Name);
+}
+
+template <class T>
+static inline cudaError_t cudaLibraryGetManaged(T **Pointer, size_t *Bytes, cudaLibrary_t Library,
+                                                const char *Name) {
+  return ::cudaLibraryGetManaged(unwarp::untyped(Pointer), Bytes, Library, Name);
+}
+
+template <class T> static inline cudaError_t cudaGetKernel(cudaKernel_t *Handle, T *Kernel) {
+  return ::cudaGetKernel(Handle, (const void *)Kernel);
+}
+
 template <class T>
 static inline cudaError_t cudaLaunchKernel(T *Kernel, dim3 Blocks, dim3 Threads, void **Arguments,
                                            size_t SharedBytes = 0, cudaStream_t Stream = 0) {
@@ -148,6 +237,13 @@ static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *Config,
                                              void (*Kernel)(Params...), Arguments &&...Values) {
   return unwarp::KernelCaller<Params...>::call(cudaLaunchKernelExC, Config, Kernel,
                                                static_cast<Arguments &&>(Values)...);
+}
+
+template <class... Arguments>
+static inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *Config, cudaKernel_t Kernel,
+                                             Arguments &&...Values) {
+  void *Addresses[] = {(void *)__builtin_addressof(Values)..., nullptr};
+  return cudaLaunchKernelExC(Config, Kernel, Addresses);
 }
 #endif
 
@@ -198,6 +294,18 @@ static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *Shar
                                                      Threads);
 }
 
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveClusters(int *Clusters, T *Kernel,
+                                                         const cudaLaunchConfig_t *Config) {
+  return ::cudaOccupancyMaxActiveClusters(Clusters, (const void *)Kernel, Config);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialClusterSize(int *Blocks, T *Kernel,
+                                                               const cudaLaunchConfig_t *Config) {
+  return ::cudaOccupancyMaxPotentialClusterSize(Blocks, (const void *)Kernel, Config);
+}
+
 #ifdef UNWARP_CXX11
 template <class Function, class T>
 static inline cudaError_t
@@ -231,89 +339,6 @@ static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlag
 }
 #endif
 
-// The signatures of CUDA 12 and earlier.
-
-template <class T> static inline cudaError_t cudaSetupArgument(T Argument, size_t Offset) {
-  return ::cudaSetupArgument(__builtin_addressof(Argument), sizeof(T), Offset);
-}
-
-template <class T> static inline cudaError_t cudaLaunch(T *Kernel) {
-  return ::cudaLaunch((const void *)Kernel);
-}
-
-static inline cudaError_t cudaMemAdvise(const void *Pointer, size_t Bytes, cudaMemoryAdvise Advice,
-                                        int Ordinal) {
-  return ::cudaMemAdvise(Pointer, Bytes, Advice, unwarp::locationOf(Ordinal));
-}
-
-static inline cudaError_t cudaMemPrefetchAsync(const void *Pointer, size_t Bytes, int Ordinal,
-                                               cudaStream_t Stream = 0) {
-  return ::cudaMemPrefetchAsync(Pointer, Bytes, unwarp::locationOf(Ordinal), 0, Stream);
-}
-
-static inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t *Exec, cudaGraph_t Graph,
-                                               cudaGraphNode_t *ErrorNode, char *Log,
-                                               size_t LogBytes) {
-  if (ErrorNode)
-    *ErrorNode = NULL;
-  if (Log && LogBytes)
-    *Log = 0;
-  return ::cudaGraphInstantiateWithFlags(Exec, Graph, 0);
-}
-
-static inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t Exec, cudaGraph_t Graph,
-                                              cudaGraphNode_t *ErrorNode,
-                                              cudaGraphExecUpdateResult *Result) {
-  cudaGraphExecUpdateResultInfo Info = {};
-  cudaError_t Status = ::cudaGraphExecUpdate(Exec, Graph, &Info);
-  if (ErrorNode)
-    *ErrorNode = Info.errorNode;
-  if (Result)
-    *Result = Info.result;
-  return Status;
-}
-
-static inline cudaError_t cudaGraphAddNode(UNWARP_NEW_NODE, cudaGraphNodeParams *Params) {
-  return ::cudaGraphAddNode(Node, Graph, After, NULL, Count, Params);
-}
-
-static inline cudaError_t cudaGraphAddDependencies(cudaGraph_t Graph, const cudaGraphNode_t *From,
-                                                   const cudaGraphNode_t *To, size_t Count) {
-  return ::cudaGraphAddDependencies(Graph, From, To, NULL, Count);
-}
-
-static inline cudaError_t cudaGraphRemoveDependencies(cudaGraph_t Graph,
-                                                      const cudaGraphNode_t *From,
-                                                      const cudaGraphNode_t *To, size_t Count) {
-  return ::cudaGraphRemoveDependencies(Graph, From, To, NULL, Count);
-}
-
-static inline cudaError_t cudaGraphGetEdges(cudaGraph_t Graph, cudaGraphNode_t *From,
-                                            cudaGraphNode_t *To, size_t *Count) {
-  return ::cudaGraphGetEdges(Graph, From, To, NULL, Count);
-}
-
-static inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t Node, cudaGraphNode_t *Nodes,
-                                                       size_t *Count) {
-  return ::cudaGraphNodeGetDependencies(Node, Nodes, NULL, Count);
-}
-
-static inline cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t Node,
-                                                         cudaGraphNode_t *Nodes, size_t *Count) {
-  return ::cudaGraphNodeGetDependentNodes(Node, Nodes, NULL, Count);
-}
-
-static inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t Stream,
-                                                   cudaStreamCaptureStatus *Status,
-                                                   unsigned long long *Id, cudaGraph_t *Graph,
-                                                   const cudaGraphNode_t **After, size_t *Count) {
-  return ::cudaStreamGetCaptureInfo(Stream, Status, Id, Graph, After, NULL, Count);
-}
-
-static inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t Stream,
-                                                              cudaGraphNode_t *After, size_t Count,
-                                                              unsigned Flags = 0) {
-  return ::cudaStreamUpdateCaptureDependencies(Stream, After, NULL, Count, Flags);
-}
+#include <unwarp/api/old_overloads.h>
 
 #endif

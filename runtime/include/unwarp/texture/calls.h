@@ -24,6 +24,11 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t *Mipmap,
 cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t *Array, cudaMipmappedArray_const_t Mipmap,
                                        unsigned Level);
 cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t Mipmap);
+cudaError_t cudaArrayGetPlane(cudaArray_t *Plane, cudaArray_t Array, unsigned Index);
+cudaError_t cudaArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *Needs,
+                                           cudaArray_t Array, int Ordinal);
+cudaError_t cudaMipmappedArrayGetMemoryRequirements(struct cudaArrayMemoryRequirements *Needs,
+                                                    cudaMipmappedArray_t Mipmap, int Ordinal);
 
 /* Copies. X and Width count bytes. */
 cudaError_t cudaMemcpy2DToArray(cudaArray_t To, size_t X, size_t Y, const void *From, size_t Pitch,

@@ -99,6 +99,9 @@ typedef struct CUDA_RESOURCE_DESC_st {
       unsigned numChannels;
       size_t width, height, pitchInBytes;
     } pitch2D;
+    struct {
+      int reserved[32];
+    } reserved;
   } res;
   unsigned flags;
 } CUDA_RESOURCE_DESC;
@@ -109,13 +112,20 @@ typedef struct CUDA_TEXTURE_DESC_st {
   unsigned flags, maxAnisotropy;
   CUfilter_mode mipmapFilterMode;
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp, borderColor[4];
+  int reserved[12];
 } CUDA_TEXTURE_DESC;
 
 typedef struct CUDA_RESOURCE_VIEW_DESC_st {
   CUresourceViewFormat format;
   size_t width, height, depth;
   unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
+  unsigned reserved[16];
 } CUDA_RESOURCE_VIEW_DESC;
+
+typedef struct CUDA_ARRAY_MEMORY_REQUIREMENTS_st {
+  size_t size, alignment;
+  unsigned reserved[4];
+} CUDA_ARRAY_MEMORY_REQUIREMENTS;
 
 UNWARP_BEGIN_C
 
@@ -129,6 +139,11 @@ CUresult cuMipmappedArrayCreate(CUmipmappedArray *Mipmap, const CUDA_ARRAY3D_DES
                                 unsigned Levels);
 CUresult cuMipmappedArrayGetLevel(CUarray *Array, CUmipmappedArray Mipmap, unsigned Level);
 CUresult cuMipmappedArrayDestroy(CUmipmappedArray Mipmap);
+CUresult cuArrayGetPlane(CUarray *Plane, CUarray Array, unsigned Index);
+CUresult cuArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *Needs, CUarray Array,
+                                      CUdevice Device);
+CUresult cuMipmappedArrayGetMemoryRequirements(CUDA_ARRAY_MEMORY_REQUIREMENTS *Needs,
+                                               CUmipmappedArray Mipmap, CUdevice Device);
 CUresult cuMemcpyHtoA(CUarray To, size_t Offset, const void *From, size_t Bytes);
 CUresult cuMemcpyHtoAAsync(CUarray To, size_t Offset, const void *From, size_t Bytes,
                            CUstream Stream);
@@ -142,8 +157,14 @@ CUresult cuMemcpyAtoA(CUarray To, size_t ToOffset, CUarray From, size_t FromOffs
 CUresult cuTexObjectCreate(CUtexObject *Object, const CUDA_RESOURCE_DESC *Resource,
                            const CUDA_TEXTURE_DESC *Settings, const CUDA_RESOURCE_VIEW_DESC *View);
 CUresult cuTexObjectDestroy(CUtexObject Object);
+CUresult cuTexObjectGetResourceDesc(CUDA_RESOURCE_DESC *Resource, CUtexObject Object);
+CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC *Settings, CUtexObject Object);
+CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC *View, CUtexObject Object);
+CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t *Width, CUarray_format Format, unsigned Channels,
+                                            CUdevice Device);
 CUresult cuSurfObjectCreate(CUsurfObject *Object, const CUDA_RESOURCE_DESC *Resource);
 CUresult cuSurfObjectDestroy(CUsurfObject Object);
+CUresult cuSurfObjectGetResourceDesc(CUDA_RESOURCE_DESC *Resource, CUsurfObject Object);
 
 /* The references of CUDA 11 and earlier */
 CUresult cuModuleGetTexRef(CUtexref *Reference, CUmodule Module, const char *Name);
@@ -155,6 +176,19 @@ CUresult cuTexRefSetFormat(CUtexref Reference, CUarray_format Format, int Channe
 CUresult cuTexRefSetAddressMode(CUtexref Reference, int Dimension, CUaddress_mode Mode);
 CUresult cuTexRefSetFilterMode(CUtexref Reference, CUfilter_mode Mode);
 CUresult cuTexRefSetFlags(CUtexref Reference, unsigned Flags);
+CUresult cuTexRefSetMipmappedArray(CUtexref Reference, CUmipmappedArray Mipmap, unsigned Flags);
+CUresult cuTexRefSetMipmapFilterMode(CUtexref Reference, CUfilter_mode Mode);
+CUresult cuTexRefSetMipmapLevelBias(CUtexref Reference, float Bias);
+CUresult cuTexRefSetMipmapLevelClamp(CUtexref Reference, float Least, float Most);
+CUresult cuTexRefSetMaxAnisotropy(CUtexref Reference, unsigned Most);
+CUresult cuTexRefGetAddressMode(CUaddress_mode *Mode, CUtexref Reference, int Dimension);
+CUresult cuTexRefGetFilterMode(CUfilter_mode *Mode, CUtexref Reference);
+CUresult cuTexRefGetFormat(CUarray_format *Format, int *Channels, CUtexref Reference);
+CUresult cuTexRefGetFlags(unsigned *Flags, CUtexref Reference);
+CUresult cuTexRefGetMipmapFilterMode(CUfilter_mode *Mode, CUtexref Reference);
+CUresult cuTexRefGetMipmapLevelBias(float *Bias, CUtexref Reference);
+CUresult cuTexRefGetMipmapLevelClamp(float *Least, float *Most, CUtexref Reference);
+CUresult cuTexRefGetMaxAnisotropy(int *Most, CUtexref Reference);
 CUresult cuParamSetTexRef(CUfunction Function, int Unit, CUtexref Reference);
 CUresult cuModuleGetSurfRef(CUsurfref *Reference, CUmodule Module, const char *Name);
 CUresult cuSurfRefSetArray(CUsurfref Reference, CUarray Array, unsigned Flags);

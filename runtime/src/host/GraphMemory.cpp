@@ -1,4 +1,4 @@
-#include "graph/GraphMemory.h"
+#include "host/GraphMemory.h"
 
 #include "host/Allocations.h"
 #include "host/Heap.h"
@@ -83,6 +83,19 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int Ordinal, cudaGraphMemAttributeTyp
   GraphMemories &All = processWide<GraphMemories>();
   std::lock_guard Lock(All.Mutex);
   return answer(static_cast<uint64_t *>(Value), (High ? All.MostBytes : All.Bytes)[Ordinal]);
+}
+
+cudaError_t cudaDeviceSetGraphMemAttribute(int Ordinal, cudaGraphMemAttributeType Attribute,
+                                           void *Value) {
+  using namespace unwarp;
+  UNWARP_TRY(checkDevice(Ordinal));
+  // A high-water mark can only be reset.
+  UNWARP_TRY(require(
+      (Attribute == cudaGraphMemAttrUsedMemHigh || Attribute == cudaGraphMemAttrReservedMemHigh) &&
+      Value && !*static_cast<uint64_t *>(Value)));
+  GraphMemories &All = processWide<GraphMemories>();
+  std::lock_guard Lock(All.Mutex);
+  return answer(&All.MostBytes[Ordinal], All.Bytes[Ordinal]);
 }
 
 // Graphs reserve nothing beyond what they use.

@@ -23,6 +23,8 @@ public:
   const int Device;
   char *const Base;
   const size_t Size;
+  /// Whether the graph that allocates it has a node that frees it, and whether another has.
+  bool FreedByOwner = false, FreedByOther = false;
 
 private:
   std::shared_ptr<GraphMemory> WhileLive;
