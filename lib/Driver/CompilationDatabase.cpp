@@ -32,6 +32,10 @@ LanguageOptions overlay(LanguageOptions Base, const LanguageOptions &Given) {
   Base.Relocatable |= Given.Relocatable;
   Base.DeviceEmulation |= Given.DeviceEmulation;
   Base.FastMath |= Given.FastMath;
+  if (Given.FlushToZero)
+    Base.FlushToZero = Given.FlushToZero;
+  if (Given.PreciseDivision)
+    Base.PreciseDivision = Given.PreciseDivision;
   return Base;
 }
 

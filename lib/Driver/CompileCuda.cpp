@@ -42,7 +42,11 @@ FallbackOptions fallbackOptions(const Options &Opts) {
   FallbackOptions Made;
   Made.Relocatable = Opts.Language.Relocatable;
   Made.Check = Opts.Check;
-  Made.FastMath = Opts.Language.FastMath;
+  const bool Fast = Opts.Language.FastMath;
+  Made.Floats = {.FastFunctions = Fast,
+                 .FastDivision = Fast && !Opts.Language.PreciseDivision.value_or(false),
+                 .Flushes = Opts.Language.FlushToZero.value_or(Fast),
+                 .Fuses = fusesMultiplyAdd(Opts)};
   Made.Debugger = Opts.DeviceDebug;
   Made.Debug = debugInfoOf(Opts);
   Made.Optimization = Opts.DeviceDebug ? 0 : Opts.KernelOptimization;

@@ -31,11 +31,11 @@ static Verdict fallBack(const clang::FunctionDecl &Function, const Remark &Reaso
 }
 
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, bool FastMath,
+                    llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules,
                     NamedDeclarations &Named) {
   Kernel Owner;
   NamedDeclarations Used;
-  std::variant<Block, Remark> Built = buildTree(Function, FastMath, Owner, Used);
+  std::variant<Block, Remark> Built = buildTree(Function, Rules, Owner, Used);
   Verdict Result;
   Result.Name = kernelName(Function);
   Result.Position = Owner.position(0);

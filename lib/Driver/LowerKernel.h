@@ -9,7 +9,8 @@ namespace unwarp {
 
 /// Lane loops define `Namespace::select`, and add what they name to `Named`.
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, bool FastMath, NamedDeclarations &Named);
+                    llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules,
+                    NamedDeclarations &Named);
 
 /// The verdict for a kernel that runs on fibers for one reason.
 Verdict runOnFibers(std::string Name, SourcePosition At, RemarkKind Kind,

@@ -55,6 +55,8 @@ struct LanguageOptions {
   bool DeviceEmulation = false;
   bool FastMath = false;
   bool RunTime = false; ///< As NVRTC reads it.
+  /// `-ftz` and `-prec-div`, which win over what `--use_fast_math` implies.
+  std::optional<bool> FlushToZero, PreciseDivision;
 };
 
 struct DependencyOptions {

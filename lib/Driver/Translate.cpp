@@ -108,6 +108,7 @@ private:
     }
     Described.StaticSharedSize = Facts.StaticSharedSize;
     Described.MaxThreadsPerBlock = Facts.MaxThreadsPerBlock;
+    Described.NeedsClusters = Facts.NeedsClusters;
     Described.MayWait = Facts.MayWait;
     Described.CallsHost = Facts.CallsHost && File.environment().Emulation;
 
@@ -122,7 +123,7 @@ private:
       Result.Verdicts.push_back(OnFibers(RemarkKind::Requested, Options.FibersFor + " was given"));
     else
       Result.Verdicts.push_back(
-          lowerKernel(Function, Described.Namespace, Sizes, Options.Fallback.FastMath, Named));
+          lowerKernel(Function, Described.Namespace, Sizes, Options.Fallback.Floats, Named));
   }
 
   void addVariables(ArrayRef<DeviceVariable> Variables, const ParsedFile &File,

@@ -35,6 +35,7 @@ static std::string describe(const DescribedKernel &Kernel, const Verdict &Decide
   Set(Kernel.MayWait, "MayWait", "true");
   Set(Kernel.CallsHost, "CallsHost", "true");
   Set(Unit.Checked, "Checked", "true");
+  Set(Kernel.NeedsClusters, "NeedsClusters", "true");
   Set(Kernel.StaticSharedSize > 0, "StaticSharedSize", llvm::Twine(Kernel.StaticSharedSize));
   if (Kernel.MaxThreadsPerBlock)
     Set(true, "MaxThreadsPerBlock", llvm::Twine(*Kernel.MaxThreadsPerBlock));

@@ -20,7 +20,7 @@ struct DescribedKernel {
   std::vector<Parameter> Parameters;
   uint64_t StaticSharedSize = 0;
   std::optional<unsigned> MaxThreadsPerBlock;
-  bool MayWait = false, CallsHost = false, HasLauncher = false;
+  bool MayWait = false, CallsHost = false, NeedsClusters = false, HasLauncher = false;
 };
 
 struct DescribedVariable {

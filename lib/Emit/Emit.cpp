@@ -31,7 +31,7 @@ static std::string fitsLaunch(const Version &Made) {
   return llvm::join(Tests, " && ");
 }
 
-static std::string printSelect(const Plan &Planned) {
+static std::string printSelect(const Plan &Planned, const Kernel &Owner) {
   std::string Text = "static ::unwarp::RunBlocks select(const ::unwarp::Grid &launch) {\n";
   uint64_t Smallest = UINT64_MAX;
   for (const Version &Made : Planned.Versions)
@@ -42,6 +42,8 @@ static std::string printSelect(const Plan &Planned) {
   for (const Version &Made : Planned.Versions) {
     const std::string Test = fitsLaunch(Made);
     std::string Run = "lanes::forEachBlock<" + functionName(Made.Shape) + ">";
+    if (Owner.ProcessorFlushes)
+      Run = "lanes::flushing<" + Run + ">";
     if (contains(Made.Tree, [](const Stmt &S) { return S.Scope >= AtomicScope::Summed; }))
       Run = "lanes::withSums<" + Run + ">";
     Text += (Test.empty() ? "" : "  if (" + Test + ")\n  ") + "  return " + Run + ";\n";
@@ -60,7 +62,7 @@ std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, const Ker
   }
   return "UNWARP_BEGIN_LOOPS\nnamespace {\nnamespace " + Namespace.str() +
          " {\nnamespace gpu = ::unwarp::gpu;\nnamespace lanes = ::unwarp::lanes;\n\n" +
-         Types.definitions() + Functions + printSelect(Planned) + "} // namespace " +
+         Types.definitions() + Functions + printSelect(Planned, Owner) + "} // namespace " +
          Namespace.str() + "\n} // namespace\nUNWARP_END_LOOPS\n";
 }
 

@@ -4,7 +4,9 @@ unwarp_add_stage(Fallback
   DeviceModule.cpp
   Entries.cpp
   Fallback.cpp
+  Floats.cpp
   Generator.cpp
+  GridConstants.cpp
   Library.cpp
   Ownership.cpp
   Scheduling.cpp

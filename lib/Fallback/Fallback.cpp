@@ -148,9 +148,11 @@ Fallback generate(const FallbackRequest &Request, const FallbackOptions &Options
 
   DeviceModule Device(Request, Options, std::move(Generated), Source, HookSettings);
   Fallback Result;
+  shareGridConstants(Device);
   relax(Device);
   Result.Launched = addEntries(Device, Source);
   localizeSymbols(Device, Source);
+  applyFloatRules(Device);
   if (Options.Check)
     addChecks(Device);
   addSchedulingPoints(Device);

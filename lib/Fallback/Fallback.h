@@ -5,6 +5,7 @@
 
 #include "Frontend/Diagnostics.h"
 #include "Frontend/Sema/DeviceCode.h"
+#include "Frontend/Sema/Subnormals.h"
 
 #include "llvm/ADT/BitVector.h"
 
@@ -19,8 +20,8 @@ enum class DebugInfo : uint8_t { None, Lines, Full };
 struct FallbackOptions {
   bool Relocatable = false; ///< `-rdc=true`
   bool Check = false;       ///< `--check`
-  bool FastMath = false;    ///< `--use_fast_math`
   bool Debugger = false;    ///< `-G`
+  FloatRules Floats;
   DebugInfo Debug = DebugInfo::None;
   unsigned Optimization = 3;
   /// The instructions that kernels may use, and the CPU to tune for, by LLVM's names.

@@ -7,13 +7,16 @@ namespace unwarp {
 namespace {
 
 Function *findDeviceVersion(StringRef Name, FunctionType &Type, bool IsOurs, DeviceModule &Device) {
-  Function *Found =
-      Device.Options.FastMath ? Device.findHook({"math", "fast"}, Name, &Type) : nullptr;
+  Function *Found = Device.Options.Floats.FastFunctions
+                        ? Device.findHook({"math", "fast"}, Name, &Type)
+                        : nullptr;
   if (Found || IsOurs)
     return Found;
   if (Name == "printf")
     return Device.findHook({"fallback"}, "devicePrintf", &Type);
-  Found = Device.findHook({"math"}, Name, &Type);
+  if (Device.Options.Floats.Flushes)
+    Found = Device.findHook({"math", "flushed"}, Name, &Type);
+  Found = Found ? Found : Device.findHook({"math"}, Name, &Type);
   return Found ? Found : Device.findHook({"fallback", "library"}, Name, &Type);
 }
 

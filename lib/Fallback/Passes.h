@@ -18,12 +18,18 @@ bool isOwnDefinition(const clang::Decl &Defined, const FallbackRequest &Request)
 
 // On the IR.
 
+/// Has each `__grid_constant__` parameter be the launch's own copy.
+void shareGridConstants(DeviceModule &Device);
+
 /// Adds the functions that other units call, and turns calls to kernels into launches. Returns the
 /// kernels that got a launcher.
 llvm::BitVector addEntries(DeviceModule &Device, Generator &Source);
 
 /// Keeps the module's symbols apart from the host's, and from other files' unless relocatable.
 void localizeSymbols(DeviceModule &Device, Generator &Source);
+
+/// Flushes subnormal floats and approximates division, if the options ask for that.
+void applyFloatRules(DeviceModule &Device);
 
 /// Instruments for `--check`.
 void addChecks(DeviceModule &Device);

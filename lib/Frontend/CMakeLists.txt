@@ -33,6 +33,7 @@ unwarp_add_stage(Frontend
   Sema/Kernels.cpp
   Sema/Names.cpp
   Sema/Parse.cpp
+  Sema/Subnormals.cpp
   Syntax/Desugar.cpp
   Syntax/TextureReferences.cpp
   Token.cpp

@@ -1,6 +1,7 @@
 // From an instantiated kernel in Clang's AST to its tree. No later stage sees the AST.
 #pragma once
 
+#include "Frontend/Sema/Subnormals.h"
 #include "Kernel/Kernel.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -19,7 +20,7 @@ using NamedDeclarations = llvm::SetVector<const clang::ValueDecl *>;
 
 /// The program of one thread with every call inlined, or why the tree cannot express it. All of
 /// the user's variables are in memory, and the only control flow is If and While.
-std::variant<Block, Remark> buildTree(const clang::FunctionDecl &Function, bool FastMath,
+std::variant<Block, Remark> buildTree(const clang::FunctionDecl &Function, FloatRules Rules,
                                       Kernel &Owner, NamedDeclarations &Named);
 
 /// For a kernel that has no tree: a place where it may wait for another thread, if there is one.

@@ -1,6 +1,7 @@
 unwarp_add_stage(Kernel
   Build/Builder.cpp
   Build/Calls.cpp
+  Build/Floats.cpp
   Build/Globals.cpp
   Build/Gotos.cpp
   Build/Intrinsics.cpp

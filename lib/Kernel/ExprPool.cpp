@@ -110,10 +110,17 @@ const Expr *ExprPool::field(const Expr *Pointer, uint64_t Offset, const Type *Ty
   return intern(Wanted);
 }
 
+const Expr *ExprPool::flushedConstant(const Expr *Value) {
+  const bool IsTiny = Value->Ty->Size == 4 && (Value->Bits & 0x7f800000) == 0;
+  return IsTiny ? constant(Value->Ty, Value->Bits & 0x80000000) : Value;
+}
+
 /// Null where the conversion is left to the generated code.
 const Expr *ExprPool::castConstant(const Expr *Value, const Type *To) {
   if (Value->Ty->isFloat()) {
     const double Real = Value->asReal();
+    if (To->isFloat() && ProcessorFlushes)
+      return flushedConstant(realConstant(To, flushedConstant(Value)->asReal()));
     if (To->isFloat())
       return realConstant(To, Real);
     const bool Fits = To->isInt() && To->Size >= 4 && Real >= 0 && Real < 0x1p31;

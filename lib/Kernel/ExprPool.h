@@ -10,10 +10,16 @@ namespace unwarp {
 
 class ExprPool : public TypeTable {
 public:
+  /// The kernel runs with the CPU flushing subnormal values, which the host compiler cannot know.
+  /// So arithmetic on constant floats is folded here.
+  bool ProcessorFlushes = false;
+
   /// `Bits` is cut to the type's width; for a float, it is the representation.
   const Expr *constant(const Type *Ty, uint64_t Bits);
   const Expr *intConstant(int64_t Value) { return constant(int32(), Value); }
   const Expr *realConstant(const Type *Ty, double Value);
+  /// A float constant, or zero for a subnormal one.
+  const Expr *flushedConstant(const Expr *Value);
   const Expr *truth(bool Value) { return constant(boolean(), Value ? 1 : 0); }
   const Expr *string(llvm::StringRef Bytes);
   /// Row, Lane and their counts are `int`; the others are `unsigned`, as in CUDA.
@@ -50,6 +56,7 @@ private:
   const Expr *node(Op Kind, const Type *Ty, llvm::ArrayRef<const Expr *> Args, uint64_t Bits = 0);
   const Expr *castConstant(const Expr *Value, const Type *To);
   const Expr *foldIntegers(Op Kind, const Expr *Left, const Expr *Right);
+  const Expr *foldFlushing(Op Kind, const Expr *Left, const Expr *Right);
   const Expr *foldWithConstant(Op Kind, const Expr *Left, const Expr *Right);
   const Expr *foldSum(Op Kind, const Expr *Left, const Expr *Right);
   const Expr *foldComparison(Op Kind, const Expr *Left, const Expr *Right);

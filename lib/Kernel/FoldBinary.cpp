@@ -136,7 +136,22 @@ const Expr *ExprPool::foldLogic(Op Kind, const Expr *Left, const Expr *Right) {
   return llvm::is_contained(operandsOf(Kind, Left), Right) ? Left : nullptr;
 }
 
+const Expr *ExprPool::foldFlushing(Op Kind, const Expr *Left, const Expr *Right) {
+  // A double is wide enough for the second rounding to do no harm.
+  const double A = flushedConstant(Left)->asReal(), B = flushedConstant(Right)->asReal();
+  if (isComparison(Kind))
+    return truth(holds(Kind, A, B));
+  const double Exact = Kind == Op::Add   ? A + B
+                       : Kind == Op::Sub ? A - B
+                       : Kind == Op::Mul ? A * B
+                                         : A / B;
+  return flushedConstant(realConstant(Left->Ty, Exact));
+}
+
 const Expr *ExprPool::binary(Op Kind, const Expr *Left, const Expr *Right) {
+  if (ProcessorFlushes && Left->Ty->isFloat() && Left->isConstant() && Right->isConstant() &&
+      (isComparison(Kind) || (Kind >= Op::Add && Kind <= Op::Div)))
+    return foldFlushing(Kind, Left, Right);
   const Expr *Folded = nullptr;
   if (isComparison(Kind)) {
     Folded = foldComparison(Kind, Left, Right);

@@ -20,12 +20,14 @@
 #define __shared__ UNWARP_ANNOTATE("unwarp.shared")
 #define __constant__ UNWARP_ANNOTATE("unwarp.constant")
 #define __managed__ UNWARP_ANNOTATE("unwarp.managed")
-#define __grid_constant__
+#define __grid_constant__ UNWARP_ANNOTATE("unwarp.grid_constant")
 
 #ifdef __UNWARP_PARSE__
 #define __launch_bounds__(...) __attribute__((annotate("unwarp.bounds", __VA_ARGS__)))
+#define __cluster_dims__(...) __attribute__((annotate("unwarp.cluster", ##__VA_ARGS__)))
 #else
 #define __launch_bounds__(...)
+#define __cluster_dims__(...)
 #endif
 #define __maxnreg__(registers)
 
@@ -34,6 +36,7 @@
 #define __forceinline__ __inline__
 #endif
 #define __inline_hint__
+#define __nv_pure__
 
 #ifndef __align__
 #define __align__(bytes) __attribute__((aligned(bytes)))

@@ -62,7 +62,7 @@ Expected<std::string> Instruction::translate() {
   if (OperandsUsed < Operands.size())
     fail("too many operands");
   if (Code && KeepsSubnormals)
-    Code = "{ @keepSubnormals(); " + *Code + " }";
+    Code = "{ @keepSubnormals(); " + *Code + " @stopKeepingSubnormals(); }";
   if (Code && Parsed.Guard)
     Code = "if (" + read(*Parsed.Guard, Flag) + ") { " + *Code + " }";
   if (!Problem.empty())

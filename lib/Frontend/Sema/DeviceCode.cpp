@@ -59,6 +59,19 @@ std::optional<unsigned> launchBound(const FunctionDecl &Kernel) {
   return std::nullopt;
 }
 
+bool needsClusters(const FunctionDecl &Kernel) {
+  const auto IsSeveral = [&](const Expr *Blocks) {
+    Expr::EvalResult Value;
+    return !Blocks->isValueDependent() && Blocks->EvaluateAsInt(Value, Kernel.getASTContext()) &&
+           Value.Val.getInt().ugt(1);
+  };
+  for (const FunctionDecl *Declared : Kernel.redecls())
+    for (const AnnotateAttr *Mark : Declared->specific_attrs<AnnotateAttr>())
+      if (Mark->getAnnotation() == "unwarp.cluster" && llvm::any_of(Mark->args(), IsSeveral))
+        return true;
+  return false;
+}
+
 class CallGraph {
 public:
   CallGraph(const ParsedFile &File, DeviceCode &Result) : File(File), Result(Result) {}
@@ -82,6 +95,7 @@ public:
 
   KernelFacts factsOf(const FunctionDecl &Kernel) {
     KernelFacts Facts{&Kernel, 0, launchBound(Kernel)};
+    Facts.NeedsClusters = needsClusters(Kernel);
     llvm::SetVector<const FunctionDecl *> Reached;
     llvm::SetVector<const VarDecl *> Shared;
     Reached.insert(Kernel.getCanonicalDecl());

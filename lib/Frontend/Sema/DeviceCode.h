@@ -15,6 +15,8 @@ struct KernelFacts {
   /// It may wait for another block, another stream or the host.
   bool MayWait = false;
   bool CallsHost = false;
+  /// `__cluster_dims__` asks for clusters of several blocks.
+  bool NeedsClusters = false;
 };
 
 struct DeviceCode {

@@ -8,9 +8,10 @@
 
 namespace unwarp {
 
-std::variant<Block, Remark> buildTree(const clang::FunctionDecl &Function, bool FastMath,
+std::variant<Block, Remark> buildTree(const clang::FunctionDecl &Function, FloatRules Rules,
                                       Kernel &Owner, NamedDeclarations &Named) {
-  return Builder(Function.getASTContext(), FastMath, Owner, Named).build(Function);
+  Owner.ProcessorFlushes = Rules.Flushes && !needsSubnormals(Function);
+  return Builder(Function.getASTContext(), Rules, Owner, Named).build(Function);
 }
 
 std::variant<Block, Remark> Builder::build(const clang::FunctionDecl &Function) {

@@ -25,8 +25,8 @@ std::string qualifiedName(const clang::NamedDecl &Declared);
 
 class Builder {
 public:
-  Builder(clang::ASTContext &Context, bool FastMath, Kernel &Owner, NamedDeclarations &Used)
-      : Context(Context), FastMath(FastMath), K(Owner), Used(Used) {}
+  Builder(clang::ASTContext &Context, FloatRules Rules, Kernel &Owner, NamedDeclarations &Used)
+      : Context(Context), Rules(Rules), K(Owner), Used(Used) {}
 
   std::variant<Block, Remark> build(const clang::FunctionDecl &Function);
 
@@ -153,6 +153,18 @@ private:
   const clang::Expr *unwrap(const clang::Expr *E);
   void defaultInitializer(Action Evaluate);
 
+  // Floats.cpp. Each returns a value of any other type as it is.
+  const Expr *flushed(const Expr *Value);
+  /// For what goes into, or comes out of, an operation that a CPU can flush.
+  const Expr *floatOperand(const Expr *Value);
+  const Expr *floatResult(const Expr *Value);
+  const Expr *floatArgument(const Expr *Value, FloatUse Use);
+  const Expr *floatReturned(const Expr *Value, FloatUse Use);
+  const Expr *floatOperation(Op Kind, const Expr *Left, const Expr *Right);
+  const Expr *converted(const Expr *Value, const Type *To);
+  const Expr *callOnFloat(const Callee *&Known, llvm::StringRef Name, const Expr *Value);
+  bool isFlush(const Expr *Value) const;
+
   // Places.cpp
   Place place(const clang::Expr *E);
   Place computePlace(const clang::Expr *E);
@@ -222,10 +234,10 @@ private:
   const clang::FunctionDecl *findMathFunction(const clang::FunctionDecl &Function, Arguments Args);
   const Expr *callByName(const clang::FunctionDecl &Function, Callee::Class Kind, Arguments Args);
   const Expr *emitCall(const Callee *Function, const Type *Result, const Values &Args);
-  Values values(Arguments Args);
+  Values values(Arguments Args, FloatUse Use = FloatUse::Ordinary);
 
   clang::ASTContext &Context;
-  bool FastMath;
+  FloatRules Rules;
   Kernel &K;
   NamedDeclarations &Used;
 
@@ -237,6 +249,9 @@ private:
   unsigned Emitted = 0;
   /// The arms of `?:`, `&&` and `||` around the current expression.
   unsigned Conditional = 0;
+  /// Inside code that -ftz=true leaves alone.
+  bool Unflushed = false;
+  const Callee *Flush = nullptr, *Divisor = nullptr;
   /// Runs before the kernel's body.
   Block Prologue;
   std::vector<Cleanup> Cleanups;

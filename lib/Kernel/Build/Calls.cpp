@@ -156,10 +156,17 @@ const Expr *Builder::inlineCall(const clang::FunctionDecl &Function, const Expr 
     Inlined.Result =
         spill(K.constant(Result, 0), Function.getIdentifier() ? Name + "_result" : "result")->Var;
 
-  const llvm::SaveAndRestore Enter(Current, &Inlined);
-  const llvm::SaveAndRestore Back(Here);
-  inlineBody(*Definition);
-  return Inlined.Result ? K.read(Inlined.Result) : nullptr;
+  const FloatUse Use = floatUseOf(Function);
+  for (const auto [Parameter, Address] : llvm::zip(Definition->parameters(), Parameters))
+    if (Rules.Flushes && Use != FloatUse::Ordinary && Parameter->getType()->isRealFloatingType())
+      store({Address}, floatArgument(K.load(Address), Use));
+  {
+    const llvm::SaveAndRestore Enter(Current, &Inlined);
+    const llvm::SaveAndRestore Back(Here);
+    const llvm::SaveAndRestore Inside(Unflushed, Unflushed || Use != FloatUse::Ordinary);
+    inlineBody(*Definition);
+  }
+  return Inlined.Result ? floatReturned(K.read(Inlined.Result), Use) : nullptr;
 }
 
 void Builder::inlineBody(const clang::FunctionDecl &Definition) {

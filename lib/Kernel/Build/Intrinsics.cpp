@@ -59,10 +59,10 @@ Callee::Class libraryClass(const clang::FunctionDecl &Function) {
   return isMathFunction(Function) ? Callee::Pure : Callee::Opaque;
 }
 
-Builder::Values Builder::values(Arguments Args) {
+Builder::Values Builder::values(Arguments Args, FloatUse Use) {
   Values Result;
   for (const clang::Expr *Arg : Args)
-    Result.push_back(stable(value(Arg)));
+    Result.push_back(stable(floatArgument(value(Arg), Use)));
   return Result;
 }
 
@@ -108,14 +108,15 @@ const Expr *Builder::callByName(const clang::FunctionDecl &Function, Callee::Cla
     Used.insert(&Function);
   }
   const Callee *Named = Known;
-  return emitCall(Named, typeOf(Function.getReturnType()), values(Args));
+  const FloatUse Use = floatUseOf(Function);
+  return floatReturned(emitCall(Named, typeOf(Function.getReturnType()), values(Args, Use)), Use);
 }
 
 /// The runtime's own version of a C library function, which unlike the library's can vectorize.
 const clang::FunctionDecl *Builder::findMathFunction(const clang::FunctionDecl &Function,
                                                      Arguments Args) {
   const bool Replaceable = Function.getBuiltinID() != 0 || Function.isExternC() ||
-                           (FastMath && isIn(Function.getDeclContext(), "math"));
+                           (Rules.FastFunctions && isIn(Function.getDeclContext(), "math"));
   if (!Replaceable || (Function.hasBody() && !Context.getSourceManager().isInSystemHeader(
                                                  Function.getDefinition()->getLocation())))
     return nullptr;
@@ -124,15 +125,14 @@ const clang::FunctionDecl *Builder::findMathFunction(const clang::FunctionDecl &
                  : nullptr;
   };
   const clang::DeclContext *Math = Enter(Enter(Context.getTranslationUnitDecl(), "unwarp"), "math");
-  const clang::DeclContext *Fast = FastMath ? Enter(Math, "fast") : nullptr;
-  // The runtime's versions may themselves rest on the library's, or on one another.
-  const clang::DeclContext *Inside = Current->Function->getDeclContext();
-  if (isIn(Inside, "math") || isIn(Inside, "fast"))
-    Fast = nullptr;
+  const clang::DeclContext *Fast =
+      Rules.FastFunctions && !Unflushed ? Enter(Math, "fast") : nullptr;
+  const clang::DeclContext *Flushed =
+      Rules.Flushes && !Unflushed ? Enter(Math, "flushed") : nullptr;
   const auto Accepts = [&](const clang::ParmVarDecl *Parameter, const clang::Expr *Arg) {
     return Context.hasSameUnqualifiedType(Parameter->getType(), Arg->getType());
   };
-  for (const clang::DeclContext *Scope : {Fast, Math}) {
+  for (const clang::DeclContext *Scope : {Fast, Flushed, Math}) {
     if (!Scope)
       continue;
     for (const clang::NamedDecl *Found :
@@ -237,8 +237,17 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
     return dynamicShared("shared", K.arrayOf(K.byte(), 0));
   if (Name == "dynamicSharedSize")
     return K.builtin(Builtin::DynamicSharedSize);
+  if (Name == "inLaneLoops")
+    return K.truth(true);
   if (Name == "carryFlag")
     return carryFlag();
+  if (Name == "exitThread") {
+    const Frame *Outermost = Current;
+    while (Outermost->Caller)
+      Outermost = Outermost->Caller;
+    jump({Outermost->Return.Label, Cleanups.size()});
+    return nullptr;
+  }
   if (!isMeeting(Function) &&
       !llvm::is_contained({"atomic", "compareAndSwap", "fence", "blockFence", "pause", "trap"},
                           Name)) {
@@ -269,7 +278,7 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
     Out->back().Atomic = Name == "atomic"
                              ? static_cast<AtomicKind>(First.getAsIntegral().getZExtValue())
                              : AtomicKind::Swap;
-    Out->back().AnyOrder = FastMath || !Result->isFloat();
+    Out->back().AnyOrder = Rules.FastFunctions || !Result->isFloat();
   } else if (Name != "blockFence") {
     if (const Expr *Exchanged = warpPrimitive(Name, Args))
       return Exchanged;

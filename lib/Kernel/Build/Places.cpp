@@ -165,8 +165,8 @@ Builder::Place Builder::assign(const clang::BinaryOperator &E, const Expr **Stor
   if (Target.Address->Kind != Op::AddressOf)
     Target.Address = stable(Target.Address);
   if (const auto *Compound = dyn_cast<clang::CompoundAssignOperator>(&E)) {
-    const Expr *Old = K.cast(load(Target), typeOf(Compound->getComputationLHSType()));
-    Value = K.cast(
+    const Expr *Old = converted(load(Target), typeOf(Compound->getComputationLHSType()));
+    Value = converted(
         arithmetic(clang::BinaryOperator::getOpForCompoundAssignment(E.getOpcode()), Old, Value),
         typeOf(E.getType()));
   }

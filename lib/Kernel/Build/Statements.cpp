@@ -78,6 +78,7 @@ void Builder::statement(const clang::Stmt *S) {
     break;
   case clang::Stmt::CompoundStmtClass: {
     const auto *Compound = cast<clang::CompoundStmt>(S);
+    const llvm::SaveAndRestore Inside(Unflushed, Unflushed || isUnflushedBlock(*S));
     scope([&] { compound({Compound->body_begin(), Compound->body_end()}); });
     break;
   }

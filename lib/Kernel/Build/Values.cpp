@@ -80,7 +80,7 @@ const Expr *Builder::value(const clang::Expr *E) {
     if (const Expr *Constant = constantValue(E))
       return Constant;
   const Expr *Result = E->isGLValue() ? load(place(E)) : computeValue(E, Ty);
-  return Failure ? K.constant(Ty, 0) : K.cast(Result, Ty);
+  return Failure ? K.constant(Ty, 0) : converted(Result, Ty);
 }
 
 const Expr *Builder::computeValue(const clang::Expr *E, const Type *Ty) {
@@ -183,7 +183,7 @@ const Expr *Builder::unary(const clang::UnaryOperator &E, const Type *Ty) {
   case clang::UO_Plus:
     return value(E.getSubExpr());
   case clang::UO_Minus:
-    return K.negate(value(E.getSubExpr()));
+    return flushed(K.negate(floatArgument(value(E.getSubExpr()), FloatUse::Selects)));
   case clang::UO_Not:
     return K.binary(Op::BitXor, value(E.getSubExpr()), -1);
   case clang::UO_LNot:
@@ -222,6 +222,8 @@ const Expr *Builder::arithmetic(clang::BinaryOperatorKind Kind, const Expr *Left
   }
   if (Operation == Op::Shl || Operation == Op::Shr)
     return K.binary(*Operation, Left, K.cast(Right, K.uint32()));
+  if (Left->Ty->isFloat())
+    return floatOperation(*Operation, Left, K.cast(Right, Left->Ty));
   if (isComparison(*Operation) || !(Left->Ty->isPointer() || Right->Ty->isPointer()))
     return K.binary(*Operation, Left, K.cast(Right, Left->Ty));
   if (!Left->Ty->isPointer())

@@ -7,6 +7,7 @@
 #include <unwarp/check.h>
 #include <unwarp/device_library.h>
 #include <unwarp/launch.h>
+#include <unwarp/math.h>
 #include <unwarp/primitives.h>
 
 namespace unwarp::fallback {
@@ -49,7 +50,12 @@ UNWARP_INTEGER_OPERATIONS(32, int, unsigned)
 UNWARP_INTEGER_OPERATIONS(64, long long, unsigned long long)
 #undef UNWARP_INTEGER_OPERATIONS
 
-using primitive::dynamicShared;
+using math::flush, math::fast::divisor;
+UNWARP_INLINE float flushConstant(float X) { return __builtin_constant_p(X) ? flush(X) : X; }
+// The runtime undoes this.
+UNWARP_INLINE void flushOnProcessor() { math::setProcessorFlushing(true); }
+
+using primitive::argument, primitive::dynamicShared;
 using unwarp::lockStep, unwarp::setVariable, unwarp::spin, unwarp::staticShared;
 
 UNWARP_INLINE void launch(const Kernel &Launched, const void *const *Arguments) {

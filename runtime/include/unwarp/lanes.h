@@ -6,6 +6,7 @@
 #include <unwarp/atomic.h>
 #include <unwarp/blocks.h>
 #include <unwarp/intervals.h>
+#include <unwarp/math.h>
 #include <unwarp/near.h>
 #include <unwarp/primitives.h>
 #include <unwarp/row_loads.h>
@@ -74,6 +75,12 @@ void forEachBlock(const Grid &Launch, uint64_t First, uint64_t Last) {
     if (++Index.x == Size.x)
       Index = Index.y + 1 == Size.y ? Extent{0, 0, Index.z + 1} : Extent{0, Index.y + 1, Index.z};
   }
+}
+
+template <RunBlocks Run> void flushing(const Grid &Launch, uint64_t First, uint64_t Last) {
+  math::setProcessorFlushing(true);
+  Run(Launch, First, Last);
+  math::setProcessorFlushing(false);
 }
 
 [[noreturn]] UNWARP_INLINE void assertFailed(const void *Condition, const void *File, unsigned Line,

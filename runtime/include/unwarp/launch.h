@@ -31,6 +31,8 @@ struct Kernel {
   bool CallsHost = false;
   // It was instrumented by --check.
   bool Checked = false;
+  // It has __cluster_dims__ of several blocks, and so cannot be launched.
+  bool NeedsClusters = false;
   size_t StaticSharedSize = 0;
   // From __launch_bounds__.
   unsigned MaxThreadsPerBlock = 1024;

@@ -195,6 +195,15 @@ UNWARP_INLINE void sincosf(float X, float *Sine, float *Cosine) {
 
 } // namespace fast
 
+// What -ftz=true changes in more than arguments and results.
+namespace flushed {
+UNWARP_PURE inline float nextafterf(float X, float Y) {
+  const bool LeavesZero = X == 0 && (Y < 0 || Y > 0);
+  return LeavesZero ? detail::withSignOf(detail::SmallestNormal<float>, Y)
+                    : __builtin_nextafterf(X, Y);
+}
+} // namespace flushed
+
 // Under -ftz=true, device code takes the operands and results of its arithmetic through this.
 UNWARP_VECTOR float flush(float X) {
   return detail::fromBits<float>(detail::toBits(X) &

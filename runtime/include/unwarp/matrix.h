@@ -52,35 +52,38 @@ template <> struct Traits<Ints> : WholeRegister<unsigned, int> {};
 template <> struct Traits<Doubles> : WholeRegister<unsigned long long, double> {};
 template <Elements Of> using Register = typename Traits<Of>::Register;
 
-// Values that every lane of the warp shows to the others, until all of them release them.
+// Values that every lane of the warp shows to the others, until all of them release them. On fibers
+// each shuffle is a switch, so there the lanes share the first one's Room instead.
 template <class T, int Count> class Published {
 public:
-#ifdef __UNWARP_PARSE__
-  UNWARP_INLINE explicit Published(const T (&Values)[Count]) {
+  UNWARP_INLINE Published(const T (&Values)[Count], T (&Room)[32][Count]) {
+    if (!primitive::inLaneLoops())
+      Shown = warp::shuffle(~0u, +Room, 0);
     for (int Index = 0; Index < Count; ++Index)
-      Own[Index] = Values[Index];
+      if (primitive::inLaneLoops())
+        Own[Index] = Values[Index];
+      else
+        copy(Shown[warp::lane()][Index], Values[Index]);
+    if (!primitive::inLaneLoops())
+      primitive::warpSync(~0u);
   }
   UNWARP_INLINE T at(int Index, unsigned Lane) const {
-    return warp::shuffle(~0u, Own[Index], Lane);
+    if (primitive::inLaneLoops())
+      return warp::shuffle(~0u, Own[Index], Lane);
+    T Value = 0;
+    copy(Value, Shown[Lane][Index]);
+    return Value;
   }
-#else
-  // On fibers each shuffle is a switch, so the lanes use the first one's table instead.
-  UNWARP_INLINE explicit Published(const T (&Values)[Count])
-      : Shown(warp::shuffle(~0u, +Table, 0)) {
-    for (int Index = 0; Index < Count; ++Index)
-      Shown[warp::lane()][Index] = Values[Index];
-    primitive::warpSync(~0u);
-  }
-  UNWARP_INLINE T at(int Index, unsigned Lane) const { return Shown[Lane][Index]; }
-#endif
   UNWARP_INLINE void release() const { primitive::warpSync(~0u); }
 
 private:
-#ifdef __UNWARP_PARSE__
-  T Own[Count];
-#else
-  T Table[32][Count], (*Shown)[Count];
-#endif
+  // Its mark hides from --check that it reaches another thread's stack.
+  UNWARP_FALLBACK_ONLY static UNWARP_INLINE void copy(T &To, const T &From) { To = From; }
+
+  union {
+    T Own[Count];
+    T (*Shown)[Count];
+  };
 };
 
 // A product that is wider than it is tall is held as its transpose, with B as the first factor.
@@ -215,7 +218,8 @@ UNWARP_INLINE void multiply(Register<OfD> *D, const Register<OfA> *A, const Regi
     Own[Seconds * Pieces + Index] = piece<OfSecond, Pieces>(Tiles::Transposed ? A : B, Index);
   if constexpr (Sparse)
     Own[Last] = Positions;
-  const Published<Held, Last * Pieces + Sparse> All(Own);
+  Held Room[32][Last * Pieces + Sparse];
+  const Published All(Own, Room);
 
   const auto Addend = [&](int Index) {
     return element<OfC>(C[Index / Traits<OfC>::PerRegister], Index % Traits<OfC>::PerRegister);
@@ -262,7 +266,8 @@ template <Elements OfD, Elements OfC>
 UNWARP_INLINE void multiplyByQuarters(unsigned *D, const unsigned *A, bool AByRows,
                                       const unsigned *B, bool BByRows, const unsigned *C) {
   const unsigned Lane = warp::lane();
-  const Published<unsigned, 8> All({A[0], A[1], B[0], B[1], C[0], C[1], C[2], C[3]});
+  unsigned Room[32][8];
+  const Published All({A[0], A[1], B[0], B[1], C[0], C[1], C[2], C[3]}, Room);
   const auto Holder = [&](unsigned Line) { return (Lane & 12) + Line % 4 + Line / 4 * 16; };
   const auto Pick = [&](int First, int Registers, unsigned Index, unsigned From) {
     unsigned Pair = 0;

@@ -27,6 +27,9 @@ UNWARP_INLINE void completeSwitch(Handover From) {
 
 namespace primitive {
 
+// For code that has a better way on fibers.
+UNWARP_INLINE bool inLaneLoops() { return false; }
+
 // The thread's rank in its block, x fastest. Its lane is the rank modulo 32.
 __attribute__((const)) unsigned threadRank() noexcept;
 __attribute__((const)) void *dynamicShared() noexcept;
@@ -40,6 +43,9 @@ void *sharedBase();
 bool isShared(const void *Address);
 bool isLocal(const void *Address);
 bool isConstant(const void *Address);
+// Whether it lies in the launch's own copy of the arguments.
+bool isArgument(const void *Address);
+__attribute__((const)) const void *argument(unsigned Index) noexcept;
 
 // Threads that have exited count as arrived, here and in the warp operations.
 UNWARP_INLINE void barrier() { completeSwitch(waitAtBarrier()); }

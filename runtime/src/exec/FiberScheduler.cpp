@@ -6,6 +6,8 @@
 #include "support/Clock.h"
 #include "support/PerThread.h"
 
+#include <unwarp/math.h>
+
 #include <sched.h>
 
 #include <algorithm>
@@ -88,8 +90,11 @@ void FiberScheduler::fiberMain(transfer_t From) {
   };
   if (sigsetjmp(Base, 0) != 0 && !CurrentVisit->Fibers->finishThread(*CurrentThread))
     Park();
-  for (;; Park())
+  for (;; Park()) {
+    // Each fiber has its own floating-point settings, which its last kernel may have changed.
+    math::setProcessorFlushing(false);
     CurrentVisit->Fibers->runThreads(Own);
+  }
 }
 
 // Starts the current thread and those after it, up to one that has a stack already, or to the end.

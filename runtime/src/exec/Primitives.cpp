@@ -130,6 +130,16 @@ bool primitive::isConstant(const void *Address) {
   std::optional<Variable> Holder = findVariable(Address);
   return Holder && Holder->Space == VariableSpace::Constant;
 }
+const void *primitive::argument(unsigned Index) noexcept {
+  return ownBlock().Run->Shape.Arguments[Index];
+}
+bool primitive::isArgument(const void *Address) {
+  const Kernel &Launched = ownBlock().Run->Launched;
+  for (unsigned Index = 0; Index < Launched.ParameterCount; ++Index)
+    if (uintptr_t(Address) - uintptr_t(argument(Index)) < Launched.Parameters[Index].Size)
+      return true;
+  return false;
+}
 void *primitive::sharedBase() { return ownBlock().Shared.data(); }
 
 Handover waitAtBarrier() {

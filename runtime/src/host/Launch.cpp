@@ -75,6 +75,7 @@ cudaError_t unwarp::checkLaunch(const Kernel &Launched, const LaunchConfiguratio
               fits(Configuration.BlockDim, {MaxBlockThreads, MaxBlockThreads, MaxBlockDepth}) &&
               Threads <= MaxBlockThreads && Threads <= Launched.MaxThreadsPerBlock));
   UNWARP_TRY(require(!Shared || Shared <= dynamicSharedLimit(Launched)));
+  UNWARP_TRY(require(!Launched.NeedsClusters, cudaErrorInvalidClusterSize));
   UNWARP_TRY(require(Arguments || !Launched.ParameterCount));
   return require(!Cooperative || volume(Configuration.GridDim) <=
                                      uint64_t(residentBlocks(Launched, Threads, Shared)) *

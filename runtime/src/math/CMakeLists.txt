@@ -1,1 +1,1 @@
-target_sources(unwarp_runtime_objects PRIVATE Rounding.cpp Special.cpp)
+target_sources(unwarp_runtime_objects PRIVATE Flushing.cpp Rounding.cpp Special.cpp)

@@ -130,6 +130,7 @@ UNWARP_VECTOR U32 flushCode(U32 Code, U32 Exponent) {
 UNWARP_VECTOR float finiteClamp(float X, float Largest) {
   return math::detail::atLeast(math::detail::atMost(X, Largest), -Largest);
 }
+template <class T> UNWARP_VECTOR T magnitude(T X) { return math::detail::magnitude(X); }
 template <class T> UNWARP_VECTOR T lesser(T A, T B) { return math::detail::fmin(A, B); }
 template <class T> UNWARP_VECTOR T greater(T A, T B) { return math::detail::fmax(A, B); }
 // A result with the sign of a product of A and B.

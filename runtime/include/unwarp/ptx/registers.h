@@ -106,8 +106,9 @@ UNWARP_INLINE U32 atomicAddPair(U32 *Address, U32 Values, bool Half) {
 
 UNWARP_OPAQUE unsigned multiprocessors();
 
-// Opens the block of an instruction that keeps subnormal values, whatever -ftz says.
+// Around an instruction that keeps subnormal values, whatever -ftz says.
 UNWARP_NEEDS_SUBNORMALS UNWARP_INLINE void keepSubnormals() {}
+UNWARP_INLINE void stopKeepingSubnormals() {}
 
 // Tells which string an operand with the "C" constraint is.
 constexpr bool spells(const char *Text, const char *Wanted) {

@@ -50,7 +50,8 @@ UNWARP_INLINE U32 transpose(U32 Pair) {
 template <bool Stores, int Count>
 UNWARP_INLINE void moveMatrices(U32 (&Pairs)[Count], char *OwnRow, bool Transposed) {
   char *Base = static_cast<char *>(primitive::sharedBase());
-  const matrix::Published<U32, 1> Rows({U32(OwnRow - Base)});
+  U32 Room[32][1];
+  const matrix::Published Rows({U32(OwnRow - Base)}, Room);
   const U32 Group = lane() / 4, Member = lane() % 4;
   for (int Index = 0; Index < Count; ++Index) {
     const auto Element = [&](U32 Which) {

@@ -2,7 +2,6 @@
 #ifndef UNWARP_THREADS_BLOCK_H
 #define UNWARP_THREADS_BLOCK_H
 
-#include <unwarp/launch.h>
 #include <unwarp/primitives.h>
 
 UNWARP_INLINE void __syncthreads() { unwarp::primitive::barrier(); }
@@ -28,6 +27,7 @@ UNWARP_INLINE void cudaTriggerProgrammaticLaunchCompletion() {}
 UNWARP_INLINE unsigned __isShared(const void *P) { return unwarp::primitive::isShared(P); }
 UNWARP_INLINE unsigned __isLocal(const void *P) { return unwarp::primitive::isLocal(P); }
 UNWARP_INLINE unsigned __isConstant(const void *P) { return unwarp::primitive::isConstant(P); }
+UNWARP_INLINE unsigned __isGridConstant(const void *P) { return unwarp::primitive::isArgument(P); }
 UNWARP_INLINE unsigned __isGlobal(const void *P) {
   return !__isShared(P) && !__isLocal(P) && !__isConstant(P);
 }
@@ -38,6 +38,10 @@ UNWARP_INLINE size_t __cvta_generic_to_shared(const void *P) {
 }
 UNWARP_INLINE void *__cvta_shared_to_generic(size_t Offset) {
   return static_cast<char *>(unwarp::primitive::sharedBase()) + Offset;
+}
+// Programs declare this for CUDA 10.2.
+extern "C" inline unsigned __nvvm_get_smem_pointer(void *P) {
+  return unsigned(__cvta_generic_to_shared(P));
 }
 #define UNWARP_SPACE(space)                                                                        \
   UNWARP_INLINE size_t __cvta_generic_to_##space(const void *P) { return uintptr_t(P); }           \
@@ -60,13 +64,8 @@ void __assert_fail(const char *, const char *, unsigned, const char *) noexcept
 
 inline void __assertfail(const void *Condition, const void *File, unsigned Line,
                          const void *Function, size_t /*CharacterSize*/) {
-#ifdef __UNWARP_PARSE__
-  __assert_fail
-#else
-  unwarp::assertFailedHere
-#endif
-      (static_cast<const char *>(Condition), static_cast<const char *>(File), Line,
-       static_cast<const char *>(Function));
+  __assert_fail(static_cast<const char *>(Condition), static_cast<const char *>(File), Line,
+                static_cast<const char *>(Function));
 }
 }
 
