@@ -23,6 +23,8 @@ template <class To, class From> To asRuntimeType(From Value) {
       static_assert(sizeof(ToTarget) == sizeof(FromTarget));
   if constexpr (std::is_integral_v<To>)
     return To{Value};
+  else if constexpr (std::is_pointer_v<To> && std::is_pointer_v<From>)
+    return reinterpret_cast<To>(Value);
   else
     return std::bit_cast<To>(Value);
 }

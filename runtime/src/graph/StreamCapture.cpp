@@ -60,7 +60,7 @@ struct GraphCapture final : Capture {
     return cudaSuccess;
   }
 
-  const cudaGraph_t Recorded;
+  cudaGraph_t Recorded;
   /// False if the program gave the graph.
   const bool OwnsGraph;
 };

@@ -3,6 +3,8 @@
 
 #include <driver_types.h>
 
+#include <utility>
+
 /// Leaves the function with the status of `Call`, unless that is success.
 #define UNWARP_TRY(Call)                                                                           \
   do {                                                                                             \
@@ -23,7 +25,7 @@ inline cudaError_t require(bool Condition, cudaError_t Otherwise = cudaErrorInva
 template <class T, class U> cudaError_t answer(T *Result, U Value) {
   if (!Result)
     return fail(cudaErrorInvalidValue);
-  *Result = static_cast<T>(Value);
+  *Result = static_cast<T>(std::move(Value));
   return cudaSuccess;
 }
 
