@@ -37,6 +37,7 @@ public:
   bool isGlobal(const Expr *Pointer) const;
   /// Whether the object's address was stored, made an integer or passed to a function.
   bool hasEscaped(const Variable *Object) const { return Escaped.test(Object->Id); }
+  const VariableSet &escaped() const { return Escaped; }
   Effects effectsOf(llvm::ArrayRef<Stmt> Stmts) const;
   /// Whether the two may not change places.
   bool conflict(const Effects &First, const Effects &Second) const;

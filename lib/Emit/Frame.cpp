@@ -35,7 +35,8 @@ Frame::Frame(const Version &Made, TypePrinter &Types) : Made(Made), Types(Types)
   uint64_t OnStack = 0;
   for (const auto &[Var, Kept] : Made.Homes) {
     Declared[Kept.Before].push_back(Var);
-    UsesDynamicShared |= Var->Where == Space::DynamicShared;
+    if (Var->Where == Space::DynamicShared)
+      StaticSharedSize = Var->Ty->Size;
     if (!hasOwnStorage(Var) || (Var->Where == Space::Register && Kept.Count == Copies::One))
       continue;
     const uint64_t Bytes = (Var->Ty->isBool() ? sizeof(int) : Var->Ty->Size) * copies(Var);
@@ -198,9 +199,10 @@ std::vector<std::string> Frame::preamble() const {
   if (Shape.rows() == 0)
     Lines.push_back("const int " + Rows + " = " +
                     (Shape.Lanes == 0 ? "blockDim.y * blockDim.z;" : "lanes::warpsIn(blockDim);"));
-  if (MemorySize != 0 || UsesDynamicShared)
-    Lines.push_back(llvm::formatv("char *const {0} = lanes::memory({1}{2});", Memory, MemorySize,
-                                  UsesDynamicShared ? " + " + Launch + ".DynamicSharedSize" : ""));
+  if (MemorySize != 0 || StaticSharedSize)
+    Lines.push_back(llvm::formatv("char *const {0} = lanes::memory({1}{2});", Memory,
+                                  MemorySize + StaticSharedSize.value_or(0),
+                                  StaticSharedSize ? " + " + Launch + ".DynamicSharedSize" : ""));
   return Lines;
 }
 

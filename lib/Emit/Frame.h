@@ -48,7 +48,8 @@ private:
   /// What does not fit on the stack, by its offset in the worker's memory.
   llvm::DenseMap<const Variable *, uint64_t> Offsets;
   uint64_t MemorySize = 0;
-  bool UsesDynamicShared = false;
+  /// If there is dynamic shared memory, the part of its object that comes ahead of it.
+  std::optional<uint64_t> StaticSharedSize;
 };
 
 } // namespace unwarp

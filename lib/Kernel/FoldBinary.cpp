@@ -93,7 +93,25 @@ const Expr *ExprPool::foldWithConstant(Op Kind, const Expr *Left, const Expr *Ri
   }
 }
 
+/// The distance in bytes from rootPointer.
+static const Expr *offsetOf(const Expr *Address, const Type *Ty, ExprPool &Pool) {
+  if (!Address->isOffset())
+    return Pool.constant(Ty, 0);
+  const Expr *Own = Pool.constant(Ty, Address->Kind == Op::Field ? Address->Bits : 0);
+  if (Address->Kind == Op::Element)
+    Own = Pool.binary(Op::Mul, Pool.cast(Address->arg(1), Ty),
+                      static_cast<int64_t>(Address->Ty->Element->Size));
+  return Pool.add(offsetOf(Address->arg(0), Ty, Pool), Own);
+}
+
+static const Variable *objectOfNumber(const Expr *E) {
+  return E->Kind == Op::Cast && E->arg(0)->Ty->isPointer() ? rootObject(E->arg(0)) : nullptr;
+}
+
 const Expr *ExprPool::foldSum(Op Kind, const Expr *Left, const Expr *Right) {
+  if (Kind == Op::Sub && objectOfNumber(Left) && objectOfNumber(Left) == objectOfNumber(Right))
+    return binary(Kind, offsetOf(Left->arg(0), Left->Ty, *this),
+                  offsetOf(Right->arg(0), Left->Ty, *this));
   if (Kind == Op::Sub && Left == Right)
     return constant(Left->Ty, 0);
   if (Left->addsConstant())

@@ -1,4 +1,5 @@
 unwarp_add_stage(Lowering
+  AddressSpaces.cpp
   AffineRegisters.cpp
   Arguments.cpp
   Branches.cpp

@@ -41,6 +41,10 @@ bool promoteObjects(Block &Tree, Kernel &K);
 
 // Memory.
 
+/// Gives shared memory a start, if the kernel asks for one. This must come before any other pass.
+void bindSharedBase(Block &Tree, Kernel &K);
+/// Answers `__isShared` and its kin, or says where it cannot.
+std::optional<Remark> answerAddressSpaces(Block &Tree, Kernel &K);
 /// Gives each thread its own copy of the class arguments that it may change, and reads the fields
 /// of the others once.
 void bindArguments(Block &Tree, Kernel &K);

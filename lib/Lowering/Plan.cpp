@@ -120,11 +120,13 @@ static std::variant<Version, Remark> makeVersion(Block Tree, const BlockShape &S
 
 Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K) {
   Plan Result;
+  bindSharedBase(Tree, K);
   simplify(Tree, K);
   bindArguments(Tree, K);
   simplify(Tree, K);
   const Expr *NeverWaits = K.truth(true);
-  if ((Result.Reason = findIndirection(Tree, K)) ||
+  if ((Result.Reason = answerAddressSpaces(Tree, K)) ||
+      (Result.Reason = findIndirection(Tree, K)) ||
       (Result.Reason = findSpinWait(Tree, K, NeverWaits)))
     return Result;
   walk(Tree, [&](const Stmt &S) { Result.Barriers += S.isBarrier() ? 1 : 0; });

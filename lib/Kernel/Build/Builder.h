@@ -70,6 +70,8 @@ private:
     const Expr *This = nullptr;
     /// What `this` means in a default member initializer.
     const Expr *UnderConstruction = nullptr;
+    /// The outermost default argument or initializer being built, which `__builtin_LINE` names.
+    const clang::Expr *DefaultUse = nullptr;
     const Expr *ArrayIndex = nullptr;
     const Variable *Result = nullptr;
     const Expr *ResultAddress = nullptr;
@@ -151,7 +153,7 @@ private:
   const Expr *selector(const clang::AbstractConditionalOperator &E);
   void discard(const clang::Expr *E);
   const clang::Expr *unwrap(const clang::Expr *E);
-  void defaultInitializer(Action Evaluate);
+  void defaultInitializer(const clang::Expr *Use, Action Evaluate);
 
   // Floats.cpp. Each returns a value of any other type as it is.
   const Expr *flushed(const Expr *Value);

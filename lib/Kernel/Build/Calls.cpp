@@ -113,10 +113,13 @@ const Expr *Builder::callMethod(const clang::CallExpr &E, const clang::CXXMethod
 /// The address of each parameter. As in the Itanium ABI, the caller destroys them.
 Builder::Values Builder::passArguments(const clang::FunctionDecl &Function, Arguments Args) {
   Values Addresses;
-  for (const auto [Parameter, Arg] : llvm::zip(Function.parameters(), Args))
+  for (const auto [Parameter, Arg] : llvm::zip(Function.parameters(), Args)) {
+    const bool IsOutermost = !Current->DefaultUse && llvm::isa<clang::CXXDefaultArgExpr>(Arg);
+    const llvm::SaveAndRestore Where(Current->DefaultUse, IsOutermost ? Arg : Current->DefaultUse);
     Addresses.push_back(Parameter->getType()->isReferenceType()
                             ? stable(place(Arg).Address)
                             : temporary(Parameter->getName(), Arg));
+  }
   return Addresses;
 }
 

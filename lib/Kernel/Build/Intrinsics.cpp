@@ -248,6 +248,9 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
     jump({Outermost->Return.Label, Cleanups.size()});
     return nullptr;
   }
+  // The lowering answers these.
+  if (llvm::is_contained({"sharedBase", "isShared", "isLocal", "isConstant"}, Name))
+    return callByName(Function, Callee::Pure, Written);
   if (!isMeeting(Function) &&
       !llvm::is_contained({"atomic", "compareAndSwap", "fence", "blockFence", "pause", "trap"},
                           Name)) {

@@ -123,7 +123,7 @@ void Builder::initializeAggregate(const Expr *Object, const clang::Expr *E) {
     discard(Binary->getLHS());
     initializeAggregate(Object, Binary->getRHS());
   } else if (const auto *Default = dyn_cast<clang::CXXDefaultInitExpr>(E)) {
-    defaultInitializer([&] { initializeAggregate(Object, Default->getExpr()); });
+    defaultInitializer(Default, [&] { initializeAggregate(Object, Default->getExpr()); });
   } else if (const auto *Loop = dyn_cast<clang::ArrayInitLoopExpr>(E)) {
     const Expr *From = stable(place(Loop->getCommonExpr()->getSourceExpr()).Address);
     Current->Opaques[Loop->getCommonExpr()] = From;

@@ -69,7 +69,7 @@ Builder::Place Builder::computePlace(const clang::Expr *E) {
       return {Bound};
   if (const auto *Default = dyn_cast<clang::CXXDefaultInitExpr>(E)) {
     Place Result{};
-    defaultInitializer([&] { Result = place(Default->getExpr()); });
+    defaultInitializer(Default, [&] { Result = place(Default->getExpr()); });
     return Result;
   }
   return {unsupported(*E, K.int32())};

@@ -32,7 +32,9 @@ const clang::Expr *Builder::unwrap(const clang::Expr *E) {
   return E;
 }
 
-void Builder::defaultInitializer(Action Evaluate) {
+void Builder::defaultInitializer(const clang::Expr *Use, Action Evaluate) {
+  const llvm::SaveAndRestore Where(Current->DefaultUse,
+                                   Current->DefaultUse ? Current->DefaultUse : Use);
   const llvm::SaveAndRestore Inside(Current->This, Current->UnderConstruction);
   Evaluate();
 }
@@ -44,7 +46,15 @@ const Expr *Builder::scalarConstant(const clang::APValue &Value, const Type *Ty)
     return K.constant(Ty, Value.getFloat().bitcastToAPInt().getZExtValue());
   if (Value.isLValue() && Value.isNullPointer())
     return K.constant(Ty, 0);
-  return nullptr;
+  if (!Value.isLValue() || !Ty->isPointer() || !Value.getLValueOffset().isZero())
+    return nullptr;
+  const clang::APValue::LValueBase Base = Value.getLValueBase();
+  if (const auto *Function =
+          llvm::dyn_cast_or_null<clang::FunctionDecl>(Base.dyn_cast<const clang::ValueDecl *>()))
+    return K.cast(functionAddress(*Function), Ty);
+  const auto *Text =
+      llvm::dyn_cast_or_null<clang::StringLiteral>(Base.dyn_cast<const clang::Expr *>());
+  return Text && Text->getCharByteWidth() == 1 ? K.cast(K.string(Text->getBytes()), Ty) : nullptr;
 }
 
 const Expr *Builder::constantValue(const clang::Expr *E) {
@@ -68,6 +78,12 @@ static bool mayAskClangForValue(const clang::Expr *E) {
               clang::StmtExpr, clang::InitListExpr>(E);
 }
 
+static bool asksForLocation(const clang::Stmt *S) {
+  if (const auto *Default = llvm::dyn_cast_or_null<clang::CXXDefaultArgExpr>(S))
+    return asksForLocation(Default->getExpr());
+  return S && (isa<clang::SourceLocExpr>(S) || llvm::any_of(S->children(), asksForLocation));
+}
+
 const Expr *Builder::value(const clang::Expr *E) {
   const Type *Ty = typeOf(E->getType());
   if (Failure || !Ty->isScalar())
@@ -76,7 +92,12 @@ const Expr *Builder::value(const clang::Expr *E) {
     if (const Expr *Constant = scalarConstant(Folded->getAPValueResult(), Ty))
       return Constant;
   E = unwrap(E);
-  if (mayAskClangForValue(E))
+  if (const auto *Location = dyn_cast<clang::SourceLocExpr>(E)) {
+    const Expr *Known =
+        scalarConstant(Location->EvaluateInContext(Context, Current->DefaultUse), Ty);
+    return Known ? Known : unsupported(*E, Ty);
+  }
+  if (mayAskClangForValue(E) && !(Current->DefaultUse && asksForLocation(E)))
     if (const Expr *Constant = constantValue(E))
       return Constant;
   const Expr *Result = E->isGLValue() ? load(place(E)) : computeValue(E, Ty);
@@ -114,7 +135,7 @@ const Expr *Builder::computeValue(const clang::Expr *E, const Type *Ty) {
     return newObject(*New);
   const Expr *Result = nullptr;
   if (const auto *Default = dyn_cast<clang::CXXDefaultInitExpr>(E)) {
-    defaultInitializer([&] { Result = value(Default->getExpr()); });
+    defaultInitializer(Default, [&] { Result = value(Default->getExpr()); });
   } else if (const auto *Statements = dyn_cast<clang::StmtExpr>(E)) {
     const clang::CompoundStmt *Body = Statements->getSubStmt();
     if (const auto *Last = dyn_cast<clang::Expr>(Body->body_back()))
