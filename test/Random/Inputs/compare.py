@@ -96,7 +96,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(options.jobs) as pool:
         folder = (options.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
-        for outcome in pool.map(lambda batch: compare(compiler, *batch, folder), batches):
+        for outcome in pool.map(lambda batch: compare(compiler, batch[0], batch[1], folder), batches):
             outcomes.append(outcome)
             for fault in outcome.faults:
                 print(fault, flush=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable
 
-from statements import BLOCK, THREAD, WARP, Context, Statements
+from statements import BLOCK, THREAD, WARP, Context, Maker, Statements
 
 # How likely a kernel is to have each. The first three often send all of it to fibers.
 FEATURES = {
@@ -25,8 +25,8 @@ class Irregular(Statements):
         chance = random.Random(f"feature {seed}")
         self.features = {feature for feature, likelihood in FEATURES.items() if chance.random() < likelihood}
 
-    def makers(self, at: Context) -> list[Callable[[Context], str]]:
-        allowed = {"retries": self.retry, "aliases": self.through_alias, "floats": self.float_atomic}
+    def makers(self, at: Context) -> list[Maker]:
+        allowed: dict[str, Maker] = {"retries": self.retry, "aliases": self.through_alias, "floats": self.float_atomic}
         if at.mask:
             allowed["lanes cross"] = self.crossed_lanes
         if at.level == BLOCK:

@@ -21,6 +21,9 @@ class Context:
     counters: tuple[tuple[str, int], ...] = ()
 
 
+Maker = Callable[[Context], str]
+
+
 class Statements:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
@@ -294,9 +297,10 @@ class Statements:
         )
         return f"a ^= {helper}(in, out, alias, far, n, k, seed, shared, tile, {at.mask or 0}, c);"
 
-    def makers(self, at: Context) -> list[Callable[[Context], str]]:
+    def makers(self, at: Context) -> list[Maker]:
         """The kinds of statement that may stand here, each as often as it is likely."""
-        makers: list[Callable[[Context], str]] = [self.simple] * 4 + [self.jump]
+        makers: list[Maker] = []
+        makers += [self.simple] * 4 + [self.jump]
         if at.depth < 3:
             makers += [self.branch] * 3 + [self.loop] * 2 + [self.random.choice([self.switch, self.call])]
         if self.barriers and at.level == BLOCK:
