@@ -2,7 +2,7 @@
 #
 #   bin/unwarp
 #   lib/unwarp/    what `unwarp --cuda-root` prints; on no search path, so it shadows nothing
-#     bin/nvcc  include/  lib64/  nvvm/libdevice/
+#     bin/nvcc  include/  lib64/  nvvm/libdevice/  toolchain.cmake
 
 set(UNWARP_ROOT_FROM_PREFIX lib/unwarp)
 set(UNWARP_ROOT ${PROJECT_BINARY_DIR}/${UNWARP_ROOT_FROM_PREFIX})
@@ -12,6 +12,7 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 # CMake takes a folder for a toolkit only if it has nvvm/libdevice.
 file(MAKE_DIRECTORY ${UNWARP_ROOT}/bin ${UNWARP_ROOT}/nvvm/libdevice)
 file(CREATE_LINK ../../../bin/unwarp ${UNWARP_ROOT}/bin/nvcc SYMBOLIC)
+configure_file(cmake/toolchain.cmake ${UNWARP_ROOT}/toolchain.cmake COPYONLY)
 
 # Links to the source tree's headers, beside the one that the build writes.
 file(REMOVE_RECURSE ${UNWARP_ROOT}/include)

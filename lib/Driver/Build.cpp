@@ -5,6 +5,7 @@
 #include "Driver/Depfile.h"
 #include "Driver/HostFlags.h"
 #include "Driver/Link.h"
+#include "Driver/PreprocessCuda.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,6 +19,13 @@ namespace {
 
 bool isSource(const Input &File) {
   return is_contained({InputKind::Cuda, InputKind::Cxx, InputKind::C}, File.Kind);
+}
+
+bool asksHostCompiler(const Options &Opts) {
+  return any_of(Opts.HostFlags, [](StringRef Flag) {
+    return Flag == "--version" || Flag.starts_with("-print-") ||
+           is_contained({"-dumpversion", "-dumpfullversion", "-dumpmachine"}, Flag);
+  });
 }
 
 bool combinesInputs(Action Goal) {
@@ -105,8 +113,12 @@ public:
         append_range(Flags, dependencyFlags(Opts.Dependencies, ruleTarget(), Path));
         return J.runHost(Flags, "/dev/null");
       });
-    if (Opts.Dependencies.WhileCompiling)
-      append_range(Flags, dependencyFlags(Opts.Dependencies, ruleTarget(), ruleFile()));
+    const Arguments ForRule = Opts.Dependencies.WhileCompiling
+                                  ? dependencyFlags(Opts.Dependencies, ruleTarget(), ruleFile())
+                                  : Arguments();
+    if (File.Kind == InputKind::Cuda)
+      return preprocessCuda(J, File.Text, ForRule, Output);
+    append_range(Flags, ForRule);
     if (Opts.Goal == Action::CheckSyntax) {
       Flags.emplace_back("-fsyntax-only");
       return J.runHost(Flags, "/dev/null");
@@ -175,6 +187,20 @@ private:
   std::string Output;
 };
 
+Error runProgram(const Job &J, const std::string &Path) {
+  Arguments Command = {sys::path::is_absolute(Path) ? Path : "./" + Path};
+  append_range(Command, J.Opts.RunArguments);
+  return J.Work.run(Command);
+}
+
+/// The program that `--run` is given in place of sources. nvcc's shell would drop its quotes.
+std::string givenProgram(const Options &Opts) {
+  if (Opts.Goal != Action::Run || Opts.Inputs.size() != 1 || isSource(Opts.Inputs.front()))
+    return {};
+  const std::string Path = StringRef(Opts.Inputs.front().Text).trim('"').str();
+  return sys::fs::can_execute(Path) ? Path : "";
+}
+
 Error combine(const Job &J, ArrayRef<Input> Objects) {
   std::string Output = primaryOutput(J.Opts);
   if (J.Opts.Goal == Action::Archive)
@@ -183,9 +209,7 @@ Error combine(const Job &J, ArrayRef<Input> Objects) {
     return writeEmptyObject(J, Output);
   if (Error E = link(J, Objects, Output); E || J.Opts.Goal == Action::Link)
     return E;
-  Arguments Command = {sys::path::is_absolute(Output) ? Output : "./" + Output};
-  append_range(Command, J.Opts.RunArguments);
-  return J.Work.run(Command);
+  return runProgram(J, Output);
 }
 
 /// Replaces `File` with its object, if that is to be linked.
@@ -215,6 +239,15 @@ std::string primaryOutput(const Options &Opts) {
 
 Error build(const Job &Given, std::optional<std::vector<Verdict>> &Verdicts) {
   Options Opts = Given.Opts;
+  if (const std::string Program = givenProgram(Opts); !Program.empty())
+    return runProgram(Given, Program);
+  // nvcc wants an input even then, so builds name one that does not exist.
+  if (asksHostCompiler(Opts)) {
+    Arguments Command = {Opts.HostCompiler};
+    append_range(Command, Opts.HostFlags);
+    return Given.Work.run(Command);
+  }
+
   std::optional<CompilationDatabase> Database;
   if (!Opts.CompilationDatabase.empty()) {
     if (Error E = CompilationDatabase::load(Opts.CompilationDatabase).moveInto(Database))

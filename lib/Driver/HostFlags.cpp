@@ -109,6 +109,8 @@ Arguments macroQueryFlags(const Options &Opts) {
 
 Arguments hostUnitFlags(const Options &Opts, const Toolkit &Kit) {
   Arguments Flags = unitFlags(Opts, Kit);
+  // sccache replays the steps of `--dryrun`. It skips those without this, and reports success.
+  Flags.emplace_back("-D__NVCC__=1");
   if (Opts.DeviceDebug || Opts.Check)
     Flags.emplace_back("-g");
   append_range(Flags, Opts.HostFlags);

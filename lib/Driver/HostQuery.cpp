@@ -4,6 +4,7 @@
 #include "Support/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -42,6 +43,15 @@ Error explainFailure(const Job &J, const std::string &Output, StringRef Log) {
   return createStringError(Message);
 }
 
+Expected<std::string> preprocessText(const Job &J, StringRef Text) {
+  Expected<std::string> Input = J.Work.temporary("questions.cpp");
+  if (!Input)
+    return Input;
+  if (Error E = J.Work.write(*Input, Text))
+    return E;
+  return J.Work.ask({J.Opts.HostCompiler, translationStandard(J.Opts.Language), "-E", "-P", "-w", *Input});
+}
+
 } // namespace
 
 Expected<Environment> askHostCompiler(const Job &J) {
@@ -68,6 +78,12 @@ Expected<Environment> askHostCompiler(const Job &J) {
   if (!StringRef(Around.HostMacros).contains("#define __cplusplus"))
     return explainFailure(J, *Output, Log);
   Around.HostDirs = searchList(Log);
+  Around.PreprocessOnHost = [J, Known = std::make_shared<StringMap<std::string>>()](StringRef Text) {
+    const auto [Answer, IsNew] = Known->try_emplace(Text);
+    if (IsNew)
+      Answer->second = expectedToOptional(preprocessText(J, Text)).value_or("");
+    return Answer->second;
+  };
   return Around;
 }
 

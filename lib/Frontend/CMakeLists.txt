@@ -1,15 +1,17 @@
 unwarp_add_stage(Frontend
   Diagnostics.cpp
-  Dialect/Patch.cpp
+  Patch.cpp
   Dialect/RepairCaptures.cpp
   Dialect/RepairConstants.cpp
   Dialect/RepairIncludes.cpp
   Dialect/RepairJumps.cpp
   Dialect/RepairOwnNames.cpp
   Dialect/RepairReturns.cpp
+  Dialect/RepairTemplates.cpp
   Dialect/Repairs.cpp
   Preprocess/CudaSpotter.cpp
   Preprocess/Environment.cpp
+  Preprocess/FeatureTests.cpp
   Preprocess/Preprocess.cpp
   Preprocess/TokenRecorder.cpp
   Print.cpp
@@ -35,6 +37,7 @@ unwarp_add_stage(Frontend
   Sema/Parse.cpp
   Sema/Subnormals.cpp
   Syntax/Desugar.cpp
+  Syntax/ExtendedLambdas.cpp
   Syntax/TextureReferences.cpp
   Token.cpp
   Views.cpp

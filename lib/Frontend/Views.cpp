@@ -6,6 +6,7 @@
 #include "Frontend/Ptx/PtxCheck.h"
 #include "Frontend/Sema/ExecutionSpaces.h"
 #include "Frontend/Syntax/Desugar.h"
+#include "Frontend/Syntax/ExtendedLambdas.h"
 #include "Frontend/Syntax/TextureReferences.h"
 
 using namespace llvm;
@@ -56,7 +57,7 @@ private:
       return false;
     qualifyTextureReferences(*Plain);
     Into.File =
-        parseWithRepairs(translateInlinePtx(std::move(*Plain), Strings), Side, Strings, Report);
+        parseWithRepairs(translateInlinePtx(markExtendedLambdas(std::move(*Plain)), Strings), Side, Strings, Report);
     if (Into.File)
       Into.Declared = takeInventory(*Into.File);
     return Into.File != nullptr;

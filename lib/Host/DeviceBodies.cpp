@@ -45,7 +45,7 @@ bool isNeededOnHost(const FunctionDecl &Function, const ParsedFile &File) {
 } // namespace
 
 std::optional<TokenRange> bodyOf(const FunctionDecl &Function, const ParsedFile &File) {
-  if (!Function.hasSkippedBody())
+  if (Function.getBody())
     return isa<CompoundStmt>(Function.getBody())
                ? File.tokensOf(Function.getBody()->getSourceRange())
                : std::nullopt;

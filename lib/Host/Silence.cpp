@@ -38,7 +38,7 @@ void silenceDeviceCode(View Host, Edits &Out) {
             Space == ExecutionSpace::Device)
           silence(Initializer->getMember()->getSourceRange(), File, Out);
     if (const std::optional<TokenRange> Body = bodyOf(*Function, File);
-        Body && Function->hasSkippedBody())
+        Body && !Function->getBody())
       Out.silence(*Body);
     if (!isLambdaCallOperator(Function))
       silence(Function->getSourceRange(), File, Out);

@@ -1,7 +1,7 @@
 // One round of repairs. Repairs.cpp chooses them, and the larger kinds have a file each.
 #pragma once
 
-#include "Frontend/Dialect/Patch.h"
+#include "Frontend/Patch.h"
 #include "Frontend/Sema/Inventory.h"
 
 #include "llvm/Support/StringSaver.h"
@@ -23,6 +23,16 @@ bool repairConstant(const Complaint &Fault, unsigned At, const RepairRound &Roun
 
 /// nvcc lets a `case` skip the initialization of a variable.
 void repairJumpPast(clang::SourceLocation Variable, const RepairRound &Round);
+
+/// nvcc asks for fewer of the keywords that templates need, and lets a few slips pass.
+void repairTemplate(const Complaint &Fault, unsigned At, const RepairRound &Round);
+
+/// Other compilers read a function template only once it is instantiated. Has Clang do so for those
+/// with errors, each time that the token of the name `IsNew`.
+void deferToInstantiation(const RepairRound &Round, llvm::function_ref<bool(unsigned)> IsNew);
+
+/// What to tell the user, also of an error that was deferred.
+llvm::StringRef messageOf(const Complaint &Fault);
 
 /// The header that declares the name which the complaint misses, if programs count on getting it
 /// without asking. Empty otherwise.

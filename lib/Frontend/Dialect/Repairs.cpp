@@ -18,7 +18,7 @@ namespace {
 constexpr unsigned MaxRounds = 32;
 
 /// The warnings of Clang's that are errors to g++.
-constexpr StringRef HeededWarnings[] = {"c++23-extensions", "dynamic-exception-spec",
+constexpr StringRef HeededWarnings[] = {"c++20-extensions", "c++23-extensions", "dynamic-exception-spec",
                                         "increment-bool", "return-mismatch"};
 
 /// Everyday names that C++17 added to `std`.
@@ -26,21 +26,6 @@ constexpr StringRef NewInStd[] = {
     "any",        "apply",  "beta",    "byte",   "clamp",       "data",    "empty", "expint",
     "filesystem", "gcd",    "hermite", "invoke", "laguerre",    "launder", "lcm",   "legendre",
     "optional",   "reduce", "sample",  "size",   "string_view", "variant", "visit"};
-
-/// Whether it is an error of meaning, found ahead of any instantiation, that g++ may overlook.
-bool mayBeDeferred(const Complaint &Fault) {
-  using namespace diag;
-  return Fault.IsError && Fault.Id >= DIAG_START_SEMA && Fault.Id < DIAG_START_ANALYSIS &&
-         !llvm::is_contained(
-             {err_undeclared_var_use, err_undeclared_var_use_suggest, err_static_assert_failed},
-             Fault.Id) &&
-         llvm::none_of(
-             Fault.Notes,
-             [](const Complaint &Note) {
-               return Note.Id == note_function_template_spec_here ||
-                      Note.Id == note_template_member_function_here;
-             });
-}
 
 /// Null unless the type is a variable-length array or a pointer to one.
 QualType elementOfVariableArray(void *Opaque) {
@@ -81,9 +66,7 @@ public:
     }
     // This comes last, since one fault can give rise to many complaints.
     if (Out.empty())
-      for (const Complaint &Fault : llvm::make_filter_range(File.complaints(), mayBeDeferred))
-        if (const std::optional<unsigned> At = File.tokenAt(Fault.At))
-          deferToInstantiation(Fault, *At);
+      deferToInstantiation(*this, [&](unsigned Name) { return Tried.emplace(0, Code[Name].Origin).second; });
   }
 
 private:
@@ -142,15 +125,6 @@ private:
         castToOwnType(Fault, At - 2);
       return;
 
-    case err_missing_dependent_template_keyword:
-      return Out.insertBefore(At, {"template"});
-    case err_template_kw_missing:
-    case err_bound_member_function:
-      return markMemberTemplate(Fault, At);
-    case err_template_kw_refers_to_non_template:
-      return replaceIf(At - 1, {"template"}, "");
-    case err_found_in_dependent_base:
-      return Out.insertBefore(At, {"this", "->"});
     case err_explicit_instantiation_unqualified_wrong_namespace:
       return qualify(At, *Fault.Names[0]->getDeclContext());
     case err_missing_type_specifier:
@@ -173,16 +147,12 @@ private:
       if (Code[At].Text.contains("inline") || Code[At].Text.starts_with("__restrict"))
         Out.remove({At, At});
       return;
-    case err_param_default_argument_template_redecl:
-    case err_param_default_argument_member_template_redecl:
-      hoistDefaultArgument(Fault);
-      [[fallthrough]];
     case err_member_extra_qualification:
       if (const std::optional<TokenRange> Range = firstRange(Fault))
-        Out.remove({Range->First - Code[Range->First - 1].is("="), Range->Last});
+        Out.remove(*Range);
       return;
     default:
-      return;
+      return repairTemplate(Fault, At, *this);
     }
   }
 
@@ -206,42 +176,6 @@ private:
     Respelled.Text = Text;
     Respelled.For = Audience::Parser;
     Out.hideFromParser({At, At}, Respelled);
-  }
-
-  /// The `,` or `)` after each parameter in the list that begins at `Open`.
-  SmallVector<unsigned> parameterEnds(unsigned Open) const {
-    SmallVector<unsigned> Ends;
-    const unsigned Close = matchingBracket(Code, Open).value_or(Open);
-    int Angles = 0;
-    for (unsigned At = Open + 1; At < Close; ++At)
-      if (Code[At].opens())
-        At = matchingBracket(Code, At).value_or(At);
-      else if (Code[At].is(",") && Angles <= 0)
-        Ends.push_back(At);
-      else
-        Angles += int(Code[At].is("<")) - int(Code[At].is(">")) - 2 * int(Code[At].is(">>"));
-    Ends.push_back(Close);
-    return Ends;
-  }
-
-  /// A default argument that only a template's later declaration gives counts in device code, and
-  /// not to g++. The parser is shown it in the first.
-  void hoistDefaultArgument(const Complaint &Fault) {
-    const std::optional<TokenRange> Value = firstRange(Fault);
-    std::optional<unsigned> First =
-        Fault.Notes.empty() ? std::nullopt : File.tokenAt(Fault.Notes.front().At);
-    if (!Value || !First)
-      return;
-    while (*First < Value->First && !Code[*First].is("("))
-      ++*First;
-    unsigned Later = Value->First;
-    while (--Later > 0 && !Code[Later].is("("))
-      Later = Code[Later].closes() ? matchingBracket(Code, Later).value_or(1) : Later;
-    const SmallVector<unsigned> Ends = parameterEnds(Later), FirstEnds = parameterEnds(*First);
-    const size_t Index = llvm::upper_bound(Ends, Value->Last) - Ends.begin();
-    if (Ends.size() == FirstEnds.size() && Index < Ends.size())
-      respellForParser(FirstEnds[Index],
-                       Strings.save(" = " + File.spell(*Value) + Code[FirstEnds[Index]].Text));
   }
 
   /// `using namespace std` brings in rivals to the names of older code.
@@ -292,18 +226,6 @@ private:
       Out.remove({First, First + 3});
   }
 
-  /// For `object.name<1>(x)`, which the parser took for comparisons.
-  void markMemberTemplate(const Complaint &Fault, unsigned Name) {
-    if (const std::optional<TokenRange> Member = firstRange(Fault))
-      Name = Member->Last;
-    else // The place is that of the name's qualifier, if it has one.
-      while (Name + 1 < Code.size() && !Code[Name].is(";") &&
-             !StringRef(Fault.Message).ends_with(("'" + Code[Name].Text + "'").str()))
-        ++Name;
-    if (startsWith(Code, Name + 1, {"<"}) && Code[Name - 1].isOneOf(".", "->", "::"))
-      Out.insertBefore(Name, {"template"});
-  }
-
   /// Before C++11, `'\0'` was a null pointer.
   void respellNullCharacters(ArrayRef<SourceRange> Operands) {
     for (const SourceRange Operand : Operands)
@@ -330,35 +252,6 @@ private:
     const unsigned Value = At + Code[At].is("=");
     if (Code[Value].is("{") || Code[Value].Kind == TokenKind::Literal)
       Out.hideFromParser({At, matchingBracket(Code, Value).value_or(Value)});
-  }
-
-  /// The outermost function whose body holds the token.
-  std::optional<std::pair<const FunctionDecl *, TokenRange>> functionAround(unsigned At) {
-    for (const FunctionDecl *Function : Declared.Functions)
-      if (const std::optional<TokenRange> Body =
-              File.tokensOf(Function->getBody()->getSourceRange());
-          Body && Body->First < At && At < Body->Last)
-        return std::pair(Function, *Body);
-    return std::nullopt;
-  }
-
-  /// Other compilers check less of a template that nothing instantiates. The parser is shown an
-  /// assertion in place of its body, and the host compiler is the judge.
-  void deferToInstantiation(const Complaint &Fault, unsigned At) {
-    const auto Around = functionAround(At);
-    if (!Around)
-      return;
-    const auto [Function, Body] = *Around;
-    if (!Function->isDependentContext() ||
-        llvm::any_of(Declared.Functions, [&](const FunctionDecl *Other) {
-          return Other->isTemplateInstantiation() && Other->getEndLoc() == Function->getEndLoc();
-        }))
-      return;
-    Token Assertion = Code[At].followedBy(
-        Strings.save("static_assert(false, " + stringLiteral(Fault.Message) + ");"),
-        TokenKind::Word);
-    Assertion.For = Audience::Parser;
-    Out.hideFromParser({Body.First + 1, Body.Last - 1}, Assertion);
   }
 
   Attempts &Tried;
@@ -400,7 +293,7 @@ std::unique_ptr<ParsedFile> parseWithRepairs(Tokens Code, const Environment &Aro
 void reportComplaints(const ParsedFile &File, Diagnostics &Report) {
   for (const Complaint &Fault : File.complaints()) {
     if (Fault.IsError)
-      Report.error(File.position(Fault.At), Fault.Message);
+      Report.error(File.position(Fault.At), messageOf(Fault));
     else if (Fault.Id == diag::warn_falloff_nonvoid)
       Report.warning(File.position(Fault.At), Fault.Message);
     else

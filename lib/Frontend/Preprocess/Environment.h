@@ -4,6 +4,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,6 +24,8 @@ struct Environment {
   std::string HostMacros;
   /// The host compiler's own include folders, in search order.
   std::vector<std::string> HostDirs;
+  /// Runs the host compiler's preprocessor over a text.
+  std::function<std::string(llvm::StringRef)> PreprocessOnHost;
   /// The user's own `omp` pragmas count.
   bool OpenMP = false;
   /// `-deviceemu`, under which each side may call the other's functions.

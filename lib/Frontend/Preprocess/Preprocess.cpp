@@ -1,6 +1,7 @@
 #include "Frontend/Preprocess/Preprocess.h"
 
 #include "Frontend/Preprocess/CudaSpotter.h"
+#include "Frontend/Preprocess/FeatureTests.h"
 #include "Frontend/Preprocess/TokenRecorder.h"
 #include "Frontend/Sema/Kernels.h"
 #include "Support/Sources.h"
@@ -113,7 +114,7 @@ std::optional<Audience> audienceOfPragma(StringRef Text) {
 class Flattener : public clang::PPCallbacks {
 public:
   Flattener(clang::Preprocessor &PP, Job &Work)
-      : PP(PP), Sources(PP.getSourceManager()), Work(Work), Recorder(PP, Work.Strings),
+      : PP(PP), Sources(PP.getSourceManager()), Work(Work), Recorder(PP, Work.Strings), Features(PP, Work.Around),
         Arch(PP.getIdentifierInfo("__CUDA_ARCH__")) {}
 
   void run() {
@@ -125,6 +126,10 @@ public:
     for (PP.Lex(Lexed); Lexed.isNot(clang::tok::eof); PP.Lex(Lexed)) {
       if (Lexed.is(clang::tok::annot_embed))
         Work.Report.error(positionOf(Lexed.getLocation(), Sources), "#embed is not supported");
+      while (Lexed.is(clang::tok::hash) && Lexed.getLocation().isMacroID())
+        takeExpandedPragma(Lexed);
+      if (Lexed.is(clang::tok::eof))
+        break;
       if (Lexed.isAnnotation())
         continue;
       if (inKeptHeader())
@@ -161,6 +166,22 @@ private:
     bool Shielded = false;
     CudaSpotter Spotter{};
   };
+
+  /// nvcc reads the preprocessor's output again, and so finds a `#pragma` that a macro expands to.
+  /// Leaves `Lexed` at the token after its line.
+  void takeExpandedPragma(clang::Token &Lexed) {
+    const SourceLocation At = Lexed.getLocation();
+    std::string Text;
+    for (PP.Lex(Lexed); Lexed.isNot(clang::tok::eof) && !Lexed.isAtStartOfLine(); PP.Lex(Lexed))
+      Text += (Lexed.hasLeadingSpace() ? " " : "") + PP.getSpelling(Lexed);
+    StringRef Pragma = StringRef(Text).ltrim();
+    if (!Pragma.consume_front("pragma"))
+      Work.Report.error(positionOf(At, Sources), "a macro can expand to no directive but #pragma");
+    else if (inKeptHeader())
+      inlineOpenHeaders();
+    else if (const std::optional<Audience> For = audienceOfPragma(Pragma.trim()))
+      Recorder.addLines("#pragma" + Pragma, At, *For);
+  }
 
   bool inKeptHeader() const { return !Open.empty() && Open.back().Kept; }
   bool inShieldedHeader() const { return !Open.empty() && Open.back().Shielded; }
@@ -223,6 +244,8 @@ private:
     if (WasShielded != inShieldedHeader())
       for (MacroInfo *Macro : OwnFunctionMacros)
         WasShielded ? Macro->EnableMacro() : Macro->DisableMacro();
+    if (WasKept != inKeptHeader())
+      Features.answerForHost(WasKept);
     if (WasKept && !inKeptHeader())
       endKeptHeader();
   }
@@ -329,7 +352,8 @@ private:
   }
 
   void MacroExpands(const clang::Token &Name, const MacroDefinition &Definition, clang::SourceRange,
-                    const clang::MacroArgs *) override {
+                    const clang::MacroArgs *Arguments) override {
+    Features.prepare(Name, *Definition.getMacroInfo(), Arguments);
     if (!inShieldedHeader() || PP.isParsingIfOrElifDirective() ||
         Name.getIdentifierInfo() == Arch ||
         (!Open.back().OfRuntime && mayConfigureLibraries(Name.getIdentifierInfo()->getName())))
@@ -390,6 +414,7 @@ private:
   const clang::SourceManager &Sources;
   Job &Work;
   TokenRecorder Recorder;
+  FeatureTests Features;
   IdentifierInfo *Arch;
   std::vector<OpenFile> Open;
   StringSet<> Read;
@@ -419,20 +444,6 @@ private:
   Flattener &Owner;
 };
 
-/// Portable code asks `__has_builtin` for these, and g++ has to compile what it then chooses.
-void forgetClangsBuiltins(clang::Preprocessor &PP) {
-  static constexpr StringRef Prefixes[] = {
-      "addc",        "assume",        "bitreverse",  "clzg",          "ctzg",        "debugtrap",
-      "elementwise", "memcpy_inline", "nontemporal", "operator_",     "popcountg",   "readcycle",
-      "reduce_",     "rotate",        "subc",        "unpredictable", "verbose_trap"};
-  for (const auto &Entry : PP.getIdentifierTable()) {
-    StringRef Name = Entry.getKey();
-    if (Name.consume_front("__builtin_") && Name != "assume_aligned" &&
-        any_of(Prefixes, [&](StringRef Prefix) { return Name.starts_with(Prefix); }))
-      Entry.getValue()->clearBuiltinID();
-  }
-}
-
 class FlattenAction : public clang::PreprocessorFrontendAction {
 public:
   explicit FlattenAction(Job &Work) : Work(Work) {}
@@ -446,10 +457,8 @@ private:
       return;
     }
     std::string Macros = "# 1 \"<built-in>\" 3\n" + Work.Around.HostMacros;
-    if (!StringRef(Macros).contains("#define __clang__ ")) {
+    if (!StringRef(Macros).contains("#define __clang__ "))
       Macros += "#undef __has_feature\n#undef __has_extension\n#undef __has_warning\n";
-      forgetClangsBuiltins(PP);
-    }
     PP.setPredefines(Macros + join(Work.Request.Identity, "\n") + "\n" + PP.getPredefines());
 
     auto Owned = std::make_unique<Flattener>(PP, Work);

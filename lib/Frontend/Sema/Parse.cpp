@@ -11,6 +11,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Lexer.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -112,13 +113,26 @@ private:
   std::vector<clang::Decl *> &Definitions;
 };
 
+class DelayPragma : public clang::PragmaHandler {
+public:
+  explicit DelayPragma(clang::LangOptions &Language)
+      : PragmaHandler("unwarp_delay"), Language(Language) {}
+  void HandlePragma(clang::Preprocessor &, clang::PragmaIntroducer, clang::Token &) override {
+    Language.DelayedTemplateParsing ^= 1;
+  }
+
+private:
+  clang::LangOptions &Language;
+};
+
 class RecordingAction : public clang::ASTFrontendAction {
 public:
   std::vector<clang::Decl *> Definitions;
 
 private:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &,
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Compiler,
                                                         StringRef) override {
+    Compiler.getPreprocessor().AddPragmaHandler(new DelayPragma(Compiler.getLangOpts()));
     return std::make_unique<Recorder>(Definitions);
   }
 };

@@ -29,6 +29,9 @@ struct Complaint {
   std::vector<Complaint> Notes;
 };
 
+/// The function templates between two of these are read only once they are instantiated.
+inline constexpr llvm::StringLiteral DelayToggle = "_Pragma(\"unwarp_delay\")";
+
 class ParsedFile {
 public:
   /// Parses desugared tokens as plain C++, with Clang's `Warnings` on. The host's view skips the

@@ -4,6 +4,7 @@
 #define UNWARP_KERNEL_H
 
 #include <cuda_runtime.h>
+#include <unwarp/extended_lambdas.h>
 #include <unwarp/launch.h>
 #include <unwarp/lenient.h>
 

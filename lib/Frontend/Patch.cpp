@@ -1,6 +1,5 @@
-#include "Frontend/Dialect/Patch.h"
+#include "Frontend/Patch.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -40,6 +39,8 @@ void appendWithPrefix(Tokens &Out, Token Next, ArrayRef<StringRef> Prefix) {
 void Patch::insertBefore(unsigned Index, ArrayRef<StringRef> Texts) {
   Changes.push_back({{Index, Index}, to_vector<2>(Texts), {}, {}, {}});
 }
+
+void Patch::insertForParser(unsigned Index, StringRef Text) { ForParser[Index] = Text; }
 
 void Patch::wrap(TokenRange Range, ArrayRef<StringRef> Before, StringRef After) {
   Changes.push_back({Range, to_vector<2>(Before), {After}, {}, {}});
@@ -93,6 +94,11 @@ Tokens Patch::applied(ArrayRef<Token> Code) const {
   for (const auto [Index, Next] : enumerate(Changed)) {
     if (const auto StandIn = StandIns.find(Index); StandIn != StandIns.end())
       Out.push_back(StandIn->second);
+    if (const StringRef Text = ForParser.lookup(Index); !Text.empty()) {
+      Out.push_back(Next.followedBy(Text, TokenKind::Word));
+      Out.back().For = Audience::Parser;
+      Out.back().Space = " ";
+    }
     const size_t First = Out.size();
     appendWithPrefix(Out, Next, Before.lookup(Index));
     appendTexts(Out, Next, After.lookup(Index));

@@ -4,12 +4,15 @@
 
 #include "Frontend/Token.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace unwarp {
 
 class Patch {
 public:
   /// The later of two goes further from the token.
   void insertBefore(unsigned Index, llvm::ArrayRef<llvm::StringRef> Texts);
+  void insertForParser(unsigned Index, llvm::StringRef Text);
   void wrap(TokenRange Range, llvm::ArrayRef<llvm::StringRef> Before, llvm::StringRef After);
   void addLineAfter(unsigned Index, llvm::StringRef Directive);
   void replace(unsigned Index, llvm::StringRef Text);
@@ -17,7 +20,7 @@ public:
   /// Leaves the tokens to the host compiler, and shows the parser `Instead`, if it has any text.
   void hideFromParser(TokenRange Range, const Token &Instead = {});
 
-  bool empty() const { return Changes.empty(); }
+  bool empty() const { return Changes.empty() && ForParser.empty(); }
 
   Tokens applied(llvm::ArrayRef<Token> Code) const;
 
@@ -33,6 +36,7 @@ private:
   };
 
   std::vector<Change> Changes;
+  llvm::DenseMap<unsigned, llvm::StringRef> ForParser;
 };
 
 } // namespace unwarp
