@@ -50,7 +50,8 @@ def succeeds(command):
     return subprocess.run(command, shell=True, capture_output=True).returncode == 0
 
 
-for program in ("clang++-22", "chromium", "curl-config", "dpkg-deb", "gcov", "gdb", "mpirun", "pkg-config", "xvfb-run"):
+programs = "ccache chromium clang++-22 curl-config dpkg-deb gcov gdb meson mpirun pkg-config sccache xvfb-run"
+for program in programs.split():
     if shutil.which(program):
         config.available_features.add(program)
 with open("/proc/cpuinfo") as cpuinfo:

@@ -49,7 +49,8 @@ Expected<std::string> preprocessText(const Job &J, StringRef Text) {
     return Input;
   if (Error E = J.Work.write(*Input, Text))
     return E;
-  return J.Work.ask({J.Opts.HostCompiler, translationStandard(J.Opts.Language), "-E", "-P", "-w", *Input});
+  return J.Work.ask(
+      {J.Opts.HostCompiler, translationStandard(J.Opts.Language), "-E", "-P", "-w", *Input});
 }
 
 } // namespace
@@ -78,7 +79,8 @@ Expected<Environment> askHostCompiler(const Job &J) {
   if (!StringRef(Around.HostMacros).contains("#define __cplusplus"))
     return explainFailure(J, *Output, Log);
   Around.HostDirs = searchList(Log);
-  Around.PreprocessOnHost = [J, Known = std::make_shared<StringMap<std::string>>()](StringRef Text) {
+  Around.PreprocessOnHost = [J,
+                             Known = std::make_shared<StringMap<std::string>>()](StringRef Text) {
     const auto [Answer, IsNew] = Known->try_emplace(Text);
     if (IsNew)
       Answer->second = expectedToOptional(preprocessText(J, Text)).value_or("");

@@ -15,7 +15,7 @@ static void countLoops(const Block &Tree, Verdict &Result) {
   });
 }
 
-/// The user's own text runs as a plain loop, unless its threads may wait for each other.
+/// The fallback runs as a plain loop, unless its threads may wait for each other.
 static Verdict fallBack(const clang::FunctionDecl &Function, const Remark &Reason, Verdict Result) {
   Result.Reasons = {Reason};
   if (llvm::is_contained({RemarkKind::SpinWait, RemarkKind::DivergentBarriers,

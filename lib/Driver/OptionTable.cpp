@@ -229,7 +229,7 @@ constexpr OptionSpec Host[] = {
      [](Options &O, StringRef List) { append_range(O.HostFlags, splitHostOptions(List)); }},
     {"--forward-unknown-to-host-compiler --forward-unknown-to-host-linker --forward-unknown-opts",
      "", "Pass unknown options to the host compiler.", set<&Options::ForwardUnknown>},
-    {"--optimize -O*", "[=<level>]", "Optimize C and C++ files. CUDA files always are, unless -G.",
+    {"--optimize -O*", "[=<level>]", "Optimize host code. Device code always is, unless -G.",
      passToHost<"-O">},
     {"--debug -g", "", "Emit debug information.", passToHost<"-g">},
     {"--profile -pg", "", "Instrument for gprof.", passToHost<"-pg">},

@@ -12,7 +12,8 @@ using namespace llvm;
 namespace unwarp {
 namespace {
 
-Expected<std::string> preprocessView(const Job &J, const std::string &Source, const Arguments &More) {
+Expected<std::string> preprocessView(const Job &J, const std::string &Source,
+                                     const Arguments &More) {
   Arguments Flags = sourceFlags(InputKind::Cuda, J.Opts, J.Kit);
   append_range(Flags, More);
   append_values(Flags, Source, "-E");

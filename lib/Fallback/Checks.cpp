@@ -170,29 +170,30 @@ private:
     if (!Declared || !Call.getDebugLoc())
       return;
     const bool IsLibrary = !Device.isUsers(*Callee);
-    CallKind Kind = IsLibrary ? Meets : Inner;
-    if (!Meeting.contains(Callee)) {
-      if (!IsLibrary || !Ordering.contains(Callee) || !isInNamespace(*Declared, "cuda") ||
-          Declared->isConstexpr())
-        return;
-      Kind = Orders;
-    }
-    surroundCall(Call, "enterCheckedCall", withSite({number(Kind), number(++Calls)}, Call),
-                 "leaveCheckedCall", Device);
+    const auto Surround = [&](CallKind Kind) {
+      surroundCall(Call, "enterCheckedCall", withSite({number(Kind), number(++Calls)}, Call),
+                   "leaveCheckedCall", Device);
+    };
+    if (IsLibrary && Ordering.contains(Callee) && isInNamespace(*Declared, "cuda") &&
+        !Declared->isConstexpr())
+      Surround(Orders);
+    if (Meeting.contains(Callee))
+      Surround(IsLibrary ? Meets : Inner);
   }
 
-  /// The runtime's primitives and samplers work on memory of its own.
+  /// The runtime's primitives, samplers and distributions work on memory of its own.
   bool isCheckedInline(const Function &Callee) const {
     const clang::FunctionDecl *Declared = Device.declOf(Callee);
     if (Callee.isDeclaration() || !Declared || Device.isUsers(Callee))
       return false;
     if (!Device.File.isInRuntime(Declared->getLocation()))
       return true;
+    const SourcePosition At = Device.File.position(Declared->getLocation());
+    const StringRef Header = At.File;
     return !isInNamespace(*Declared, "primitive") && !isInNamespace(*Declared, "math") &&
            !hasAnnotation(*Declared, "unwarp.fallback") &&
-           !hasAnnotation(*Declared, "unwarp.opaque") &&
-           !StringRef(Device.File.position(Declared->getLocation()).File)
-                .contains("/unwarp/texture/");
+           !hasAnnotation(*Declared, "unwarp.opaque") && !Header.contains("/unwarp/texture/") &&
+           !Header.ends_with("/unwarp/curand/poisson.h");
   }
 
   void inlineLibraries(Function &Owner) {
@@ -238,6 +239,9 @@ private:
   bool mayBeSharedOrStray(Use &Address, Instruction &Access) {
     Value &Object = *getUnderlyingObject(Address, /*MaxLookup=*/0);
     checkIndex(Address, Object, Access);
+    // The runtime keeps this one of a thread's registers.
+    if (const auto *Call = dyn_cast<CallInst>(&Object); Call && Call->getCalledFunction())
+      return Device.nameIn("primitive", *Call->getCalledFunction()) != "carryFlag";
     auto *Global = dyn_cast<GlobalVariable>(&Object);
     return Global ? !Global->isConstant() && !Global->isThreadLocal() : !isa<AllocaInst>(Object);
   }
@@ -311,6 +315,10 @@ private:
       return;
     if (is_contained({"atomic", "compareAndSwap"}, Device.nameIn("primitive", Callee)))
       return checkAtomic(Call, *Declared);
+    if (Device.nameIn("primitive", Callee) == "exitThread") {
+      IRBuilder<> Builder(&Call);
+      Device.callHook(Builder, "noteReturn", {});
+    }
     if (!Callee.isDeclaration())
       return;
     if (Callee.getName() == "malloc" || Callee.getName() == "free") {

@@ -56,8 +56,8 @@ private:
     if (!Plain)
       return false;
     qualifyTextureReferences(*Plain);
-    Into.File =
-        parseWithRepairs(translateInlinePtx(markExtendedLambdas(std::move(*Plain)), Strings), Side, Strings, Report);
+    Into.File = parseWithRepairs(
+        translateInlinePtx(markExtendedLambdas(std::move(*Plain)), Strings), Side, Strings, Report);
     if (Into.File)
       Into.Declared = takeInventory(*Into.File);
     return Into.File != nullptr;

@@ -7,8 +7,8 @@ namespace unwarp {
 
 enum class Way {
   LaneLoops,  ///< Generated loops, with the lanes innermost.
-  ThreadLoop, ///< A plain loop around the user's own text.
-  Fibers,     ///< A fiber per thread around the user's own text.
+  ThreadLoop, ///< A plain loop around the fallback.
+  Fibers,     ///< A fiber per thread around the fallback.
 };
 
 struct Verdict {

@@ -249,6 +249,18 @@ __global__ void never_zeroed() {
   // CHECK: faults.cu:[[#@LINE-1]]: error: in kernel 'never_zeroed'{{.*}}[uninitialized]
 }
 
+// Libraries, at the line that calls them.
+
+__global__ void inside_library(int *out) {
+  const auto swapped = std::exchange(out[10], 1);
+  // CHECK: faults.cu:[[#@LINE-1]]: error: in kernel 'inside_library'{{.*}}[out-of-bounds]
+}
+
+__global__ void inside_ptx(int *out) {
+  asm volatile("st.global.u32 [%0], 1;" ::"l"(out + 10));
+  // CHECK: faults.cu:[[#@LINE-1]]: error: in kernel 'inside_ptx'{{.*}}[out-of-bounds]
+}
+
 // Host pointers.
 
 __global__ void host_stack(int *data) {
@@ -334,6 +346,8 @@ int main() {
   freed_twice<<<1, 1>>>();
   partly_written<<<2, 64>>>(out);
   never_zeroed<<<1, 32>>>();
+  inside_library<<<1, 1>>>(device(10));
+  inside_ptx<<<1, 1>>>(device(10));
   host_stack<<<1, 1>>>(local);
   host_heap<<<1, 1>>>(new int[4], out);
   host_global<<<1, 1>>>(View{host_array});

@@ -25,7 +25,7 @@ constexpr int shifted(int x, int n) { return x << n; }
 static_assert(shifted(1, 4) == 16);
 
 // Constants that cannot trap are left alone.
-// TEXT: s32(x) / s32(3U){{.*}}s32(x) >> s32(2U){{.*}}srem32
+// TEXT: (s32)x / (s32)3U{{.*}}(s32)x >> (s32)2U{{.*}}srem32
 __device__ int plain(int x, int y) { return x / 3 + (x >> 2) + x % y; }
 
 __global__ void probe(int zero, int minusOne, int forty, float huge) {

@@ -74,15 +74,15 @@ std::string ExpressionPrinter::asSigned(const Value *Integer) {
   const unsigned Bits = storedBits(*Integer->getType());
   const unsigned Spare = Bits - Integer->getType()->getIntegerBitWidth();
   if (Spare == 0)
-    return formatv("s{0}({1})", Bits, operand(Integer));
-  return formatv("(s{0}({1} << {2}) >> {2})", Bits, operand(Integer), Spare);
+    return formatv("(s{0}){1}", Bits, operand(Integer));
+  return formatv("((s{0})({1} << {2}) >> {2})", Bits, operand(Integer), Spare);
 }
 
 std::string ExpressionPrinter::truncated(const Twine &Integer, llvm::Type &Type) {
   const unsigned Bits = Type.getIntegerBitWidth();
   if (Bits == storedBits(Type))
-    return (Names.type(&Type) + "(" + Integer + ")").str();
-  return formatv("{0}(({1}) & {2})", Names.type(&Type), Integer,
+    return ("(" + Names.type(&Type) + ")(" + Integer + ")").str();
+  return formatv("({0})(({1}) & {2})", Names.type(&Type), Integer,
                  integerText(APInt::getLowBitsSet(storedBits(Type), Bits)));
 }
 
@@ -149,15 +149,15 @@ ExpressionPrinter::Text ExpressionPrinter::conversion(const CastInst &Operation)
   case Instruction::Trunc:
     return truncated(operand(From), *To);
   case Instruction::PtrToInt:
-    return truncated("u64(" + operand(From) + ")", *To);
+    return truncated("(u64)" + operand(From), *To);
   case Instruction::SExt:
     return truncated(asSigned(From), *To);
   case Instruction::FPToSI:
-    return truncated("s" + Twine(storedBits(*To)) + "(" + operand(From) + ")", *To);
+    return truncated("(s" + Twine(storedBits(*To)) + ")" + operand(From), *To);
   case Instruction::SIToFP:
     return "(" + Names.type(To) + ")" + asSigned(From);
   case Instruction::IntToPtr:
-    return "ptr(u64(" + operand(From) + "))";
+    return "(ptr)(u64)" + operand(From);
   default:
     return "(" + Names.type(To) + ")" + operand(From);
   }

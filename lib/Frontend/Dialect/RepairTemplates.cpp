@@ -69,7 +69,8 @@ void hoistDefaultArgument(const Complaint &Fault, const RepairRound &Round) {
   const SmallVector<unsigned> FirstEnds = parameterEnds(*First, Code);
   const size_t Index = llvm::upper_bound(Ends, Value->Last) - Ends.begin();
   if (Ends.size() == FirstEnds.size() && Index < Ends.size())
-    Round.Out.insertForParser(FirstEnds[Index], Round.Strings.save(" = " + Round.File.spell(*Value)));
+    Round.Out.insertForParser(FirstEnds[Index],
+                              Round.Strings.save(" = " + Round.File.spell(*Value)));
 }
 
 /// In `int words = words`, nvcc looks for the value outside the function.
@@ -116,7 +117,8 @@ void replaceByAssertion(const FunctionDecl &Function, TokenRange Body, const Com
       }))
     return;
   Token Assertion = Round.Code[At].followedBy(
-      Round.Strings.save("static_assert(false, " + stringLiteral((DeferredMark + Fault.Message).str()) + ");"),
+      Round.Strings.save("static_assert(false, " +
+                         stringLiteral((DeferredMark + Fault.Message).str()) + ");"),
       TokenKind::Word);
   Assertion.For = Audience::Parser;
   Round.Out.hideFromParser({Body.First + 1, Body.Last - 1}, Assertion);

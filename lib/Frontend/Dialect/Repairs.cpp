@@ -18,8 +18,9 @@ namespace {
 constexpr unsigned MaxRounds = 32;
 
 /// The warnings of Clang's that are errors to g++.
-constexpr StringRef HeededWarnings[] = {"c++20-extensions", "c++23-extensions", "dynamic-exception-spec",
-                                        "increment-bool", "return-mismatch"};
+constexpr StringRef HeededWarnings[] = {"c++20-extensions", "c++23-extensions",
+                                        "dynamic-exception-spec", "increment-bool",
+                                        "return-mismatch"};
 
 /// Everyday names that C++17 added to `std`.
 constexpr StringRef NewInStd[] = {
@@ -66,7 +67,8 @@ public:
     }
     // This comes last, since one fault can give rise to many complaints.
     if (Out.empty())
-      deferToInstantiation(*this, [&](unsigned Name) { return Tried.emplace(0, Code[Name].Origin).second; });
+      deferToInstantiation(
+          *this, [&](unsigned Name) { return Tried.emplace(0, Code[Name].Origin).second; });
   }
 
 private:

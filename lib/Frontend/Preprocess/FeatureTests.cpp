@@ -18,7 +18,8 @@ constexpr StringLiteral TestNames[] = {"__has_builtin", "__has_attribute", "__ha
 SetVector<StringRef> likelySubjects(StringRef Text) {
   SetVector<StringRef> Found;
   for (const StringRef Line : split(Text, '\n'))
-    if (Line.ltrim().starts_with("#") && (Line.contains_insensitive("builtin") || Line.contains_insensitive("attribute")))
+    if (Line.ltrim().starts_with("#") &&
+        (Line.contains_insensitive("builtin") || Line.contains_insensitive("attribute")))
       for (const StringRef Opened : drop_begin(split(Line, '('))) {
         const StringRef Word = Opened.take_while([](char C) { return isAlnum(C) || C == '_'; });
         if (!Word.empty() && !isDigit(Word.front()) && !Word.starts_with("__VA_") &&
@@ -56,7 +57,8 @@ StringRef FeatureTests::answer(StringRef Test, StringRef Subject, clang::SourceL
   if (!Answers.contains(Question)) {
     const clang::SourceManager &Sources = PP.getSourceManager();
     SmallVector<std::string> Questions{Question};
-    for (const StringRef Word : likelySubjects(Sources.getBufferData(Sources.getFileID(Sources.getExpansionLoc(At))))) {
+    for (const StringRef Word :
+         likelySubjects(Sources.getBufferData(Sources.getFileID(Sources.getExpansionLoc(At))))) {
       // Some are the compiler's own macros, which would expand.
       if (PP.isMacroDefined(Word) || PP.getIdentifierInfo(Word)->isCPlusPlusOperatorKeyword())
         continue;
@@ -84,7 +86,8 @@ void FeatureTests::prepare(const clang::Token &Name, const clang::MacroInfo &Mac
   if (Found == Tests.end())
     return;
   std::string Subject;
-  for (const clang::Token *Part = Arguments->getUnexpArgument(0); Part->isNot(clang::tok::eof); ++Part)
+  for (const clang::Token *Part = Arguments->getUnexpArgument(0); Part->isNot(clang::tok::eof);
+       ++Part)
     Subject += PP.getSpelling(*Part);
   auto &Number = const_cast<clang::Token &>(Macro.getReplacementToken(0));
   Number.startToken();

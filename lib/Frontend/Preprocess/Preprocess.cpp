@@ -114,8 +114,8 @@ std::optional<Audience> audienceOfPragma(StringRef Text) {
 class Flattener : public clang::PPCallbacks {
 public:
   Flattener(clang::Preprocessor &PP, Job &Work)
-      : PP(PP), Sources(PP.getSourceManager()), Work(Work), Recorder(PP, Work.Strings), Features(PP, Work.Around),
-        Arch(PP.getIdentifierInfo("__CUDA_ARCH__")) {}
+      : PP(PP), Sources(PP.getSourceManager()), Work(Work), Recorder(PP, Work.Strings),
+        Features(PP, Work.Around), Arch(PP.getIdentifierInfo("__CUDA_ARCH__")) {}
 
   void run() {
     for (const StringRef Name : {"__DATE__", "__TIME__", "__TIMESTAMP__"})

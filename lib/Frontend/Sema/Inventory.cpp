@@ -29,7 +29,8 @@ public:
 
   bool VisitFunctionDecl(const FunctionDecl *Function) override {
     const bool HasBody = Function->doesThisDeclarationHaveABody() && Function->getBody();
-    if ((!HasBody && !Function->hasSkippedBody() && !Function->isLateTemplateParsed()) || !Seen.insert(Function).second)
+    if ((!HasBody && !Function->hasSkippedBody() && !Function->isLateTemplateParsed()) ||
+        !Seen.insert(Function).second)
       return true;
     if (HasBody)
       Found.Functions.push_back(Function);

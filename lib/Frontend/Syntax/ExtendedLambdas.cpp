@@ -25,9 +25,10 @@ Tokens markExtendedLambdas(Tokens Code) {
       if (Code[Body].opens())
         Body = matchingBracket(Code, Body).value_or(Body);
     }
-    const StringRef Call = OnHost       ? "::unwarp::extended<::unwarp::ForBothSides>"
-                           : SaysResult ? "::unwarp::extended<::unwarp::ForDevice | ::unwarp::SaysResult>"
-                                        : "::unwarp::extended<::unwarp::ForDevice>";
+    const StringRef Call = OnHost ? "::unwarp::extended<::unwarp::ForBothSides>"
+                           : SaysResult
+                               ? "::unwarp::extended<::unwarp::ForDevice | ::unwarp::SaysResult>"
+                               : "::unwarp::extended<::unwarp::ForDevice>";
     if (OnDevice)
       Marks.wrap({*matchingBracket(Code, Close), *matchingBracket(Code, Body)}, {Call, "("}, ")");
   }

@@ -1,5 +1,5 @@
-// nvcc's questions about closure types. In a file that asks any, the translator passes each extended
-// lambda through extended(), which leaves its type as it is and records its kind.
+// nvcc's questions about closure types. In a file that asks any, the translator passes each
+// extended lambda through extended(), which leaves its type as it is and records its kind.
 #ifndef UNWARP_EXTENDED_LAMBDAS_H
 #define UNWARP_EXTENDED_LAMBDAS_H
 

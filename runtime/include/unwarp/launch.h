@@ -41,7 +41,7 @@ struct Kernel {
   const Parameter *Parameters = nullptr;
   unsigned ParameterCount = 0;
   SelectBlocks Select = nullptr;
-  // Runs the user's text as one thread, on its own copy of the arguments.
+  // Runs the fallback as one thread, on its own copy of the arguments.
   void (*RunThread)(const void *const *Arguments) = nullptr;
   // The runtime's own: what a thread cost in earlier launches.
   mutable float NanosecondsPerThread = 0;
