@@ -2,6 +2,7 @@
 // RUN: %unwarp -Ofc=max -w --check %s -o %t
 // RUN: env UNWARP_CHECK_TIMEOUT=0.2 not %t 2>&1 | FileCheck %s --implicit-check-not=error:
 #include <cooperative_groups.h>
+#include <cuda/std/utility>
 
 namespace cg = cooperative_groups;
 #define T threadIdx.x
@@ -252,7 +253,7 @@ __global__ void never_zeroed() {
 // Libraries, at the line that calls them.
 
 __global__ void inside_library(int *out) {
-  const auto swapped = std::exchange(out[10], 1);
+  cuda::std::swap(out[0], out[10]);
   // CHECK: faults.cu:[[#@LINE-1]]: error: in kernel 'inside_library'{{.*}}[out-of-bounds]
 }
 
