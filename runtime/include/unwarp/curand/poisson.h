@@ -51,7 +51,8 @@ template <class State> unsigned poissonByProducts(State *S, float Lambda) {
   return Count;
 }
 
-// Rejection under a squared logistic curve, which is fitted to the cumulative distribution.
+// Rejection under a squared logistic curve, which is fitted to the cumulative distribution. The
+// fit's values are cuRAND's: the sequence depends on them.
 template <class State> unsigned poissonByRejection(State *S, float Lambda) {
   const float Slope = 1.4324803f / sqrtf(Lambda - 0.12400979f) + 0.00025361075f;
   const float Shift = 0.21096735f / sqrtf(Lambda - 1.9738116f) + 0.94201734f;
