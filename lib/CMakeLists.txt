@@ -8,6 +8,7 @@ function(unwarp_add_stage name)
   target_link_libraries(unwarp${name} PUBLIC ${STAGE_DEPENDS} clang-cpp LLVM)
 endfunction()
 
-foreach(stage Support Frontend Host Fallback Kernel Analysis Lowering Emit Report Driver)
+foreach(stage Support Frontend Host Fallback IR Import Analysis Transforms Schedule Pipeline Emit
+    Report Driver)
   add_subdirectory(${stage})
 endforeach()

@@ -3,7 +3,7 @@
 
 #include "Analysis/Ranges.h"
 #include "Analysis/Uniformity.h"
-#include "Kernel/ExprPool.h"
+#include "IR/ExprPool.h"
 
 namespace unwarp {
 

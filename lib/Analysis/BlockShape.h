@@ -2,7 +2,7 @@
 // is rows of lanes, and a thread's rank is `row * lanes + lane`.
 #pragma once
 
-#include "Kernel/ExprPool.h"
+#include "IR/ExprPool.h"
 
 #include <array>
 #include <cstdint>

@@ -23,4 +23,4 @@ unwarp_add_stage(Analysis
   VectorCost.cpp
   Walks.cpp
   WarpMasks.cpp
-  DEPENDS Kernel)
+  DEPENDS IR)

@@ -1,8 +1,8 @@
 // What is left to do for the threads that a branch or a loop turns away.
 #pragma once
 
-#include "Kernel/ExprPool.h"
-#include "Kernel/Stmt.h"
+#include "IR/ExprPool.h"
+#include "IR/Stmt.h"
 
 namespace unwarp {
 

@@ -5,7 +5,7 @@
 
 #include "Analysis/BlockShape.h"
 #include "Analysis/Uniformity.h"
-#include "Kernel/Kernel.h"
+#include "IR/Kernel.h"
 
 namespace unwarp {
 

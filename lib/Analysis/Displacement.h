@@ -1,7 +1,7 @@
 // The distances between addresses.
 #pragma once
 
-#include "Kernel/ExprPool.h"
+#include "IR/ExprPool.h"
 
 namespace unwarp {
 

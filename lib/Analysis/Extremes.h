@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Analysis/Ranges.h"
-#include "Kernel/ExprPool.h"
+#include "IR/ExprPool.h"
 
 namespace unwarp {
 

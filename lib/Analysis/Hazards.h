@@ -2,7 +2,7 @@
 // Convergence.h has those that depend on the block's shape.
 #pragma once
 
-#include "Kernel/Kernel.h"
+#include "IR/Kernel.h"
 
 namespace unwarp {
 

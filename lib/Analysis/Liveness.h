@@ -1,8 +1,8 @@
 // Which registers are assigned where, and which hold a value that may still be read.
 #pragma once
 
-#include "Kernel/ExprPool.h"
-#include "Kernel/Stmt.h"
+#include "IR/ExprPool.h"
+#include "IR/Stmt.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SparseBitVector.h"

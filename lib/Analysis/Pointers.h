@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Analysis/Liveness.h"
-#include "Kernel/Kernel.h"
+#include "IR/Kernel.h"
 
 namespace unwarp {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Kernel/Stmt.h"
+#include "IR/Stmt.h"
 
 #include "llvm/ADT/MapVector.h"
 

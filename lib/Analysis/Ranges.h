@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Analysis/BlockShape.h"
-#include "Kernel/Stmt.h"
+#include "IR/Stmt.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/ConstantRange.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Analysis/Conditions.h"
-#include "Kernel/Kernel.h"
+#include "IR/Kernel.h"
 
 namespace unwarp {
 

@@ -2,7 +2,7 @@
 // read agree on it, so one that is assigned under a divergent branch and dies there stays uniform.
 #pragma once
 
-#include "Kernel/Stmt.h"
+#include "IR/Stmt.h"
 
 #include "llvm/ADT/DenseMap.h"
 

@@ -1,8 +1,8 @@
 // Accesses that move through memory by a constant in each iteration of a loop.
 #pragma once
 
-#include "Kernel/ExprPool.h"
-#include "Kernel/Stmt.h"
+#include "IR/ExprPool.h"
+#include "IR/Stmt.h"
 
 #include "llvm/ADT/MapVector.h"
 

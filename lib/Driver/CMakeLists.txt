@@ -19,7 +19,7 @@ unwarp_add_stage(Driver
   Translate.cpp
   Words.cpp
   Workspace.cpp
-  DEPENDS Frontend Host Fallback Kernel Analysis Lowering Emit Report)
+  DEPENDS Frontend Host Fallback Import Pipeline Emit Report)
 
 target_include_directories(unwarpDriver PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 target_compile_definitions(unwarpDriver PRIVATE

@@ -2,7 +2,7 @@
 
 #include "Emit/Emit.h"
 #include "Frontend/Sema/Kernels.h"
-#include "Lowering/Review.h"
+#include "Pipeline/Review.h"
 
 namespace unwarp {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Frontend/Sema/BlockSizes.h"
-#include "Kernel/Build.h"
+#include "Import/Import.h"
 #include "Support/Verdict.h"
 
 namespace unwarp {

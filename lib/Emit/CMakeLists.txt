@@ -6,4 +6,4 @@ unwarp_add_stage(Emit
   Function.cpp
   Names.cpp
   Types.cpp
-  DEPENDS Lowering)
+  DEPENDS Pipeline)

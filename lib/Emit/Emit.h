@@ -1,7 +1,7 @@
 // A plan as C++ text.
 #pragma once
 
-#include "Lowering/Plan.h"
+#include "Pipeline/Plan.h"
 
 namespace unwarp {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "Emit/Exprs.h"
-#include "Lowering/Plan.h"
+#include "Pipeline/Plan.h"
 
 namespace unwarp {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Emit/Types.h"
-#include "Lowering/Plan.h"
+#include "Pipeline/Plan.h"
 
 namespace unwarp {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "Emit/Names.h"
-#include "Kernel/Expr.h"
+#include "IR/Expr.h"
 
 #include "llvm/ADT/MapVector.h"
 

@@ -1,0 +1,5 @@
+unwarp_add_stage(Pipeline
+  Plan.cpp
+  Review.cpp
+  Shapes.cpp
+  DEPENDS Schedule)

@@ -1,0 +1,36 @@
+// From the tree of one thread to the loops of a block, in a version for each kind of launch.
+#pragma once
+
+#include "Analysis/BlockShape.h"
+#include "Frontend/Sema/BlockSizes.h"
+#include "IR/Kernel.h"
+#include "Schedule/Storage.h"
+
+namespace unwarp {
+
+struct Version {
+  BlockShape Shape;
+  /// A condition on the arguments and the sizes, without which a launch needs another version.
+  const Expr *Provided = nullptr;
+  Block Tree{};
+  Uniformity Levels{};
+  /// Points into Tree.
+  Storage Homes = Storage();
+  /// See widenIndices.
+  uint64_t SmallestIndexedElement = UINT64_MAX;
+};
+
+struct Plan {
+  /// The first that fits a launch runs it. Empty if the kernel needs the fallback.
+  std::vector<Version> Versions{};
+  /// Why it does.
+  std::optional<Remark> Reason{};
+  /// These describe the first version.
+  std::vector<Remark> Details{};
+  unsigned Barriers = 0;
+};
+
+/// `LikelySizes` are guesses, which are checked at each launch.
+Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K);
+
+} // namespace unwarp

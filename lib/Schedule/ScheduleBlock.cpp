@@ -1,0 +1,171 @@
+// Barriers, and the control flow around them, stay outside the loops over rows. So do uniform
+// loops: the rows then interleave, which hides the latency of each and sweeps memory in order.
+#include "Schedule/Scheduling.h"
+
+namespace unwarp {
+namespace {
+
+class BlockScheduler {
+public:
+  BlockScheduler(const Expr *Mask, Scheduling &State)
+      : Mask(Mask), State(State), K(State.K), Levels(State.Levels),
+        Rows(State.Memory,
+             [this](Block Inside, Block &Out) { forEachRow(std::move(Inside), this->Mask, Out); }) {
+  }
+
+  Block run(Block Stmts) {
+    for (Stmt &S : Stmts)
+      visit(std::move(S));
+    return std::move(Rows.finish());
+  }
+
+private:
+  Block nested(Block Stmts, const Expr *Under) {
+    return BlockScheduler(Under, State).run(std::move(Stmts));
+  }
+
+  void forEachRow(Block Inside, const Expr *Under, Block &Out) {
+    const unsigned Origin = Inside.front().Origin;
+    const ActiveLanes Whole{K.intConstant(0), laneCount(State.Shape, K), Under};
+    Block Body = scheduleRow(std::move(Inside), Whole, State);
+    if (State.Shape.rows() == 1 || Body.empty()) {
+      append(Out, std::move(Body));
+      return;
+    }
+    if (!Under->isTrue() &&
+        !llvm::all_of(Body, [](const Stmt &S) { return S.is(StmtKind::LaneLoop); })) {
+      Block Guarded;
+      const Expr *Any = State.any(Under, Whole.First, Whole.Last, Level::Row, Origin, Guarded);
+      Guarded.push_back(makeIf(Origin, Any, std::move(Body)));
+      Body = std::move(Guarded);
+    }
+    Out.push_back({.Kind = StmtKind::RowLoop, .Origin = Origin, .Body = std::move(Body)});
+  }
+
+  bool isUniform(const Stmt &S) const {
+    return !S.is(StmtKind::Fence) && Levels.of(S) == Level::Block;
+  }
+
+  bool staysOutside(const Stmt &S) const {
+    if (containsBarrier(S))
+      return true;
+    if (S.PerRow)
+      return false;
+    if (isUniform(S))
+      return contains(
+          S, [&](const Stmt &Inner) { return isUniform(Inner) && !Inner.is(StmtKind::If); });
+    // One short row alone would wait for each iteration's result.
+    return S.isLoop() && !S.PerThread && !S.Remainder && Levels.of(S) == Level::Lane &&
+           State.Shape.maxLanes() < WarpSize && !containsLoop(S.Body);
+  }
+
+  void visit(Stmt S) {
+    if (S.is(StmtKind::BarrierCount)) {
+      S.Args = {forAllThreads("vote", K.both(Mask, S.condition()), S.Origin), K.intConstant(0),
+                slots()};
+      Rows.finish().push_back(std::move(S));
+    } else if (S.isBarrier()) {
+      Rows.finish().push_back(std::move(S));
+    } else if (!contains(
+                   S, [&](const Stmt &Inner) { return !isUniform(Inner) || Inner.isBarrier(); })) {
+      Rows.addOutside(std::move(S));
+    } else if (!staysOutside(S)) {
+      inRows(std::move(S));
+    } else if (isUniform(S)) {
+      S.Body = nested(std::move(S.Body), Mask);
+      S.Else = nested(std::move(S.Else), Mask);
+      Rows.finish().push_back(std::move(S));
+    } else if (S.isLoop()) {
+      maskedLoop(std::move(S));
+    } else {
+      maskedBranch(std::move(S));
+    }
+  }
+
+  void inRows(Stmt S) {
+    Block Local;
+    if (S.isBranch() && State.Shape.rows() != 1)
+      localizeRegisters(std::move(S), Level::Row, Levels, K, Local);
+    else
+      Local.push_back(std::move(S));
+    for (Stmt &Part : Local)
+      Rows.addInside(std::move(Part));
+  }
+
+  const Expr *slots() {
+    return K.binary(Op::Mul, rowCount(State.Shape, K), laneCount(State.Shape, K));
+  }
+
+  const Expr *forAllThreads(const llvm::Twine &Name, const Expr *Value, unsigned Origin) {
+    const Variable *Array = State.addRegister(Name, Value->Ty, Level::Lane);
+    Stmt Set = makeAssign(Origin, Array, Value);
+    if (Mask->isTrue())
+      Rows.addInside(std::move(Set));
+    else
+      forEachRow(blockOf(std::move(Set)), K.truth(true), Rows.finish());
+    return K.read(Array);
+  }
+
+  const Expr *anyThread(const Expr *Of, unsigned Origin) {
+    return State.any(Of, K.intConstant(0), slots(), Level::Block, Origin, Rows.finish());
+  }
+
+  void maskedBranch(Stmt S) {
+    const Expr *Then = forAllThreads("mask", K.both(Mask, S.condition()), S.Origin);
+    const Expr *Else = S.Else.empty()
+                           ? nullptr
+                           : forAllThreads("mask", K.both(Mask, K.logicalNot(Then)), S.Origin);
+    for (const auto &[Arm, Under] : armsInOrder(S, Then, Else)) {
+      const Expr *Any = anyThread(Under, S.Origin);
+      Rows.finish().push_back(makeIf(S.Origin, Any, nested(std::move(*Arm), Under)));
+    }
+  }
+
+  void maskedLoop(Stmt S) {
+    const Expr *Running = forAllThreads("running", K.both(Mask, S.condition()), S.Origin);
+    const Expr *Any = anyThread(Running, S.Origin);
+    const Stmt Test = Rows.finish().back();
+    S.Body.push_back(makeAssign(S.Origin, Running->Var, S.condition()));
+    Block Body = nested(std::move(S.Body), Running);
+    Body.push_back(Test);
+    Rows.finish().push_back(makeWhile(S.Origin, Any, std::move(Body)));
+  }
+
+  /// The threads that take part; at least one does.
+  const Expr *Mask;
+  Scheduling &State;
+  Kernel &K;
+  Uniformity &Levels;
+  LoopGatherer Rows;
+};
+
+/// Rows run a loop one after another if together they carry more through it than the cache holds.
+void markPerRowLoops(Block &Tree, const Scheduling &State) {
+  constexpr uint64_t MaxBytes = 16 << 10;
+  const Liveness Live = analyzeLiveness(Tree);
+  walkMutable(Tree, [&](Stmt &S) {
+    if (!S.isLoop())
+      return;
+    const VariableSet Carried = liveAtEntry(S);
+    uint64_t Bytes = 0;
+    for (const unsigned Id : assignedIn(S)) {
+      const Variable *Register = State.K.variable(Id);
+      const Level At = State.Levels.of(Register);
+      if (At == Level::Block && Live.find(&S)->second.After.test(Id))
+        return;
+      Bytes += At == Level::Lane && Carried.test(Id) ? Register->Ty->Size : 0;
+    }
+    S.PerRow = Bytes * State.Shape.maxSlots() > MaxBytes && State.Shape.threads() != 0;
+  });
+}
+
+} // namespace
+
+Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape) {
+  Scheduling State(Tree, K, Shape);
+  markPerRowLoops(Tree, State);
+  Tree = BlockScheduler(K.truth(true), State).run(std::move(Tree));
+  return std::move(State.Levels);
+}
+
+} // namespace unwarp

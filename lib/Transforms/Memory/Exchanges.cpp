@@ -1,0 +1,110 @@
+// Old programs pass values through shared memory within a warp with neither a barrier nor
+// `volatile`. CUDA promises nothing, but GPUs run such statements in lock-step, and ending the lane
+// loop between the two accesses does the same at little cost.
+#include "Transforms/Passes.h"
+
+#include "Analysis/Affine.h"
+#include "Analysis/Displacement.h"
+#include "Analysis/Pointers.h"
+
+namespace unwarp {
+namespace {
+
+class ExchangeFinder {
+public:
+  ExchangeFinder(const Block &Tree, Kernel &K, const BlockShape &Shape)
+      : K(K), Analysis(Tree, Shape, K), Memory(Tree, K) {}
+
+  /// The addresses in shared memory that the current lane loop accesses.
+  struct Accesses {
+    llvm::SmallVector<const Expr *> Loads, Stores;
+  };
+
+  void run(Block &Stmts, Accesses &Seen) {
+    for (Stmt &S : std::exchange(Stmts, {})) {
+      const auto EndLoop = [&] {
+        Stmts.push_back({.Kind = StmtKind::Fence, .Origin = S.Origin});
+        Seen = {};
+      };
+      const Accesses Own = accessesOf(S);
+      if (anyPair(Seen.Stores, Own.Loads, [&](auto *A, auto *B) { return mayCross(A, B); }))
+        EndLoop();
+      llvm::append_range(Seen.Loads, Own.Loads);
+      // Lanes go upwards, so only one that loads what a lower lane stores comes too late.
+      if (anyPair(Own.Stores, Seen.Loads, [&](auto *A, auto *B) { return lanesAhead(A, B) < 0; })) {
+        S.Args[1] = K.spill("value", S.value(), S.Origin, Stmts);
+        EndLoop();
+      }
+      llvm::append_range(Seen.Stores, Own.Stores);
+
+      if (S.orders() || S.isLoop())
+        Seen = {};
+      if (S.isBranch() && !S.PerThread) {
+        run(S.Body, Seen);
+        run(S.Else, Seen);
+      }
+      if (S.isLoop())
+        Seen = {};
+      Stmts.push_back(std::move(S));
+    }
+  }
+
+private:
+  /// Bounds the work for each statement.
+  static constexpr size_t MaxRemembered = 16;
+
+  static bool anyPair(llvm::ArrayRef<const Expr *> Firsts, llvm::ArrayRef<const Expr *> Seconds,
+                      llvm::function_ref<bool(const Expr *, const Expr *)> Matches) {
+    return llvm::any_of(Firsts.take_back(MaxRemembered), [&](const Expr *First) {
+      return llvm::any_of(Seconds.take_back(MaxRemembered),
+                          [&](const Expr *Second) { return Matches(First, Second); });
+    });
+  }
+
+  Accesses accessesOf(const Stmt &S) const {
+    const auto Counts = [&](const Expr *Address) {
+      return Analysis.Levels.varies(Address) && Memory.isShared(Address);
+    };
+    Accesses Own;
+    for (const Expr *Arg : S.Args)
+      walk(Arg, [&](const Expr *E) {
+        if (E->Kind == Op::Load && Counts(E->arg(0)))
+          Own.Loads.push_back(E->arg(0));
+      });
+    if (S.is(StmtKind::Store) && !S.PerThread && Counts(S.address()))
+      Own.Stores.push_back(S.address());
+    return Own;
+  }
+
+  /// Which lane of a warp, counted from the one that loads, stores there; 0 if no other is known
+  /// to.
+  int64_t lanesAhead(const Expr *Stored, const Expr *Loaded) const {
+    const Displacement Store = splitDisplacement(Stored, K);
+    const Displacement Load = splitDisplacement(Loaded, K);
+    const std::optional<Affine> Parts =
+        Store.Base == Load.Base ? Analysis.Lanes.split(Stored) : std::nullopt;
+    const int64_t Distance = Load.Bytes - Store.Bytes;
+    if (!Parts || Parts->Stride == 0 || Distance % Parts->Stride != 0)
+      return 0;
+    return std::abs(Distance / Parts->Stride) < WarpSize ? Distance / Parts->Stride : 0;
+  }
+
+  bool mayCross(const Expr *Stored, const Expr *Loaded) const {
+    if (splitDisplacement(Stored, K).Base == splitDisplacement(Loaded, K).Base)
+      return lanesAhead(Stored, Loaded) != 0;
+    return Memory.mayOverlap(Memory.of(Stored), Memory.of(Loaded));
+  }
+
+  Kernel &K;
+  const LaneAnalysis Analysis;
+  const Pointers Memory;
+};
+
+} // namespace
+
+void orderExchanges(Block &Tree, Kernel &K, const BlockShape &Shape) {
+  ExchangeFinder::Accesses Seen;
+  ExchangeFinder(Tree, K, Shape).run(Tree, Seen);
+}
+
+} // namespace unwarp

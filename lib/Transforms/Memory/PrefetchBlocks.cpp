@@ -1,0 +1,124 @@
+// A worker runs neighbouring blocks one after another. The hardware does not follow the many rows
+// of a tile, and it stands idle while a block works in shared memory; so each block fetches for a
+// later one.
+#include "Transforms/Passes.h"
+
+#include "Analysis/Affine.h"
+#include "Analysis/Displacement.h"
+#include "Analysis/Drift.h"
+#include "Analysis/Liveness.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace unwarp {
+namespace {
+
+struct FetchPolicy {
+  int64_t BlocksAhead;
+  uint64_t MaxRowBytes;
+  size_t MaxStreams;
+  /// Whether the block is one line of threads, whose runs may be longer than a row.
+  bool IsFlat;
+};
+
+constexpr FetchPolicy ForTiles{2, 256, 10, false};
+constexpr FetchPolicy ForPhases{4, 8192, 16, true};
+
+class BlockPrefetcher {
+public:
+  BlockPrefetcher(const Block &Tree, Kernel &K, const BlockShape &Shape, const FetchPolicy &Policy)
+      : K(K), Shape(Shape), Policy(Policy), Unchanged(Tree), Defined(findDefinitions(Unchanged)),
+        Analysis(Unchanged, Shape, K), Trends(Unchanged, Analysis.Lanes),
+        Prefetch(K.addCallee({"lanes::prefetch", Callee::Pure})) {}
+
+  void visit(Block &Stmts, bool InLoop) {
+    for (Stmt &S : std::exchange(Stmts, {})) {
+      const bool IsUniform = Analysis.Levels.of(S) != Level::Lane;
+      if (S.is(StmtKind::If) && IsUniform) {
+        visit(S.Body, InLoop);
+        visit(S.Else, InLoop);
+      } else if (S.isLoop() && IsUniform && Policy.IsFlat && !containsLoop(S.Body) &&
+                 !containsBarrier(S.Body)) {
+        visit(S.Body, true);
+        Swept.insert_range(Arrays);
+      } else if (!S.isBranch()) {
+        walkAccesses(S,
+                     [&](const Expr *Address, bool) { fetch(Address, InLoop, S.Origin, Stmts); });
+      }
+      Stmts.push_back(std::move(S));
+    }
+  }
+
+private:
+  void fetch(const Expr *Address, bool InLoop, unsigned Origin, Block &Out) {
+    constexpr int64_t CacheLine = 64;
+    if (rootObject(Address))
+      return;
+    if (const std::optional<Affine> Parts = Analysis.Lanes.split(Address)) {
+      if (Parts->Stride > 0 && Parts->Stride <= CacheLine &&
+          (Policy.IsFlat || Analysis.Levels.of(Parts->Base) == Level::Row))
+        fetchRun(*Parts, InLoop, Origin, Out);
+      return;
+    }
+    // A flat index into a tile: the lanes after the first are near it, or near the next row's.
+    const std::optional<Drift> Trend =
+        Address->Kind == Op::Element ? Trends.of(Address->arg(1)) : std::nullopt;
+    if (Policy.IsFlat || !Trend || Trend->Step != 1)
+      return;
+    const Expr *First = K.replace(Defined.resolve(Address, K), [&](const Expr *E) {
+      return E->is(Builtin::Lane) ? K.intConstant(0) : nullptr;
+    });
+    if (Analysis.Levels.of(First) == Level::Row)
+      fetchRun({First, static_cast<int64_t>(Address->Ty->Element->Size)}, InLoop, Origin, Out);
+  }
+
+  void fetchRun(const Affine &Run, bool InLoop, unsigned Origin, Block &Out) {
+    constexpr unsigned MaxAddressSize = 64;
+    const int64_t RowBytes = Run.Stride * (Shape.Lanes ? Shape.Lanes : WarpSize);
+    if (static_cast<uint64_t>(RowBytes) > Policy.MaxRowBytes)
+      return;
+    const Expr *Start = Defined.resolve(Run.Base, K);
+    const Expr *Ahead = K.replace(Start, [&](const Expr *E) {
+      return E->is(Builtin::BlockX) ? K.binary(Op::Add, E, Policy.BlocksAhead) : nullptr;
+    });
+    // A second sweep over an array finds it in the cache.
+    if (Ahead == Start || Ahead->HasLoad || Ahead->Size > MaxAddressSize ||
+        (InLoop && Swept.contains(rootPointer(Start))))
+      return;
+    // Neighbours in the row share its cache lines.
+    const Displacement Place = splitDisplacement(Run.Base, K);
+    const auto Covers = [&](const Displacement &Earlier) {
+      return Earlier.Base == Place.Base && std::abs(Earlier.Bytes - Place.Bytes) < RowBytes;
+    };
+    if (Fetched.size() == Policy.MaxStreams || llvm::any_of(Fetched, Covers))
+      return;
+    Fetched.push_back(Place);
+    Arrays.insert(rootPointer(Start));
+    Out.push_back({.Kind = StmtKind::Call,
+                   .Origin = Origin,
+                   .Args = {Ahead, K.binary(Op::Mul, laneCount(Shape, K), Run.Stride)},
+                   .Function = Prefetch});
+  }
+
+  Kernel &K;
+  const BlockShape &Shape;
+  const FetchPolicy &Policy;
+  const Block Unchanged;
+  const Definitions Defined;
+  const LaneAnalysis Analysis;
+  const Drifts Trends;
+  const Callee *Prefetch;
+  llvm::SmallVector<Displacement> Fetched;
+  llvm::DenseSet<const Expr *> Arrays, Swept;
+};
+
+} // namespace
+
+void prefetchBlocks(Block &Tree, Kernel &K, const BlockShape &Shape) {
+  if (Shape.Size[1] > 1 && Shape.Lanes >= WarpSize / 4)
+    BlockPrefetcher(Tree, K, Shape, ForTiles).visit(Tree, false);
+  else if (Shape.Size[1] == 1 && containsMeeting(Tree))
+    BlockPrefetcher(Tree, K, Shape, ForPhases).visit(Tree, false);
+}
+
+} // namespace unwarp

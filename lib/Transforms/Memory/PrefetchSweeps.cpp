@@ -1,0 +1,86 @@
+// The hardware follows a sweep, but not the jump to the next one.
+#include "Transforms/Passes.h"
+
+#include "Analysis/Affine.h"
+#include "Analysis/Displacement.h"
+#include "Analysis/Liveness.h"
+
+namespace unwarp {
+
+constexpr int64_t IterationsAhead = 2;
+/// Longer runs are found by the hardware in time.
+constexpr uint64_t MaxRunBytes = 4096;
+constexpr size_t MaxStreams = 5;
+
+/// What the loop's counters will be some iterations on. Only one that jumps counts, unless the
+/// loop has phases; and square tiles tend to be in the cache from other blocks.
+static llvm::DenseMap<const Expr *, const Expr *>
+countersAhead(const Stmt &Loop, const BlockShape &Shape, Kernel &K) {
+  const VariableSet Changing = assignedIn(Loop.Body);
+  const bool HasPhases = Shape.rows() == 1 && containsBarrier(Loop.Body);
+  llvm::DenseMap<const Expr *, const Expr *> Ahead;
+  for (const Stmt &S : Loop.Body) {
+    if (!S.is(StmtKind::Assign) || !S.Target->Ty->isInt() || S.value()->Kind != Op::Add)
+      continue;
+    const Expr *Step = S.value()->arg(1);
+    if (S.value()->arg(0) == K.read(S.Target) && !Step->HasLoad && !readsAny(Step, Changing) &&
+        (HasPhases || !Step->isConstant() || Step->Bits > MaxThreads))
+      Ahead[K.read(S.Target)] = K.add(K.read(S.Target), K.binary(Op::Mul, Step, IterationsAhead));
+  }
+  return Ahead;
+}
+
+/// Where the contiguous accesses of the loop will start some iterations on.
+static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineAxis &Lanes,
+                                                 Kernel &K) {
+  constexpr int64_t CacheLine = 64;
+  const auto Ahead = countersAhead(Loop, Lanes.Bounds.Shape, K);
+  const Definitions Defined = findDefinitions(Loop.Body);
+  VariableSet Unknown = assignedIn(Loop.Body);
+  for (const auto &Counter : Ahead)
+    Unknown.reset(Counter.first->Var->Id);
+
+  llvm::SmallVector<const Expr *> Runs;
+  walkAccesses(Loop.Body, [&](const Expr *Address, bool) {
+    const uint64_t Size = Address->Ty->Element->Size;
+    if (rootObject(Address) || Size * Lanes.Bounds.Shape.maxLanes() > MaxRunBytes)
+      return;
+    const std::optional<Affine> Parts = Lanes.split(Address);
+    if (!Parts || Parts->Stride != static_cast<int64_t>(Size))
+      return;
+    const Expr *Now = Defined.resolve(Parts->Base, K);
+    const Expr *Later = K.replace(Now, [&](const Expr *Part) { return Ahead.lookup(Part); });
+    const Displacement Place = splitDisplacement(Later, K);
+    const auto IsNear = [&](const Expr *Other) {
+      const Displacement Known = splitDisplacement(Other, K);
+      return Known.Base == Place.Base && std::abs(Known.Bytes - Place.Bytes) < CacheLine;
+    };
+    if (!Now->HasLoad && !readsAny(Now, Unknown) && !IsNear(Now) && llvm::none_of(Runs, IsNear))
+      Runs.push_back(Later);
+  });
+  return Runs;
+}
+
+void prefetchSweeps(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
+  const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
+  const Callee *Prefetch = K.addCallee({"lanes::prefetch", Callee::Pure});
+  walkMutable(Tree, [&](Stmt &Loop) {
+    if (!Loop.isLoop() || Levels.of(Loop) == Level::Lane || containsLoop(Loop.Body))
+      return;
+    const llvm::SmallVector<const Expr *> Runs = runsAhead(Loop, Lanes, K);
+    if (Runs.empty() || Runs.size() > MaxStreams)
+      return;
+    for (const Expr *Start : Runs) {
+      const Expr *Bytes =
+          K.binary(Op::Mul, laneCount(Shape, K), static_cast<int64_t>(Start->Ty->Element->Size));
+      Loop.Body.insert(Loop.Body.begin(), {.Kind = StmtKind::Call,
+                                           .Origin = Loop.Origin,
+                                           .Args = {Start, Bytes},
+                                           .Function = Prefetch});
+    }
+    Notes.push_back(
+        K.remark(RemarkKind::Transformed, Loop.Origin, "this loop prefetches its next runs"));
+  });
+}
+
+} // namespace unwarp

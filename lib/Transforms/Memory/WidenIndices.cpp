@@ -1,0 +1,65 @@
+// A 32-bit index `base + lane` may wrap, so the host compiler would have to gather. If it does wrap
+// between two accesses that are in bounds, the object has about 2^31 elements or more. Where the
+// ranges do not rule wrapping out, the launch checks that no allocation is that large.
+#include "Transforms/Passes.h"
+
+#include "Analysis/Affine.h"
+
+namespace unwarp {
+
+/// The largest distance from the base, in elements. unwarp/lanes.h leaves this much margin.
+constexpr int64_t MaxOffset = 1 << 20;
+
+static bool addsSmallConstant(const Expr *E) {
+  return E->addsConstant() && std::abs(E->arg(1)->asSigned()) <= MaxOffset / 2;
+}
+
+uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
+  const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
+  const Callee *Widen = K.addCallee({"::unwarp::lanes::widen", Callee::Vector});
+  uint64_t SmallestElement = UINT64_MAX;
+
+  // Gathers take signed indices, and neighbours can share one.
+  const auto Scattered = [&](const Expr *E, const Expr *Index, bool IsSmall) {
+    if (IsSmall || !Index->Ty->Signed || !addsSmallConstant(Index))
+      return K.element(E->arg(0), Index);
+    SmallestElement = std::min(SmallestElement, E->Ty->Element->Size);
+    return K.element(K.element(E->arg(0), Index->arg(1)), Index->arg(0));
+  };
+
+  K.rewriteAll(Tree, [&](const Expr *E) {
+    if (E->Kind != Op::Element)
+      return E;
+    const Expr *Index = E->arg(1)->isWidening() ? E->arg(1)->arg(0) : E->arg(1);
+    if (Index->Ty->Size != 4 || Index->isConstant())
+      return E;
+    const Variable *Object = rootObject(E);
+    const bool IsSmall = Object && Object->Where != Space::Global;
+    const std::optional<Affine> Parts = Lanes.split(Index);
+    const int64_t Reach = Parts ? Parts->Stride * (Shape.maxLanes() - 1) : 0;
+    if (!Parts || std::abs(Reach) > MaxOffset / 2)
+      return Scattered(E, IsSmall ? K.cast(Index, K.int32()) : Index, IsSmall);
+
+    const Expr *Base = Parts->Base;
+    int64_t Offset = 0;
+    if (addsSmallConstant(Base)) {
+      Offset = Base->arg(1)->asSigned();
+      Base = Base->arg(0);
+    }
+    if (Reach == 0 && Offset == 0)
+      return K.element(E->arg(0), Base);
+
+    const bool Exact = Bounds.canAdd(Base, Offset + std::min<int64_t>(Reach, 0),
+                                     Offset + std::max<int64_t>(Reach, 0));
+    const Expr *Wide = K.cast(IsSmall && !Exact ? K.cast(Base, K.int32()) : Base, K.int64());
+    if (!Exact && !IsSmall) {
+      SmallestElement = std::min(SmallestElement, E->Ty->Element->Size);
+      if (!Base->Ty->Signed)
+        Wide = K.call(Widen, K.int64(), Base);
+    }
+    return K.element(E->arg(0), K.binary(Op::Add, Lanes.join({Wide, Parts->Stride}), Offset));
+  });
+  return SmallestElement;
+}
+
+} // namespace unwarp

@@ -1,0 +1,158 @@
+// The tree-to-tree passes, by kind; makeVersion in Plan.cpp has their order. Each has a file of its
+// own, and each leaves a tree that means what the one before it meant.
+#pragma once
+
+#include "Analysis/BlockShape.h"
+#include "Analysis/Uniformity.h"
+#include "IR/Kernel.h"
+
+namespace unwarp {
+
+using Remarks = std::vector<Remark>;
+
+// Scalar clean-up.
+
+struct Unrolling {
+  /// The most code, in tree nodes, that one loop may become.
+  uint64_t Plain = 0;
+  /// The same for a loop that indexes a private array, which unrolling turns into registers.
+  uint64_t Private = 0;
+  /// Bounds the trips of loops that start from the lane or the row.
+  BlockShape Shape{};
+};
+
+/// Runs the clean-up passes below until they find nothing more.
+void simplify(Block &Tree, Kernel &K, Unrolling Budget = {});
+/// Gives each set of assignments that reach common reads a register of its own.
+void splitRegisters(Block &Tree, Kernel &K);
+/// Spreads constants, copies and addresses, folds branches, and unrolls loops of constant length.
+/// Returns whether it removed a branch or a loop.
+bool propagate(Block &Tree, Kernel &K, Unrolling Budget);
+void removeDeadCode(Block &Tree);
+/// Moves a temporary's value to its only use.
+void inlineTemporaries(Block &Tree, Kernel &K);
+/// Turns small branches into selects and leading breaks into loop conditions, takes a loop's
+/// steps out from under its breaks, and merges arms that do the same. Returns whether anything
+/// changed.
+bool simplifyBranches(Block &Tree, Kernel &K);
+/// Splits into registers the private objects that are accessed only at constant offsets. Returns
+/// whether there were any.
+bool promoteObjects(Block &Tree, Kernel &K);
+
+// Memory.
+
+/// Gives shared memory a start, if the kernel asks for one. This must come before any other pass.
+void bindSharedBase(Block &Tree, Kernel &K);
+/// Answers `__isShared` and its kin, or says where it cannot.
+std::optional<Remark> answerAddressSpaces(Block &Tree, Kernel &K);
+/// Gives each thread its own copy of the class arguments that it may change, and reads the fields
+/// of the others once.
+void bindArguments(Block &Tree, Kernel &K);
+/// Lays the elements of private arrays side by side with those of the other lanes, where no
+/// pointer can tell.
+void interleaveArrays(Block &Tree, Kernel &K, Remarks &Notes);
+/// Drops locks and `volatile` from accesses to shared memory: a block lives on one core.
+void relaxSharedAccesses(Block &Tree, Kernel &K);
+/// Puts a Fence where a lane may load from shared memory what another has just stored.
+void orderExchanges(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Lets each core collect its atomic additions by itself, where the kernel cannot tell.
+void deferAtomics(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Keeps what a loop stores at one address in a register until it ends. `MayRequire` allows a
+/// Require that the loop's other accesses lie elsewhere. Returns whether it found any.
+bool holdInRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
+                     Remarks &Notes);
+/// Replaces gathers from neighbouring addresses by a Transpose, which only `schedule` knows. The
+/// result is like that of widenIndices.
+uint64_t transposeLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Where a shared array is loaded at a stride many times between two barriers, loads from a
+/// transposed copy instead.
+void transposeTiles(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Where the lanes' indices tend to lie together, replaces loads by a Permute, which only
+/// `schedule` knows, and marks stores as Near. The result is like that of widenIndices.
+uint64_t permuteAccesses(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+// Narrow integers.
+
+/// Accesses the narrow fields of a record through the word that holds them. Returns whether it
+/// found any.
+bool packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Keeps varying narrow integers as `int`.
+void widenNarrowRegisters(Block &Tree, Kernel &K);
+/// Replaces consecutive narrow loads in short rows by an Extend, which only `schedule` knows.
+void extendNarrowLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+// Versions.
+
+void bindBlockSize(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Assumes that the bounds checks hold for the whole block, after a Require that tests it.
+void assumeInterior(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Puts threadIdx and the rank in terms of Row and Lane.
+void mapThreadsToLanes(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+// Meetings.
+
+/// Lets the threads that skip a barrier finish before it. Returns why lock-step will not do, unless
+/// all others are then proved to meet at the same statements. Adds to `Provided` what that asks of
+/// the launch. The tree must be in rows and lanes.
+std::optional<Remark> ensureConvergence(Block &Tree, Kernel &K, const BlockShape &Shape,
+                                        const Expr *&Provided, Remarks &Notes);
+/// Makes a bounds check the same for all threads of a block or a row. Returns the condition on the
+/// launch under which it is, or null if there is none.
+const Expr *assumeWholeGroups(Block &Tree, Kernel &K, const BlockShape &Shape, const Expr *Term,
+                              Level Group);
+
+// Affine values.
+
+/// Keeps registers that step from lane to lane, or from row to row, as their value at the first.
+/// Returns whether there were any.
+bool splitAffineRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, Level Along);
+/// Folds comparisons, quotients and remainders that the ranges of their operands decide.
+void foldByRanges(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Takes rows in runs of lanes that share the quotient of an index, so that it is uniform and the
+/// remainder affine. `MayRequire` allows a Require for long runs. Returns whether it found any.
+bool splitRowsAtQuotients(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
+                          Remarks &Notes);
+/// Keeps a varying pointer into one array as an index.
+void separatePointerIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Makes indices a 64-bit base plus a small offset. Returns the size of the smallest element for
+/// which that relies on there being no allocation of 2^31 of them, or UINT64_MAX.
+uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+// Loops.
+
+/// Runs the iterations in which every lane takes part in a loop of their own, without a mask.
+void peelFullIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Marks the loops and large switches that do better one thread at a time than in lock-step.
+void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Lets the loops that a thread runs by itself step pointers in place of indices. The result is
+/// like that of widenIndices.
+uint64_t stepPointers(Block &Tree, Kernel &K);
+/// Puts several iterations of a uniform loop in each lane loop, so that sums stay in registers.
+void jamIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Where there are too many sums for that, puts the updates of a few at a time together.
+void chainSums(Block &Tree);
+/// Lets each row do the work of several, if they share loads, and says so in `Shape`.
+void jamRows(Block &Tree, Kernel &K, BlockShape &Shape, Remarks &Notes);
+/// Moves uniform loads and other costly uniform work out of the statements that vary.
+void hoistUniformWork(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+/// Fetches what a later block will access, where the hardware would not foresee it.
+void prefetchBlocks(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Fetches ahead in loops that jump from one contiguous run to the next, as grid-stride loops do.
+void prefetchSweeps(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+
+/// Turns the program of one thread into the program of a block: control flow outside, under masks
+/// or lane bounds, and RowLoop and LaneLoop inside. Returns the level of every register.
+Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+// Steps that several passes take.
+
+/// Hands the block to the general version unless all `Tests` hold at the end of its Prologue.
+void insertRequire(Block &Tree, size_t Position, llvm::ArrayRef<const Expr *> Tests, Kernel &K);
+/// Inserts a statement, after a temporary for each call that its operands make more than once.
+void insertSharingCalls(Block &Tree, size_t Position, Stmt Made, Kernel &K);
+/// Gives the branch registers of its own for those it assigns below level `To`, so that it can run
+/// once for each row or lane. None of them may be live after it. Appends the result to `Out`.
+void localizeRegisters(Stmt Branch, Level To, Uniformity &Levels, Kernel &K, Block &Out);
+
+} // namespace unwarp
