@@ -13,6 +13,7 @@ unwarp_add_stage(Driver
   Link.cpp
   LowerKernel.cpp
   OptionTable.cpp
+  Parallel.cpp
   PreprocessCuda.cpp
   Reports.cpp
   Toolkit.cpp

@@ -5,6 +5,7 @@
 #include "Driver/KernelTarget.h"
 #include "Driver/Link.h"
 #include "Driver/LowerKernel.h"
+#include "Driver/Parallel.h"
 #include "Driver/Words.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -93,6 +94,29 @@ std::string undoUserMacros(const LanguageOptions &Language) {
 
 bool isLowered(const Verdict &Kernel) { return Kernel.How == Way::LaneLoops; }
 
+/// The lowered kernels whose functions or lines in the device's unit the messages name.
+BitVector blamedKernels(StringRef Messages, StringRef Unit, const Translation &Result) {
+  SmallVector<size_t> Lines;
+  for (StringRef Rest : drop_begin(split(Messages, "<unwarp>:")))
+    if (size_t Line = 0; !Rest.consumeInteger(10, Line))
+      Lines.push_back(Line);
+  BitVector Blamed(Result.Verdicts.size());
+  Unit = Unit.split("\"<unwarp>\"\n").second;
+  size_t First = 1;
+  for (const auto [Number, Kernel, Decided] : enumerate(Result.Device.Kernels, Result.Verdicts)) {
+    if (!isLowered(Decided))
+      continue;
+    const auto [Before, After] = Unit.split(Decided.Code);
+    First += Before.count('\n');
+    const size_t End = First + count(Decided.Code, '\n');
+    Blamed[Number] = Messages.contains(Kernel.Namespace + "::") ||
+                     any_of(Lines, [&](size_t Line) { return First <= Line && Line < End; });
+    First = End;
+    Unit = After;
+  }
+  return Blamed;
+}
+
 class UnitCompiler {
 public:
   UnitCompiler(const Job &J, StringRef Source, Translation &Result)
@@ -111,24 +135,29 @@ public:
                          translationFlags(J.Opts, J.Kit), Object);
 
     const bool HasHost = !Result.HostText.empty() || J.Opts.DryRun;
-    if (HasHost)
-      if (Error E = compileText(".host.cpp", Result.HostText, hostUnitFlags(J.Opts, J.Kit), Object))
-        return E;
+    const auto CompileHost = [&] {
+      return HasHost
+                 ? compileText(".host.cpp", Result.HostText, hostUnitFlags(J.Opts, J.Kit), Object)
+                 : Error::success();
+    };
     if (HasHost && Result.Device.empty() && Result.FallbackObject.empty() && !J.Opts.DryRun)
-      return Error::success();
-    return addDeviceSide(Object, HasHost);
+      return CompileHost();
+    if (Error E = J.Work.temporary("device.o").moveInto(DeviceObject))
+      return E;
+    bool IsRejected = false;
+    const auto CompileDevice = [&] {
+      return handleErrors(compileLoops(), [&](const ReportedError &) { IsRejected = true; });
+    };
+    if (Error E = runSideBySide(J.Opts, CompileHost, CompileDevice))
+      return E;
+    Error Failure = IsRejected ? retryOnFibers() : Error::success();
+    errs() << DeviceMessages;
+    return Failure ? std::move(Failure) : joinWithDeviceSide(Object, HasHost);
   }
 
 private:
-  /// Enough for one rejected kernel among a thousand. Those that are left stay rejected.
-  static constexpr unsigned MaxTrials = 20;
-
-  Error addDeviceSide(const std::string &Object, bool HasHost) {
+  Error joinWithDeviceSide(const std::string &Object, bool HasHost) {
     Arguments Parts(HasHost, Object);
-    if (Error E = J.Work.temporary("device.o").moveInto(DeviceObject))
-      return E;
-    if (Error E = compileDeviceUnit())
-      return E;
     Parts.push_back(DeviceObject);
     if (!Result.FallbackObject.empty()) {
       if (Error E = J.Work.temporary("fallback.o").moveInto(Parts.emplace_back()))
@@ -157,72 +186,42 @@ private:
     return J.runHost(Flags, Object, Diagnostics);
   }
 
-  Error compileLoops(std::string *Diagnostics) {
+  Error compileLoops() {
     Arguments Flags = translationFlags(J.Opts, J.Kit);
     append_range(Flags, loopFlags(J.Opts));
     erase_if(Flags, [](const std::string &Flag) { return writesSideFiles({Flag}); });
-    return compileText(".cpp", printDeviceUnit(Result.Device, Result.Verdicts), Flags, DeviceObject,
-                       Diagnostics);
+    DeviceText = printDeviceUnit(Result.Device, Result.Verdicts);
+    return compileText(".cpp", DeviceText, Flags, DeviceObject, &DeviceMessages);
   }
 
-  Error compileDeviceUnit() {
+  /// First without the loops that the compiler's messages point at, and then without any.
+  Error retryOnFibers() {
+    if (sys::Process::GetEnv("UNWARP_STRICT") == "1" || none_of(Result.Verdicts, isLowered))
+      return make_error<ReportedError>();
+    const BitVector Blamed = blamedKernels(DeviceMessages, DeviceText, Result);
+    for (const unsigned Number : Blamed.set_bits())
+      reject(Result.Verdicts[Number]);
+    if (Blamed.any() && !errorToBool(compileLoops()))
+      return Error::success();
     for (Verdict &Each : make_filter_range(Result.Verdicts, isLowered))
-      Lowered.emplace_back(&Each, Each);
-    if (Lowered.empty() || sys::Process::GetEnv("UNWARP_STRICT") == "1")
-      return compileLoops(nullptr);
-
-    std::string Diagnostics;
-    Error Failure = compileLoops(&Diagnostics);
-    if (!Failure.isA<ReportedError>()) {
-      errs() << Diagnostics;
-      return Failure;
-    }
-    consumeError(std::move(Failure));
-    reject(0, Lowered.size());
-    findRejected(0, Lowered.size());
-    for (const Verdict *Each : make_first_range(Lowered))
-      if (J.Opts.Warnings && !isLowered(*Each))
-        WithColor::warning(errs(), Source)
-            << "the host compiler rejected the loops generated for '" << Each->Name
-            << "', so it runs on fibers; this is a bug in unwarp, and UNWARP_STRICT=1 shows the "
-               "compiler's messages\n";
-    return compileLoops(nullptr);
+      reject(Each);
+    return compileLoops();
   }
 
-  void reject(size_t First, size_t End) {
-    for (const auto &[Current, Original] : ArrayRef(Lowered).slice(First, End - First))
-      *Current = runOnFibers(Original.Name, Original.Position, RemarkKind::RejectedByCompiler,
-                             "the host compiler rejected the loops generated for it");
-  }
-
-  /// At least one of these kernels is at fault. Finds out which, by halving.
-  void findRejected(size_t First, size_t End) {
-    const size_t Middle = (First + End) / 2;
-    if (Middle == First || Trials >= MaxTrials)
-      return;
-    for (const auto &[From, To] : {std::pair(First, Middle), std::pair(Middle, End)})
-      if (!tryLoops(From, To))
-        findRejected(From, To);
-  }
-
-  bool tryLoops(size_t First, size_t End) {
-    ++Trials;
-    for (const auto &[Current, Original] : ArrayRef(Lowered).slice(First, End - First))
-      *Current = Original;
-    std::string Unwanted;
-    const bool Failed = errorToBool(compileLoops(&Unwanted));
-    if (Failed)
-      reject(First, End);
-    return !Failed;
+  void reject(Verdict &Kernel) const {
+    Kernel = runOnFibers(Kernel.Name, Kernel.Position, RemarkKind::RejectedByCompiler,
+                         "the host compiler rejected the loops generated for it");
+    if (J.Opts.Warnings)
+      WithColor::warning(errs(), Source)
+          << "the host compiler rejected the loops generated for '" << Kernel.Name
+          << "', so it runs on fibers; this is a bug in unwarp, and UNWARP_STRICT=1 shows the "
+             "compiler's messages\n";
   }
 
   const Job &J;
   StringRef Source;
   Translation &Result;
-  std::string DeviceObject;
-  /// Each kernel that had lane loops, with the verdict that gave it them.
-  std::vector<std::pair<Verdict *, Verdict>> Lowered;
-  unsigned Trials = 0;
+  std::string DeviceText, DeviceObject, DeviceMessages;
 };
 
 } // namespace

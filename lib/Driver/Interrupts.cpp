@@ -22,7 +22,7 @@ namespace {
 struct Leftovers {
   std::mutex Lock;
   std::set<std::string> Paths;
-  int Child = 0;
+  std::set<int> Children;
   std::atomic<int> Signal = 0;
   sem_t Interrupted = {};
 };
@@ -62,10 +62,10 @@ void cleanUpAfterSignal() {
   while (sem_wait(&State.Interrupted) != 0) {
   }
   std::scoped_lock Guard(State.Lock);
-  if (State.Child > 0) {
-    kill(State.Child, State.Signal);
-    waitpid(State.Child, nullptr, 0);
-  }
+  for (const int Child : State.Children)
+    kill(Child, State.Signal);
+  for (const int Child : State.Children)
+    waitpid(Child, nullptr, 0);
   removeLeftovers(nullptr);
   errs() << "unwarp: interrupted\n";
   std::signal(State.Signal, SIG_DFL);
@@ -104,14 +104,17 @@ Disposable::~Disposable() {
 
 void superviseChild(function_ref<int()> Start, function_ref<void()> Wait) {
   Leftovers &State = leftovers();
+  int Child = 0;
   {
     std::scoped_lock Guard(State.Lock);
-    State.Child = Start();
+    Child = Start();
+    if (Child > 0)
+      State.Children.insert(Child);
   }
   Wait();
   {
     std::scoped_lock Guard(State.Lock);
-    State.Child = 0;
+    State.Children.erase(Child);
   }
   // Ctrl-C reaches the child too, whose death must not be reported as an error of its own.
   while (State.Signal != 0)

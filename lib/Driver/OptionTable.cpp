@@ -150,6 +150,8 @@ constexpr OptionSpec Kernels[] = {
        O.KernelOptimization =
            StringSwitch<unsigned>(Level).Case("min", 2).Case("mid", 1).Case("max", 0).Default(3);
      }},
+    {"--threads -t*", "<count>", "How many units of a file may compile at once; 0 for any number.",
+     [](Options &O, StringRef Count) { O.Threads = to_integer(Count, O.Threads) ? O.Threads : 1; }},
     {"--fmad -fmad", "{true|false}", "Whether to fuse multiplications with additions.",
      [](Options &O, StringRef Fuse) { O.FuseMultiplyAdd = Fuse == "true"; }},
     {"--use_fast_math -use_fast_math", "", "Use less exact math functions and division, and flush.",
@@ -291,7 +293,6 @@ constexpr OptionSpec GpuOnly[] = {
     {"--prec-sqrt", "{true|false}"},
     {"--dopt", "<kind>"},
     {"--optimization-info -opt-info", "<kind>"},
-    {"--threads -t*", "<count>"},
     {"--split-compile", "<count>"},
     {"--split-compile-extended", "<count>"},
     {"--cudadevrt", "<kind>"},

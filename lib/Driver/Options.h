@@ -101,6 +101,7 @@ struct Options {
   bool RequireOptimized = false;
   bool Warnings = true;
 
+  unsigned Threads = 0; ///< Zero for one on each CPU.
   bool ForwardUnknown = false;
   bool Verbose = false;
   bool DryRun = false;

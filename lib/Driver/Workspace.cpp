@@ -52,6 +52,7 @@ Expected<std::string> readFile(StringRef Path) {
 }
 
 Expected<std::string> Workspace::temporary(const Twine &Name) {
+  const std::scoped_lock Guard(FolderLock);
   SmallString<256> Path;
   if (!Folder) {
     if (std::error_code Failure = sys::fs::createUniqueDirectory("unwarp", Path))

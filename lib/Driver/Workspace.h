@@ -6,6 +6,8 @@
 
 #include "llvm/Support/Error.h"
 
+#include <mutex>
+
 namespace unwarp {
 
 /// A failure whose diagnostics are already on stderr.
@@ -53,6 +55,7 @@ private:
 
   bool Verbose;
   bool DryRun;
+  std::mutex FolderLock;
   std::optional<Disposable> Folder;
   unsigned Temporaries = 0;
 };
