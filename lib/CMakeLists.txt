@@ -5,7 +5,7 @@ function(unwarp_add_stage name)
   list(TRANSFORM STAGE_DEPENDS PREPEND unwarp)
   target_include_directories(unwarp${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib)
   target_include_directories(unwarp${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-  target_link_libraries(unwarp${name} PUBLIC ${STAGE_DEPENDS} clang-cpp LLVM)
+  target_link_libraries(unwarp${name} PUBLIC ${STAGE_DEPENDS} LLVM)
 endfunction()
 
 foreach(stage Support Frontend Host Fallback IR Import Analysis Transforms Schedule Pipeline Emit

@@ -2,6 +2,7 @@
 
 In a RUN line, which bash runs:
 
+    %opt        unwarp-opt, which runs passes on printed IR
     %unwarp     the compiler under test
     %build      its build tree
     %src        the top of the source tree
@@ -25,7 +26,7 @@ build = os.path.abspath(lit_config.params.get("build", os.path.join(source, "bui
 
 config.name = "unwarp"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".cu", ".cpp", ".c", ".test"]
+config.suffixes = [".cu", ".cpp", ".c", ".test", ".uir"]
 config.excludes = ["Inputs", "bench"]
 config.test_source_root = here
 config.test_exec_root = os.path.join(build, "test")
@@ -43,6 +44,7 @@ for name in os.environ:
         config.environment[name] = os.environ[name]
 
 paths = {"%unwarp": config.unwarp, "%build": build, "%src": source, "%python": sys.executable}
+paths["%opt"] = os.path.join(build, "bin/unwarp-opt")
 config.substitutions += [(name, shlex.quote(path)) for name, path in paths.items()]
 
 

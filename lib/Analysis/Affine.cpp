@@ -1,5 +1,7 @@
 #include "Analysis/Affine.h"
 
+#include "Analysis/LinearForm.h"
+
 #include "llvm/ADT/DenseSet.h"
 
 namespace unwarp {
@@ -17,37 +19,6 @@ const Expr *AffineAxis::index() const {
   return Pool.builtin(Along == Level::Lane ? Builtin::Lane : Builtin::Row);
 }
 
-/// What the operation multiplies the stride of each operand by; empty if it is not linear.
-static llvm::SmallVector<int64_t, 2> factorsOf(const Expr *E) {
-  switch (E->Kind) {
-  case Op::Add:
-    return {1, 1};
-  case Op::Sub:
-    return {1, -1};
-  case Op::Negate:
-    return {-1};
-  case Op::Field:
-    return {1};
-  case Op::Cast:
-    if (E->isIntCast() || E->isPointerCast())
-      return {1};
-    break;
-  case Op::Element:
-    return {1, static_cast<int64_t>(E->Ty->Element->Size)};
-  case Op::Mul:
-    if (E->arg(1)->isConstant())
-      return {E->arg(1)->asSigned(), 0};
-    break;
-  case Op::Shl:
-    if (E->arg(1)->isConstant() && E->arg(1)->Bits < 31)
-      return {int64_t{1} << E->arg(1)->Bits, 0};
-    break;
-  default:
-    break;
-  }
-  return {};
-}
-
 std::optional<Affine> AffineAxis::split(const Expr *E) const {
   if (Levels.of(E) < Along)
     return Affine{E, 0};
@@ -57,7 +28,7 @@ std::optional<Affine> AffineAxis::split(const Expr *E) const {
     const auto Found = Strides.find(E->Var);
     return Found == Strides.end() ? std::nullopt : std::optional(Affine{E, Found->second});
   }
-  const llvm::SmallVector<int64_t, 2> Factors = factorsOf(E);
+  const llvm::SmallVector<int64_t, 2> Factors = linearFactors(E);
   if (Factors.empty() || !mayBeAffine(E->Ty))
     return std::nullopt;
 

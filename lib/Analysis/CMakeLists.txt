@@ -2,25 +2,27 @@ unwarp_add_stage(Analysis
   AdjacentLoads.cpp
   Affine.cpp
   BlockShape.cpp
-  Conditions.cpp
+  CheckWidening.cpp
   Continuation.cpp
   Convergence.cpp
   CountedLoop.cpp
+  Dependence.cpp
   Displacement.cpp
+  Divisibility.cpp
   Drift.cpp
-  Extremes.cpp
   Footprints.cpp
   Hazards.cpp
+  LinearForm.cpp
   Liveness.cpp
-  Multiples.cpp
+  PathConditions.cpp
   Pointers.cpp
-  Prologue.cpp
   PrivateAccesses.cpp
+  Prologue.cpp
   Ranges.cpp
-  SoloRun.cpp
   SpinWaits.cpp
+  StridedAccesses.cpp
+  SymbolicExecution.cpp
   Uniformity.cpp
   VectorCost.cpp
-  Walks.cpp
   WarpMasks.cpp
   DEPENDS IR)

@@ -1,6 +1,6 @@
 #include "Analysis/Continuation.h"
 
-#include "Analysis/Conditions.h"
+#include "Analysis/PathConditions.h"
 
 namespace unwarp {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 class Follower {
 public:
   /// Appends what a thread with these facts may run. Returns whether it can get to the end.
-  bool follow(llvm::ArrayRef<Stmt> Stmts, KnownConditions &Known, Block &Out) {
+  bool follow(llvm::ArrayRef<Stmt> Stmts, PathConditions &Known, Block &Out) {
     return llvm::all_of(Stmts, [&](const Stmt &S) {
       return S.isLoop()     ? loop(S, Known, Out)
              : S.isBranch() ? branch(S, Known, Out)
@@ -19,7 +19,7 @@ public:
   bool Acts = false;
 
 private:
-  bool simple(const Stmt &S, KnownConditions &Known, Block &Out) {
+  bool simple(const Stmt &S, PathConditions &Known, Block &Out) {
     Out.push_back(S);
     Acts |= S.is(StmtKind::Store) || S.is(StmtKind::Atomic) || S.is(StmtKind::Call);
     if (S.Target)
@@ -27,10 +27,10 @@ private:
     return !S.isBarrier() || S.OfTile;
   }
 
-  bool branch(const Stmt &S, KnownConditions &Known, Block &Out) {
+  bool branch(const Stmt &S, PathConditions &Known, Block &Out) {
     if (const Expr *Test = Known.fold(S.condition()); Test->isConstant())
       return follow(Test->isTrue() ? S.Body : S.Else, Known, Out);
-    KnownConditions Otherwise = Known;
+    PathConditions Otherwise = Known;
     Known.assume(S.condition(), true);
     Otherwise.assume(S.condition(), false);
     Stmt Copy = makeIf(S.Origin, S.condition(), {});
@@ -44,12 +44,12 @@ private:
     return ThroughBody || ThroughElse;
   }
 
-  bool loop(const Stmt &S, KnownConditions &Known, Block &Out) {
+  bool loop(const Stmt &S, PathConditions &Known, Block &Out) {
     const Expr *Enters = Known.fold(S.condition());
     if (Enters->isFalse())
       return true;
     Known.forget(assignedIn(S));
-    KnownConditions Inside = Known;
+    PathConditions Inside = Known;
     Inside.assume(S.condition(), true);
     Stmt Copy = makeWhile(S.Origin, S.condition(), {});
     const bool ThroughBody = follow(S.Body, Inside, Copy.Body);
@@ -63,7 +63,7 @@ private:
 
 Continuation findContinuation(Path To, bool MissElse, const Expr *Term, ExprPool &Pool) {
   const Stmt &Branch = To.back().front();
-  KnownConditions Known(Pool);
+  PathConditions Known(Pool);
   Known.assume(Term, false);
   Continuation Result;
   Follower Thread;

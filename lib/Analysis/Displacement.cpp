@@ -1,31 +1,26 @@
 #include "Analysis/Displacement.h"
 
+#include "Analysis/LinearForm.h"
+
 namespace unwarp {
 
 /// Takes the constant terms out of an index whose unit is `Scale` bytes, and adds them to `Sum`.
 static const Expr *withoutConstantTerms(const Expr *Index, int64_t Scale, Displacement &Sum,
                                         ExprPool &Pool) {
   constexpr int64_t MaxFactor = 1 << 20;
-  const auto IsSmall = [](const Expr *E) {
-    return E->isConstant() && E->asSigned() >= -MaxFactor && E->asSigned() <= MaxFactor;
-  };
-  const auto Inner = [&](unsigned Arg, int64_t Factor) {
-    return withoutConstantTerms(Index->arg(Arg), Scale * Factor, Sum, Pool);
-  };
-  if (!Index->Ty->isInt() || Index->Ty->Size < 4 || std::abs(Scale) > MaxFactor)
+  const auto IsSmall = [](int64_t Factor) { return Factor >= -MaxFactor && Factor <= MaxFactor; };
+  const llvm::SmallVector<int64_t, 2> Factors = linearFactors(Index);
+  if (Factors.empty() || Index->Ty->Size < 4 || !IsSmall(Scale) || !llvm::all_of(Factors, IsSmall))
     return Index;
-  if (Index->addsConstant() && IsSmall(Index->arg(1))) {
+  if (Index->addsConstant() && IsSmall(Index->arg(1)->asSigned())) {
     Sum.Bytes += Index->arg(1)->asSigned() * Scale;
     Sum.MayWrap |= Index->Ty->Size == 4;
-    return Inner(0, 1);
+    return withoutConstantTerms(Index->arg(0), Scale, Sum, Pool);
   }
-  if (Index->isIntCast())
-    return Pool.cast(Inner(0, 1), Index->Ty);
-  if (Index->Kind == Op::Add || Index->Kind == Op::Sub)
-    return Pool.binary(Index->Kind, Inner(0, 1), Inner(1, Index->Kind == Op::Add ? 1 : -1));
-  if (Index->Kind == Op::Mul && IsSmall(Index->arg(1)))
-    return Pool.binary(Op::Mul, Inner(0, Index->arg(1)->asSigned()), Index->arg(1));
-  return Index;
+  llvm::SmallVector<const Expr *, 2> Rest;
+  for (const auto [Arg, Factor] : llvm::zip(Index->Args, Factors))
+    Rest.push_back(withoutConstantTerms(Arg, Scale * Factor, Sum, Pool));
+  return Pool.rebuild(Index, Rest);
 }
 
 Displacement splitDisplacement(const Expr *Address, ExprPool &Pool) {

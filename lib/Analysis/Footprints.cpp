@@ -224,18 +224,4 @@ std::optional<llvm::SmallVector<Footprint>> Footprints::of(llvm::ArrayRef<const 
   return Result;
 }
 
-bool provedApart(const Expr *First, const Expr *Second, const Pointers &Memory, const Kernel &K) {
-  for (const Variable *Object : {rootObject(First), rootObject(Second)})
-    if (Object && Object->isReadOnly())
-      return true;
-  const Pointees One = Memory.of(First), Other = Memory.of(Second);
-  const auto IsRestricted = [&](const Pointees &Set) {
-    return Set.Objects.empty() && Set.Arguments.count() == 1 &&
-           K.variable(Set.Arguments.find_first())->Restrict;
-  };
-  return !Memory.mayOverlap(One, Other) ||
-         (!One.Unknown && !Other.Unknown && !One.Arguments.intersects(Other.Arguments) &&
-          (IsRestricted(One) || IsRestricted(Other)));
-}
-
 } // namespace unwarp

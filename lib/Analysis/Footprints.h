@@ -2,9 +2,9 @@
 // pointer alone proves nothing: programs offset one out of its allocation, and index back into it.
 #pragma once
 
-#include "Analysis/Pointers.h"
 #include "Analysis/Prologue.h"
 #include "Analysis/Ranges.h"
+#include "IR/Kernel.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -45,8 +45,5 @@ private:
   llvm::DenseMap<const Expr *, const Expr *> Intervals;
   llvm::StringMap<const Callee *> Callees;
 };
-
-/// Whether the code alone shows that the two accesses never touch the same memory.
-bool provedApart(const Expr *First, const Expr *Second, const Pointers &Memory, const Kernel &K);
 
 } // namespace unwarp

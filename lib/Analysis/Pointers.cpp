@@ -99,12 +99,18 @@ Effects Pointers::effectsOf(llvm::ArrayRef<Stmt> Stmts) const {
     Result.Loads.add(of(E->arg(0)));
     Result.Accesses = true;
   });
+  const auto MayStoreThrough = [&](const Expr *Operand) {
+    if (Operand->Ty->isPointer())
+      Result.Stores.add(of(Operand));
+  };
   walk(Stmts, [&](const Stmt &S) {
     Result.Orders |= S.orders();
     if (S.is(StmtKind::Store) || S.is(StmtKind::Atomic))
       Result.Stores.add(of(S.address()));
     else if (S.is(StmtKind::Call) && S.Function->Kind == Callee::Opaque)
       Result.Stores.Unknown = true;
+    else if (S.is(StmtKind::Call) && S.Function->hasEffects())
+      llvm::for_each(S.Args, MayStoreThrough);
     else
       return;
     Result.Accesses = true;

@@ -3,10 +3,10 @@
 // not.
 #include "Analysis/Hazards.h"
 
-#include "Analysis/Pointers.h"
+#include "Analysis/Dependence.h"
 #include "Analysis/Prologue.h"
 #include "Analysis/Ranges.h"
-#include "Analysis/SoloRun.h"
+#include "Analysis/SymbolicExecution.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -96,7 +96,7 @@ public:
     // Every thread of the block takes part in each iteration.
     const bool InStep =
         llvm::any_of(Loop.Body, [](const Stmt &S) { return S.isBarrier() && !S.OfTile; }) ||
-        (Repeats && llvm::all_of(*Repeats, std::mem_fn(&SoloPath::PassedBarrier)));
+        (Repeats && llvm::all_of(*Repeats, std::mem_fn(&SymbolicPath::PassedBarrier)));
     llvm::erase_if(Polls, [&](const Poll &Each) {
       return (InStep && Memory.isShared(Each.Address)) || (Repeats && movesOn(Each, *Repeats));
     });
@@ -231,15 +231,13 @@ private:
   }
 
   bool mayOverlap(const Expr *First, const Expr *Second) const {
-    const std::optional<int64_t> One = constantOffset(First), Other = constantOffset(Second);
-    if (One && Other && rootPointer(First) == rootPointer(Second) && !readsAny(First, Changing))
-      return *One < *Other + static_cast<int64_t>(Second->Ty->Element->Size) &&
-             *Other < *One + static_cast<int64_t>(First->Ty->Element->Size);
+    if (constantOffset(First) && constantDistance(First, Second, K) && !readsAny(First, Changing))
+      return !liesBeside(First, Second, K);
     return Memory.mayOverlap(Memory.of(First), Memory.of(Second));
   }
 
   /// The direction in which the path has surely moved the register, or 0.
-  int directionOf(const Expr *Register, const SoloPath &Path) const {
+  int directionOf(const Expr *Register, const SymbolicPath &Path) const {
     const Expr *Next = Path.Values.lookup(Register->Var);
     if (!Next)
       return 0;
@@ -277,9 +275,9 @@ private:
   }
 
   /// Whether no iteration polls where an earlier one did.
-  bool movesOn(const Poll &Each, llvm::ArrayRef<SoloPath> Repeats) const {
+  bool movesOn(const Poll &Each, llvm::ArrayRef<SymbolicPath> Repeats) const {
     const Expr *Polled = nullptr;
-    for (const SoloPath &Path : Repeats)
+    for (const SymbolicPath &Path : Repeats)
       for (const auto &[Written, Address] : Path.Accesses) {
         if (Written != Each.Address)
           continue;
@@ -289,7 +287,7 @@ private:
       }
     const Expr *Index = Polled ? indexOf(Polled) : nullptr;
     const int Direction = Index ? directionOf(Index, Repeats.front()) : 0;
-    return Direction != 0 && llvm::all_of(Repeats, [&](const SoloPath &Path) {
+    return Direction != 0 && llvm::all_of(Repeats, [&](const SymbolicPath &Path) {
              return directionOf(Index, Path) == Direction;
            });
   }

@@ -2,17 +2,12 @@
 // read agree on it, so one that is assigned under a divergent branch and dies there stays uniform.
 #pragma once
 
+#include "IR/Phase.h"
 #include "IR/Stmt.h"
 
 #include "llvm/ADT/DenseMap.h"
 
 namespace unwarp {
-
-enum class Level : uint8_t {
-  Block, ///< Uniform.
-  Row,   ///< The same in each row.
-  Lane,  ///< Varying.
-};
 
 struct Uniformity {
   /// Block where absent.

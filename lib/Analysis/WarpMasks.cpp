@@ -1,6 +1,6 @@
 #include "Analysis/WarpMasks.h"
 
-#include "Analysis/Multiples.h"
+#include "Analysis/Divisibility.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
@@ -76,7 +76,7 @@ private:
   const unsigned Size;
   const Ranges &Bounds;
   ExprPool &Pool;
-  Multiples OfSize;
+  Divisibility OfSize;
 };
 
 /// Follows the masks that name only lanes for which a term holds, in the lanes for which it does.

@@ -199,6 +199,8 @@ Expected<Options> parseCommandLine(ArrayRef<std::string> Words, StringRef Direct
   if (!FirstUnknown.empty() && !Result.ForwardUnknown)
     return createStringError("unknown option '" + FirstUnknown +
                              "'; an option for the host compiler goes after -Xcompiler");
+  if (Error E = checkPassNames(Result.Passes))
+    return E;
 
   hoistLanguageFlags(Result);
   for (Input &File : Result.Inputs)

@@ -73,6 +73,8 @@ Expected<TranslateOptions> translateOptions(const Job &J, StringRef Source) {
   Result.Source.HasHost = Opts.Goal != Action::Module && !Opts.Language.RunTime;
   Result.Source.Relocatable = Opts.Language.Relocatable;
   Result.Fallback = fallbackOptions(Opts);
+  Result.Passes = Opts.Passes;
+  Result.Passes.Verify = sys::Process::GetEnv("UNWARP_STRICT") == "1";
   Result.FibersFor = requestForFibers(Opts);
   Result.Pedantic =
       any_of(Opts.HostFlags, [](StringRef Flag) { return Flag.contains("pedantic"); });

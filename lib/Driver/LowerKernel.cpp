@@ -2,7 +2,7 @@
 
 #include "Emit/Emit.h"
 #include "Frontend/Sema/Kernels.h"
-#include "Pipeline/Review.h"
+#include "Pipeline/OptimizationRemarks.h"
 
 namespace unwarp {
 
@@ -32,17 +32,21 @@ static Verdict fallBack(const clang::FunctionDecl &Function, const Remark &Reaso
 
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
                     llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules,
-                    NamedDeclarations &Named) {
+                    NamedDeclarations &Named, PassRunner &Passes) {
   Kernel Owner;
   NamedDeclarations Used;
-  std::variant<Block, Remark> Built = buildTree(Function, Rules, Owner, Used);
+  std::variant<Block, Remark> Built = [&] {
+    const llvm::TimeRegion Timed(Passes.timer("import"));
+    return buildTree(Function, Rules, Owner, Used);
+  }();
   Verdict Result;
   Result.Name = kernelName(Function);
   Result.Position = Owner.position(0);
 
   if (const Remark *Reason = std::get_if<Remark>(&Built))
     return fallBack(Function, *Reason, std::move(Result));
-  Plan Planned = makePlan(std::get<Block>(std::move(Built)), LikelySizes, Owner);
+  Plan Planned =
+      makePlan({Owner, Result.Name, std::get<Block>(std::move(Built))}, LikelySizes, Passes);
   if (Planned.Reason)
     return fallBack(Function, *Planned.Reason, std::move(Result));
 
@@ -51,6 +55,7 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
   Result.Optimized = true;
   Result.Barriers = Planned.Barriers;
   countLoops(Planned.Versions.front().Tree, Result);
+  const llvm::TimeRegion Timed(Passes.timer("emit"));
   Result.Code = emitKernel(Planned, Namespace, Owner);
   Result.Details = std::move(Planned.Details);
   return Result;

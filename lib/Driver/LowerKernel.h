@@ -3,6 +3,7 @@
 
 #include "Frontend/Sema/BlockSizes.h"
 #include "Import/Import.h"
+#include "Pipeline/PassRunner.h"
 #include "Support/Verdict.h"
 
 namespace unwarp {
@@ -10,7 +11,7 @@ namespace unwarp {
 /// Lane loops define `Namespace::select`, and add what they name to `Named`.
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
                     llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules,
-                    NamedDeclarations &Named);
+                    NamedDeclarations &Named, PassRunner &Passes);
 
 /// The verdict for a kernel that runs on fibers for one reason.
 Verdict runOnFibers(std::string Name, SourcePosition At, RemarkKind Kind,

@@ -133,6 +133,12 @@ constexpr OptionSpec Remarks[] = {
 constexpr OptionSpec Kernels[] = {
     {"--lowering", "{loops|fibers}", "'fibers' forces the fallback for every kernel.",
      [](Options &O, StringRef How) { O.ForceFibers = How == "fibers"; }},
+    {"--dump-ir", "<pass>,...", "Print each kernel's IR after this pass, after 'import' or 'all'.",
+     [](Options &O, StringRef Pass) { O.Passes.DumpAfter.emplace_back(Pass); }},
+    {"--disable-pass", "<pass>,...", "Skip an optional pass.",
+     [](Options &O, StringRef Pass) { O.Passes.Disabled.emplace_back(Pass); }},
+    {"--time-passes", "", "Print the time that each pass takes.",
+     [](Options &O, StringRef) { O.Passes.Time = true; }},
     {"--check", "", "Check for races, divergent barriers and bad accesses at run time.",
      set<&Options::Check>},
     {"--device-debug -G", "", "Run kernels as written, for a debugger.",

@@ -1,6 +1,7 @@
 // What the command line asks for, as plain data.
 #pragma once
 
+#include "Pipeline/PassOptions.h"
 #include "Report/Text.h"
 
 #include <optional>
@@ -87,6 +88,7 @@ struct Options {
   bool DeviceDebug = false;
   bool Check = false;
   bool ForceFibers = false;
+  PassOptions Passes;
 
   std::string Archiver = "ar";
   Arguments ArchiverFlags;

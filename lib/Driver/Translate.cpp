@@ -46,7 +46,7 @@ std::string headerOf(const clang::ValueDecl &Function, const ParsedFile &File) {
 class Translator {
 public:
   explicit Translator(const TranslateOptions &Options)
-      : Options(Options), Report(Options.Warnings) {}
+      : Options(Options), Report(Options.Warnings), Passes(Options.Passes) {}
 
   std::optional<Translation> run() {
     const std::optional<Views> Read = readViews(Options.Source, Strings, Report);
@@ -122,8 +122,8 @@ private:
     else if (!Options.FibersFor.empty())
       Result.Verdicts.push_back(OnFibers(RemarkKind::Requested, Options.FibersFor + " was given"));
     else
-      Result.Verdicts.push_back(
-          lowerKernel(Function, Described.Namespace, Sizes, Options.Fallback.Floats, Named));
+      Result.Verdicts.push_back(lowerKernel(Function, Described.Namespace, Sizes,
+                                            Options.Fallback.Floats, Named, Passes));
   }
 
   void addVariables(ArrayRef<DeviceVariable> Variables, const ParsedFile &File,
@@ -157,6 +157,7 @@ private:
 
   const TranslateOptions &Options;
   Diagnostics Report;
+  PassRunner Passes;
   BumpPtrAllocator Allocator;
   UniqueStringSaver Strings{Allocator};
   NamedDeclarations Named;

@@ -4,12 +4,14 @@
 #include "Emit/DeviceUnit.h"
 #include "Fallback/Fallback.h"
 #include "Frontend/Views.h"
+#include "Pipeline/PassOptions.h"
 
 namespace unwarp {
 
 struct TranslateOptions {
   ViewRequest Source;
   FallbackOptions Fallback;
+  PassOptions Passes;
   /// The option that asks for fibers, if any does.
   std::string FibersFor;
   bool Pedantic = false; ///< The host compiler would warn of GNU line markers.

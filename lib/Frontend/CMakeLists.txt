@@ -45,3 +45,6 @@ unwarp_add_stage(Frontend
 
 target_compile_definitions(unwarpFrontend PRIVATE
   UNWARP_CLANG_HEADERS="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
+
+# Only the stages that depend on this one see Clang.
+target_link_libraries(unwarpFrontend PUBLIC clang-cpp)

@@ -3,6 +3,11 @@ unwarp_add_stage(IR
   ExprPool.cpp
   FoldBinary.cpp
   Kernel.cpp
+  Parser.cpp
+  Printer.cpp
+  RemoveExits.cpp
   Stmt.cpp
+  Syntax.cpp
   Type.cpp
+  Verifier.cpp
   DEPENDS Support)

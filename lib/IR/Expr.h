@@ -48,8 +48,15 @@ struct Variable {
 
 /// A function that generated code calls by name.
 struct Callee {
-  /// See unwarp/attributes.h. The first two have no effect, and only the first vectorizes.
-  enum Class { Vector, Pure, Opaque };
+  /// See unwarp/attributes.h.
+  enum Class {
+    Vector, ///< It has no effect, and vectorizes.
+    Pure,   ///< It has no effect.
+    /// One call serves all the threads that agree on its operands. It may load and store through
+    /// those.
+    Collective,
+    Opaque, ///< Each thread calls it, and it may do anything.
+  };
   std::string Name;
   Class Kind = Opaque;
   /// As declared, so that the call cannot bind to another overload. Empty for a generic builtin.
@@ -57,6 +64,8 @@ struct Callee {
   std::string ResultType{};
   /// If not 0, it has a twin for a row of lanes that agree on this many leading arguments.
   unsigned SharedByRow = 0;
+
+  bool hasEffects() const { return Kind >= Collective; }
 };
 
 enum class Builtin {

@@ -1,7 +1,7 @@
 #include "Import/Builder.h"
 
 #include "Frontend/Sema/Kernels.h"
-#include "Import/RemoveExits.h"
+#include "IR/RemoveExits.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"

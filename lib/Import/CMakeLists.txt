@@ -7,7 +7,6 @@ unwarp_add_stage(Import
   Intrinsics.cpp
   Objects.cpp
   Places.cpp
-  RemoveExits.cpp
   Statements.cpp
   Synchronization.cpp
   Values.cpp

@@ -1,5 +1,8 @@
 unwarp_add_stage(Pipeline
+  Lowering.cpp
+  OptimizationRemarks.cpp
+  PassRunner.cpp
+  PassTable.cpp
   Plan.cpp
-  Review.cpp
   Shapes.cpp
   DEPENDS Schedule)

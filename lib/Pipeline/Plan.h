@@ -2,11 +2,14 @@
 #pragma once
 
 #include "Analysis/BlockShape.h"
-#include "Frontend/Sema/BlockSizes.h"
 #include "IR/Kernel.h"
 #include "Schedule/Storage.h"
+#include "Support/BlockSize.h"
 
 namespace unwarp {
+
+class PassRunner;
+struct Lowering;
 
 struct Version {
   BlockShape Shape;
@@ -31,6 +34,6 @@ struct Plan {
 };
 
 /// `LikelySizes` are guesses, which are checked at each launch.
-Plan makePlan(Block Tree, llvm::ArrayRef<BlockSize> LikelySizes, Kernel &K);
+Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, PassRunner &Passes);
 
 } // namespace unwarp

@@ -3,7 +3,7 @@
 // lane loop, or a mask.
 #include "Analysis/Displacement.h"
 #include "Schedule/Scheduling.h"
-#include "Transforms/Specialize/Runs.h"
+#include "Transforms/Specialize/StripMining.h"
 
 namespace unwarp {
 namespace {
@@ -54,7 +54,7 @@ private:
       addLanes(std::move(S));
     } else if (S.isLoop()) {
       maskedLoop(std::move(S));
-    } else if (const std::optional<LaneSpan> Run = runOf(S);
+    } else if (const std::optional<LaneSpan> Run = stripOf(S);
                Run && !Levels.varies(Run->First) && !Levels.varies(Run->Last) &&
                !(isShortRow() && isCheapAsSelect(S))) {
       restrictTo(*Run, std::move(S));

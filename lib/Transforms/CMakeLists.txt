@@ -1,23 +1,23 @@
 unwarp_add_stage(Transforms
   Loops/ChainSums.cpp
-  Loops/Jam.cpp
   Loops/JamRows.cpp
   Loops/MergeByLoads.cpp
   Loops/Peel.cpp
   Loops/PerThreadLoops.cpp
   Loops/StepPointers.cpp
+  Loops/UnrollAndJam.cpp
   Memory/DeferAtomics.cpp
-  Memory/Exchanges.cpp
-  Memory/HoldInRegisters.cpp
   Memory/Interleave.cpp
   Memory/NarrowFields.cpp
   Memory/PermuteAccesses.cpp
   Memory/PointerIndices.cpp
   Memory/PrefetchBlocks.cpp
-  Memory/PrefetchSweeps.cpp
+  Memory/PrefetchLoops.cpp
+  Memory/ScalarPromotion.cpp
   Memory/SharedAccesses.cpp
   Memory/TransposeLoads.cpp
   Memory/TransposeTiles.cpp
+  Memory/WarpSynchronous.cpp
   Memory/WidenIndices.cpp
   Scalar/AffineRegisters.cpp
   Scalar/Branches.cpp
@@ -36,8 +36,8 @@ unwarp_add_stage(Transforms
   Specialize/Interior.cpp
   Specialize/Meetings.cpp
   Specialize/Require.cpp
-  Specialize/Runs.cpp
   Specialize/SplitRows.cpp
+  Specialize/StripMining.cpp
   Specialize/ThreadMapping.cpp
   Specialize/WholeGroups.cpp
   DEPENDS Analysis)

@@ -1,4 +1,4 @@
-// The tree-to-tree passes, by kind; makeVersion in Plan.cpp has their order. Each has a file of its
+// The tree-to-tree passes, by kind; Pipeline/PassTable.cpp has their order. Each has a file of its
 // own, and each leaves a tree that means what the one before it meant.
 #pragma once
 
@@ -59,8 +59,8 @@ void orderExchanges(Block &Tree, Kernel &K, const BlockShape &Shape);
 void deferAtomics(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
 /// Keeps what a loop stores at one address in a register until it ends. `MayRequire` allows a
 /// Require that the loop's other accesses lie elsewhere. Returns whether it found any.
-bool holdInRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
-                     Remarks &Notes);
+bool promoteInLoops(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
+                    Remarks &Notes);
 /// Replaces gathers from neighbouring addresses by a Transpose, which only `schedule` knows. The
 /// result is like that of widenIndices.
 uint64_t transposeLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
@@ -106,6 +106,8 @@ const Expr *assumeWholeGroups(Block &Tree, Kernel &K, const BlockShape &Shape, c
 /// Keeps registers that step from lane to lane, or from row to row, as their value at the first.
 /// Returns whether there were any.
 bool splitAffineRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, Level Along);
+/// Does that for lanes and rows, folds and simplifies, until nothing more is affine.
+void splitAffineValues(Block &Tree, Kernel &K, const BlockShape &Shape, Unrolling Budget);
 /// Folds comparisons, quotients and remainders that the ranges of their operands decide.
 void foldByRanges(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Takes rows in runs of lanes that share the quotient of an index, so that it is uniform and the
@@ -128,7 +130,7 @@ void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// like that of widenIndices.
 uint64_t stepPointers(Block &Tree, Kernel &K);
 /// Puts several iterations of a uniform loop in each lane loop, so that sums stay in registers.
-void jamIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+void unrollAndJam(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
 /// Where there are too many sums for that, puts the updates of a few at a time together.
 void chainSums(Block &Tree);
 /// Lets each row do the work of several, if they share loads, and says so in `Shape`.
@@ -139,7 +141,7 @@ void hoistUniformWork(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Fetches what a later block will access, where the hardware would not foresee it.
 void prefetchBlocks(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Fetches ahead in loops that jump from one contiguous run to the next, as grid-stride loops do.
-void prefetchSweeps(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
 
 /// Turns the program of one thread into the program of a block: control flow outside, under masks
 /// or lane bounds, and RowLoop and LaneLoop inside. Returns the level of every register.

@@ -1,6 +1,6 @@
 #include "Analysis/Affine.h"
+#include "Analysis/CheckWidening.h"
 #include "Analysis/CountedLoop.h"
-#include "Analysis/Extremes.h"
 #include "Analysis/Hazards.h"
 #include "Analysis/Pointers.h"
 
@@ -104,14 +104,14 @@ TEST_F(AnalysisTest, WideningIsAffineOnlyWhereNothingWraps) {
             Access::Scattered);
 }
 
-TEST_F(AnalysisTest, ExtremesFailWhereALaneWouldWrap) {
+TEST_F(AnalysisTest, WidenedChecksFailWhereALaneWouldWrap) {
   const Ranges Bounds({}, Shape);
   const auto IsFixed = [&](const Expr *E) { return Uniformity().of(E) == Level::Block; };
   const auto Index = [&](const Expr *E) {
-    return E == Lane ? std::optional(sweepBelow(number(32), E->Ty, K)) : std::nullopt;
+    return E == Lane ? std::optional(intervalBelow(number(32), E->Ty, K)) : std::nullopt;
   };
   const Expr *Test =
-      Extremes{IsFixed, Index, Bounds, K}.alwaysHolds(less(K.add(Count, Lane), number(100)));
+      CheckWidener{IsFixed, Index, Bounds, K}.alwaysHolds(less(K.add(Count, Lane), number(100)));
   const auto HoldsFor = [&](int64_t Value) {
     return K.replace(Test, [&](const Expr *E) { return E == Count ? number(Value) : nullptr; })
         ->isTrue();

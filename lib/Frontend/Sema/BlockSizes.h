@@ -1,9 +1,10 @@
 // Guesses the block sizes that each kernel is launched with.
 #pragma once
 
+#include "Support/BlockSize.h"
+
 #include "llvm/ADT/DenseMap.h"
 
-#include <array>
 #include <vector>
 
 namespace clang {
@@ -15,7 +16,6 @@ namespace unwarp {
 class ParsedFile;
 struct Inventory;
 
-using BlockSize = std::array<unsigned, 3>;
 /// By each instantiated kernel's canonical declaration, in the order of the launch sites.
 using LikelyBlockSizes = llvm::DenseMap<const clang::FunctionDecl *, std::vector<BlockSize>>;
 

@@ -4,7 +4,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/Liveness.h"
-#include "Transforms/Loops/Jam.h"
+#include "Transforms/Loops/UnrollAndJam.h"
 
 namespace unwarp {
 

@@ -2,7 +2,7 @@
 // for what is left.
 #include "Transforms/Passes.h"
 
-#include "Analysis/Extremes.h"
+#include "Analysis/CheckWidening.h"
 
 namespace unwarp {
 namespace {
@@ -13,17 +13,17 @@ struct Peeler {
   /// A condition at level `Fixed` under which all threads of the block, or of the row, go on.
   const Expr *allContinue(const Expr *Condition, Level Fixed) const {
     const auto IsFixed = [&](const Expr *E) { return Levels.of(E) <= Fixed; };
-    const auto Index = [&](const Expr *E) -> std::optional<Sweep> {
+    const auto Index = [&](const Expr *E) -> std::optional<WrappedInterval> {
       if (E->is(Builtin::Lane))
-        return sweepBelow(laneCount(Bounds.Shape, K), E->Ty, K);
+        return intervalBelow(laneCount(Bounds.Shape, K), E->Ty, K);
       if (E->is(Builtin::Row))
-        return sweepBelow(rowCount(Bounds.Shape, K), E->Ty, K);
+        return intervalBelow(rowCount(Bounds.Shape, K), E->Ty, K);
       return std::nullopt;
     };
     const Expr *All = K.truth(true);
     for (const Expr *Term : operandsOf(Op::And, Condition)) {
       const Expr *Test =
-          IsFixed(Term) ? Term : Extremes{IsFixed, Index, Bounds, K}.alwaysHolds(Term);
+          IsFixed(Term) ? Term : CheckWidener{IsFixed, Index, Bounds, K}.alwaysHolds(Term);
       if (!Test)
         return nullptr;
       All = K.both(All, Test);

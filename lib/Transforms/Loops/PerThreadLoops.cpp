@@ -5,10 +5,10 @@
 #include "Analysis/AdjacentLoads.h"
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Liveness.h"
+#include "Analysis/StridedAccesses.h"
 #include "Analysis/VectorCost.h"
-#include "Analysis/Walks.h"
-#include "Transforms/Loops/Jam.h"
-#include "Transforms/Specialize/Runs.h"
+#include "Transforms/Loops/UnrollAndJam.h"
+#include "Transforms/Specialize/StripMining.h"
 
 namespace unwarp {
 
@@ -39,15 +39,15 @@ static bool retries(const Stmt &Loop) {
 /// A loop that maps consecutive elements of the thread's own to others, which the host compiler can
 /// vectorize as it stands.
 static bool vectorizesAlone(const Stmt &Loop, const AffineAxis &Lanes) {
-  const auto Walks = findWalks(Loop, Lanes.Pool);
-  if (Walks.empty() || (liveAtEntry(Loop.Body) & assignedIn(Loop.Body)).count() != 1)
+  const auto Strided = findStridedAccesses(Loop, Lanes.Pool);
+  if (Strided.empty() || (liveAtEntry(Loop.Body) & assignedIn(Loop.Body)).count() != 1)
     return false;
   bool Scatters = false;
   bool Consecutive = true;
   walkAccesses(Loop.Body, [&](const Expr *Address, bool Stores) {
     const Access Kind = classifyAccess(Address, Lanes);
     Scatters |= Stores && Kind >= Access::Strided;
-    Consecutive &= Walks.lookup(Address).BytesPerIteration ==
+    Consecutive &= Strided.lookup(Address).BytesPerIteration ==
                        static_cast<int64_t>(Address->Ty->Element->Size) ||
                    (!Stores && !readsAny(Address, assignedIn(Loop.Body)));
   });
@@ -86,7 +86,7 @@ static Block takeTurns(Stmt Loop, LaneSpan Span, Uniformity &Levels, Kernel &K) 
   const auto Length = [&](const Expr *First, Block &) {
     return K.binary(Op::Min, K.binary(Op::Sub, Span.Last, First), Threads);
   };
-  return forEachRun(Span, std::move(Body), Length, K);
+  return stripMine(Span, std::move(Body), Length, K);
 }
 
 /// A large `switch`. In lock-step, each case would cost a mask and a test.
@@ -156,7 +156,7 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
       continue;
     }
     if (S.isBranch()) {
-      mark(S.Body, runOf(S).value_or(Span), Live, Levels, Lanes, Transposed, K);
+      mark(S.Body, stripOf(S).value_or(Span), Live, Levels, Lanes, Transposed, K);
       mark(S.Else, Span, Live, Levels, Lanes, Transposed, K);
     }
     Result.push_back(std::move(S));

@@ -3,7 +3,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/PrivateAccesses.h"
-#include "Analysis/Walks.h"
+#include "Analysis/StridedAccesses.h"
 
 namespace unwarp {
 
@@ -13,10 +13,10 @@ constexpr size_t MaxSteppedPointers = 10;
 static void stepPointersOf(Stmt &Loop, Kernel &K, Block &Before, uint64_t &SmallestElement) {
   llvm::DenseMap<const Expr *, const Expr *> Pointers;
   Block Steps;
-  const auto Walks = findWalks(Loop, K);
-  if (Walks.empty() || Walks.size() > MaxSteppedPointers)
+  const auto Strided = findStridedAccesses(Loop, K);
+  if (Strided.empty() || Strided.size() > MaxSteppedPointers)
     return;
-  for (const auto &[Written, Each] : Walks) {
+  for (const auto &[Written, Each] : Strided) {
     const auto Size = static_cast<int64_t>(Written->Ty->Element->Size);
     if (!Each.MayWrap || Each.BytesPerIteration % Size != 0)
       continue;

@@ -2,6 +2,7 @@
 // worker then collects its blocks' additions without locks, and applies them when it is done.
 #include "Transforms/Passes.h"
 
+#include "Analysis/Dependence.h"
 #include "Analysis/Footprints.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -116,7 +117,7 @@ void deferAtomics(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Note
         S->AnyOrder ? "each core sums these additions without locks, and adds its totals"
                     : "each core queues these additions, and locks once for each address"));
   }
-  Stmt Watch{.Kind = StmtKind::Call, .Function = K.addCallee({"lanes::watch", Callee::Pure})};
+  Stmt Watch{.Kind = StmtKind::Call, .Function = K.addCallee({"lanes::watch", Callee::Collective})};
   for (const auto [From, To] : Pass.Watched)
     Watch.Args.append({From, To});
   insertSharingCalls(Tree, prologueLength(Tree, K), std::move(Watch), K);

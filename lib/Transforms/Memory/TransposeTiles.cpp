@@ -5,6 +5,7 @@
 #include "Analysis/Affine.h"
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Displacement.h"
+#include "Analysis/LinearForm.h"
 #include "Analysis/Pointers.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -121,7 +122,7 @@ private:
       Copies.push_back({.Kind = StmtKind::Call,
                         .Origin = Origin,
                         .Args = {Words, Tile},
-                        .Function = K.addCallee({Function, Callee::Pure})});
+                        .Function = K.addCallee({Function, Callee::Collective})});
       Notes.push_back(K.remark(RemarkKind::Transformed, Origin,
                                "this loads from a transposed copy of '" + View.Tile->Name + "'"));
     }
@@ -131,14 +132,14 @@ private:
   /// Adds `Factor * Term` to a number of whole rows, or else to the rest.
   void distribute(const Expr *Term, int64_t Factor, int64_t Stride, const Expr *&Rows,
                   const Expr *&Rest) const {
+    const llvm::SmallVector<int64_t, 2> Factors = linearFactors(Term);
+    const auto IsSmall = [](int64_t Each) { return Each >= 0 && Each <= INT16_MAX; };
     if (Factor % Stride == 0) {
       Rows = K.add(Rows, K.binary(Op::Mul, Term, Factor / Stride));
-    } else if (Term->Kind == Op::Add) {
-      for (const Expr *Part : Term->Args)
-        distribute(Part, Factor, Stride, Rows, Rest);
-    } else if (Term->Kind == Op::Mul && Term->arg(1)->isConstant() && Factor <= INT16_MAX &&
-               Term->arg(1)->Bits <= INT16_MAX) {
-      distribute(Term->arg(0), Factor * Term->arg(1)->asSigned(), Stride, Rows, Rest);
+    } else if (Factors.size() == 2 && IsSmall(Factor) && llvm::all_of(Factors, IsSmall)) {
+      for (const auto [Part, Inner] : llvm::zip(Term->Args, Factors))
+        if (Inner != 0)
+          distribute(Part, Factor * Inner, Stride, Rows, Rest);
     } else {
       Rest = K.add(Rest, K.binary(Op::Mul, Term, Factor));
     }

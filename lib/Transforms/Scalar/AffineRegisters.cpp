@@ -54,4 +54,17 @@ bool splitAffineRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, Level
   return !Axis.Strides.empty() || sizeOf(Tree) != Before;
 }
 
+void splitAffineValues(Block &Tree, Kernel &K, const BlockShape &Shape, Unrolling Budget) {
+  // A folded quotient or remainder can be affine in its turn.
+  constexpr unsigned MaxRounds = 4;
+  bool Changed = true;
+  for (unsigned Round = 0; Changed && Round < MaxRounds; ++Round) {
+    Changed = splitAffineRegisters(Tree, K, Shape, Level::Lane);
+    if (Shape.rows() != 1)
+      Changed |= splitAffineRegisters(Tree, K, Shape, Level::Row);
+    foldByRanges(Tree, K, Shape);
+    simplify(Tree, K, Budget);
+  }
+}
+
 } // namespace unwarp

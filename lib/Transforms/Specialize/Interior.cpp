@@ -3,8 +3,8 @@
 // loop counters. A wrong guess costs speed only: the block then runs the general version.
 #include "Transforms/Passes.h"
 
+#include "Analysis/CheckWidening.h"
 #include "Analysis/CountedLoop.h"
-#include "Analysis/Extremes.h"
 #include "Analysis/Prologue.h"
 
 namespace unwarp {
@@ -61,7 +61,8 @@ private:
 
   void loop(Stmt &S) {
     const std::optional<CountedLoop> Counted = matchCountedLoop(S);
-    const std::optional<Sweep> Values = Counted ? counterValues(*Counted, S) : std::nullopt;
+    const std::optional<WrappedInterval> Values =
+        Counted ? counterValues(*Counted, S) : std::nullopt;
     if (Values)
       Counters[K.read(Counted->Counter)] = *Values;
     visit(S.Body, false);
@@ -69,7 +70,7 @@ private:
       Counters.erase(K.read(Counted->Counter));
   }
 
-  std::optional<Sweep> counterValues(const CountedLoop &Loop, const Stmt &S) {
+  std::optional<WrappedInterval> counterValues(const CountedLoop &Loop, const Stmt &S) {
     const auto &Assignments = Defined.Of.find(Loop.Counter)->second;
     if (Assignments.size() != 2 || !Assignments[0]->is(StmtKind::Assign) ||
         Assignments[1] != &S.Body.back() || Defined.MaybeUnset.test(Loop.Counter->Id))
@@ -86,7 +87,7 @@ private:
       Span = K.constant(Span->Ty, Span->Bits - Span->Bits % Loop.Step);
     if (Span->isConstant() && Span->Bits > MaxCounterSpan)
       return std::nullopt;
-    return Sweep{First, Span, Span->isConstant() ? Span->Bits : MaxCounterSpan};
+    return WrappedInterval{First, Span, Span->isConstant() ? Span->Bits : MaxCounterSpan};
   }
 
   bool dependsOnBlock(const Expr *Root) const {
@@ -185,9 +186,9 @@ private:
   bool require(llvm::ArrayRef<const Expr *> Comparisons) {
     const Expr *Provided = K.truth(true);
     const auto IsFixed = [&](const Expr *E) { return Start.isFixed(E); };
-    const auto Index = [&](const Expr *E) -> std::optional<Sweep> {
+    const auto Index = [&](const Expr *E) -> std::optional<WrappedInterval> {
       if (isBuiltinFrom(E, Builtin::ThreadX))
-        return sweepBelow(blockSize(Bounds.Shape, E->Bits, K), E->Ty, K);
+        return intervalBelow(blockSize(Bounds.Shape, E->Bits, K), E->Ty, K);
       const auto Found = Counters.find(E);
       if (Found == Counters.end())
         return std::nullopt;
@@ -200,7 +201,7 @@ private:
     for (const Expr *Comparison : Comparisons) {
       const Expr *Test = Start.isFixed(Comparison)
                              ? Comparison
-                             : Extremes{IsFixed, Index, Bounds, K}.alwaysHolds(Comparison);
+                             : CheckWidener{IsFixed, Index, Bounds, K}.alwaysHolds(Comparison);
       if (!Test || Test->isFalse())
         return false;
       All = K.both(All, Test);
@@ -217,7 +218,7 @@ private:
   const Definitions Defined;
   const Uniformity Levels;
   const Prologue Start;
-  llvm::DenseMap<const Expr *, Sweep> Counters;
+  llvm::DenseMap<const Expr *, WrappedInterval> Counters;
 
   llvm::SmallVector<const Expr *> Tests;
   unsigned Removed = 0;

@@ -4,7 +4,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/Convergence.h"
-#include "Import/RemoveExits.h"
+#include "IR/RemoveExits.h"
 
 namespace unwarp {
 

@@ -5,7 +5,7 @@
 
 #include "Analysis/Affine.h"
 #include "Analysis/Prologue.h"
-#include "Transforms/Specialize/Runs.h"
+#include "Transforms/Specialize/StripMining.h"
 
 namespace unwarp {
 namespace {
@@ -162,7 +162,7 @@ private:
         Index = Found->End - 1;
       } else if (S.isBranch()) {
         const BranchLiveness &Sets = Live.find(&S)->second;
-        find(S.Body, S.isLoop() ? Sets.Before : Sets.After, runOf(S).value_or(Span));
+        find(S.Body, S.isLoop() ? Sets.Before : Sets.After, stripOf(S).value_or(Span));
         find(S.Else, Sets.After, Span);
       }
     }
@@ -194,7 +194,7 @@ private:
       return K.call(K.addCallee({"lanes::sameQuotient", Callee::Vector}), K.int32(),
                     {Dividend, Where.Of.Divisor, K.binary(Op::Sub, Where.Span.Last, First)});
     };
-    Block Runs = forEachRun(Where.Span, std::move(Inside), DivideOnce, K);
+    Block Runs = stripMine(Where.Span, std::move(Inside), DivideOnce, K);
     Stmts.insert(Stmts.erase(Begin, End), std::make_move_iterator(Runs.begin()),
                  std::make_move_iterator(Runs.end()));
     Notes.push_back(K.remark(RemarkKind::Transformed, Origin,

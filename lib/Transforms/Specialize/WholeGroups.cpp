@@ -2,7 +2,7 @@
 // full-mask shuffle where it is a multiple of 32. The launch can test that.
 #include "Transforms/Passes.h"
 
-#include "Analysis/Multiples.h"
+#include "Analysis/Divisibility.h"
 
 namespace unwarp {
 
@@ -75,7 +75,7 @@ const Expr *assumeWholeGroups(Block &Tree, Kernel &K, const BlockShape &Shape, c
   const Expr *Size = groupSize(Offset, Bounds, K);
   if (!Size || Offset->isConstant())
     return nullptr;
-  Multiples OfSize(Size, Defined, Bounds, K);
+  Divisibility OfSize(Size, Defined, Bounds, K);
   const Expr *Provided = K.both(OfSize.condition(First), OfSize.condition(Limit));
   if (Provided->isFalse())
     return nullptr;

@@ -5,7 +5,7 @@
 namespace unwarp {
 
 /// Describes a scheduled version: its shape, its storage, each lane loop and each costly access.
-void review(const Version &Made, Kernel &K, std::vector<Remark> &Notes);
+void addOptimizationRemarks(const Version &Made, Kernel &K, std::vector<Remark> &Notes);
 
 /// Whether a LaneLoop stands for a branch such as `if (threadIdx.x == 0)`.
 bool runsOneLane(const Stmt &LaneLoop);

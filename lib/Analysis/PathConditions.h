@@ -5,9 +5,9 @@
 
 namespace unwarp {
 
-class KnownConditions {
+class PathConditions {
 public:
-  explicit KnownConditions(ExprPool &Pool) : Pool(&Pool) {}
+  explicit PathConditions(ExprPool &Pool) : Pool(&Pool) {}
 
   /// Ignores what rests on a load, since memory may change.
   void assume(const Expr *Condition, bool Holds);
@@ -15,7 +15,7 @@ public:
   void assign(const Variable *Register, const Expr *Value);
   void forget(const VariableSet &Registers);
   /// Keeps what the other path knows too.
-  void intersect(const KnownConditions &Other);
+  void intersect(const PathConditions &Other);
 
   /// Puts their truth in place of the conditions that are known.
   const Expr *fold(const Expr *Root) const;

@@ -1,4 +1,4 @@
-// What jamIterations will do with a loop, for the passes around it.
+// What unrollAndJam will do with a loop, for the passes around it.
 #pragma once
 
 #include "Analysis/Affine.h"

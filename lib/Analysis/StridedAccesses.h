@@ -8,7 +8,7 @@
 
 namespace unwarp {
 
-struct Walk {
+struct StridedAccess {
   /// The address in terms of the registers that the iteration starts with.
   const Expr *Address;
   int64_t BytesPerIteration;
@@ -17,6 +17,6 @@ struct Walk {
 };
 
 /// By address as written. Only for a counted loop, and only accesses that every iteration makes.
-llvm::MapVector<const Expr *, Walk> findWalks(const Stmt &Loop, ExprPool &Pool);
+llvm::MapVector<const Expr *, StridedAccess> findStridedAccesses(const Stmt &Loop, ExprPool &Pool);
 
 } // namespace unwarp

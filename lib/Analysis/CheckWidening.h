@@ -1,4 +1,4 @@
-// Tests a comparison for many threads at once, by its extremes.
+// Widens a comparison to one that holds for many threads at once, as loop predication does.
 #pragma once
 
 #include "Analysis/Ranges.h"
@@ -7,18 +7,18 @@
 namespace unwarp {
 
 /// The values from Low to `Low + Span`, in wrapping arithmetic.
-struct Sweep {
+struct WrappedInterval {
   const Expr *Low;
   const Expr *Span;
   /// No Span is larger.
   uint64_t MaxSpan;
 };
 
-struct Extremes {
+struct CheckWidener {
   /// Whether an expression may stand in the test as it is.
   llvm::function_ref<bool(const Expr *)> IsFixed;
   /// The values of an index; for other expressions, nothing.
-  llvm::function_ref<std::optional<Sweep>(const Expr *)> Index;
+  llvm::function_ref<std::optional<WrappedInterval>(const Expr *)> Index;
   const Ranges &Bounds;
   ExprPool &Pool;
 
@@ -27,7 +27,7 @@ struct Extremes {
   const Expr *alwaysHolds(const Expr *Comparison) const;
 };
 
-/// The sweep of an index that counts from zero up to `Count`, which is at most MaxThreads.
-Sweep sweepBelow(const Expr *Count, const Type *Ty, ExprPool &Pool);
+/// The values of an index that counts from zero up to `Count`, which is at most MaxThreads.
+WrappedInterval intervalBelow(const Expr *Count, const Type *Ty, ExprPool &Pool);
 
 } // namespace unwarp

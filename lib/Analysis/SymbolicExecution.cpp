@@ -1,4 +1,4 @@
-#include "Analysis/SoloRun.h"
+#include "Analysis/SymbolicExecution.h"
 
 namespace unwarp {
 
@@ -14,16 +14,16 @@ namespace {
 constexpr size_t MaxPaths = 256;
 constexpr unsigned MaxValueSize = 200;
 
-using Paths = std::vector<SoloPath>;
+using Paths = std::vector<SymbolicPath>;
 
-class SoloRunner {
+class SymbolicExecutor {
 public:
-  SoloRunner(const VariableSet &Followed, const Expr *Content, Kernel &K)
+  SymbolicExecutor(const VariableSet &Followed, const Expr *Content, Kernel &K)
       : Followed(Followed), Content(Content), K(K) {}
 
   /// The paths on which the condition may come out as `Holds`.
   Paths where(const Expr *Condition, bool Holds, Paths All) {
-    llvm::erase_if(All, [&](SoloPath &Path) {
+    llvm::erase_if(All, [&](SymbolicPath &Path) {
       const Expr *Test = evaluate(Condition, Path);
       Path.Known.assume(Test, Holds);
       return Test->isConstant() && Test->isTrue() != Holds;
@@ -43,7 +43,7 @@ public:
         continue;
       }
       Paths Next;
-      for (SoloPath &Path : All)
+      for (SymbolicPath &Path : All)
         step(S, std::move(Path), Next);
       All = std::move(Next);
     }
@@ -55,7 +55,7 @@ public:
 private:
   const Expr *unknown(const Type *Ty) { return K.read(K.addTemporary("unknown", Ty)); }
 
-  const Expr *contentOf(const Expr *Address, bool Polled, SoloPath &Path) {
+  const Expr *contentOf(const Expr *Address, bool Polled, SymbolicPath &Path) {
     const Type *Ty = Address->Ty->Element;
     const Expr *&Cell = Path.Cells[withoutPointerCast(Address)];
     if (!Cell && Polled)
@@ -65,7 +65,7 @@ private:
     return K.bitCast(Cell, Ty);
   }
 
-  const Expr *evaluate(const Expr *E, SoloPath &Path) {
+  const Expr *evaluate(const Expr *E, SymbolicPath &Path) {
     if (E->Kind == Op::Read)
       return Path.Known.fold(Path.Values.contains(E->Var) ? Path.Values.lookup(E->Var) : E);
     llvm::SmallVector<const Expr *, 3> Args;
@@ -82,7 +82,7 @@ private:
     return Value->Size > MaxValueSize ? unknown(E->Ty) : Path.Known.fold(Value);
   }
 
-  void atomic(const Stmt &S, SoloPath Path, Paths &Out) {
+  void atomic(const Stmt &S, SymbolicPath Path, Paths &Out) {
     const Expr *Address = evaluate(S.address(), Path);
     const Expr *Found = contentOf(Address, true, Path);
     Path.Accesses.emplace_back(S.address(), Address);
@@ -90,7 +90,7 @@ private:
       const Expr *Expected = evaluate(S.value(), Path);
       const Expr *Succeeds = Path.Known.fold(K.binary(Op::Eq, Found, Expected));
       if (!Succeeds->isTrue()) {
-        SoloPath &Failed = Out.emplace_back(Path);
+        SymbolicPath &Failed = Out.emplace_back(Path);
         Failed.Known.assume(Succeeds, false);
         Failed.Values[S.Target] = Found;
       }
@@ -105,7 +105,7 @@ private:
   }
 
   /// Whatever the statement does, if it runs at all.
-  void skip(const Stmt &Whole, SoloPath &Path) {
+  void skip(const Stmt &Whole, SymbolicPath &Path) {
     walk(Whole, [&](const Stmt &S) {
       if (S.is(StmtKind::Store) || S.is(StmtKind::Atomic) || S.is(StmtKind::Call) ||
           S.isBarrier() || S.waitsForLanes())
@@ -121,7 +121,7 @@ private:
     });
   }
 
-  void step(const Stmt &S, SoloPath Path, Paths &Out) {
+  void step(const Stmt &S, SymbolicPath Path, Paths &Out) {
     const bool IsFollowed = S.Target && Followed.test(S.Target->Id);
     if (IsFollowed && S.is(StmtKind::Atomic)) {
       atomic(S, std::move(Path), Out);
@@ -146,9 +146,9 @@ private:
 
 std::optional<Paths> runAlone(const Stmt &Loop, unsigned Iterations, const VariableSet &Followed,
                               const Expr *Content, Kernel &K) {
-  SoloRunner Thread(Followed, Content, K);
-  Paths Going = Thread.where(Loop.condition(), true, {{KnownConditions(K)}});
-  for (SoloPath &Path : Going)
+  SymbolicExecutor Thread(Followed, Content, K);
+  Paths Going = Thread.where(Loop.condition(), true, {{PathConditions(K)}});
+  for (SymbolicPath &Path : Going)
     Path.Accesses.clear(); // The condition is evaluated again after the iteration.
   for (unsigned Done = 0; Done < Iterations; ++Done)
     Going = Thread.where(Loop.condition(), true, Thread.run(Loop.Body, std::move(Going)));

@@ -1,8 +1,8 @@
-#include "Transforms/Specialize/Runs.h"
+#include "Transforms/Specialize/StripMining.h"
 
 namespace unwarp {
 
-Block forEachRun(LaneSpan Span, Block &&Body, StartRun Start, Kernel &K) {
+Block stripMine(LaneSpan Span, Block &&Body, StartStrip Start, Kernel &K) {
   const unsigned Origin = Body.front().Origin;
   const Expr *Lane = K.builtin(Builtin::Lane);
   const Expr *First = K.read(K.addVariable("run_first", K.int32()));
@@ -22,7 +22,7 @@ Block forEachRun(LaneSpan Span, Block &&Body, StartRun Start, Kernel &K) {
   return Result;
 }
 
-std::optional<LaneSpan> runOf(const Stmt &S) {
+std::optional<LaneSpan> stripOf(const Stmt &S) {
   if (!S.OverLanes || !S.is(StmtKind::If) || !S.Else.empty())
     return std::nullopt;
   // Later passes may have folded the condition.

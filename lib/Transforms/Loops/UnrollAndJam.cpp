@@ -1,4 +1,4 @@
-#include "Transforms/Loops/Jam.h"
+#include "Transforms/Loops/UnrollAndJam.h"
 
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Liveness.h"
@@ -61,7 +61,7 @@ static Stmt jamUniform(const Stmt &Loop, int64_t Copies, Kernel &K) {
   return Jammed;
 }
 
-void jamIterations(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
+void unrollAndJam(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   expand(Tree, [&](Stmt S, Block &Out) {
     if (const int64_t Copies = jamFactor(S, Lanes); Copies > 1) {

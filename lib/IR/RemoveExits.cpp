@@ -1,4 +1,4 @@
-#include "Import/RemoveExits.h"
+#include "IR/RemoveExits.h"
 
 #include "llvm/ADT/SetVector.h"
 

@@ -2,7 +2,7 @@
 // `c`. Once that is ruled out, the sum stays in a register, and the loop only computes.
 #include "Transforms/Passes.h"
 
-#include "Analysis/Displacement.h"
+#include "Analysis/Dependence.h"
 #include "Analysis/Footprints.h"
 #include "Analysis/PrivateAccesses.h"
 
@@ -15,9 +15,10 @@ namespace {
 /// Each takes a few nanoseconds in every block.
 constexpr size_t MaxSeparations = 16;
 
-class Holder {
+class LoopPromoter {
 public:
-  Holder(const Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire, Remarks &Notes)
+  LoopPromoter(const Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
+               Remarks &Notes)
       : K(K), Memory(Tree, K), Reach(Tree, Shape, K),
         Apart(K.addCallee({"lanes::apart", Callee::Pure})), MayRequire(MayRequire), Notes(Notes) {}
 
@@ -53,14 +54,12 @@ private:
 
   /// The outermost record of which the address is a fixed part, or the address itself.
   const Expr *enclosingRecord(const Expr *Address) const {
-    const Displacement Place = splitDisplacement(Address, K);
     const Expr *Record = Address;
     for (const Expr *Part = Address; Part->isOffset(); Part = Part->arg(0)) {
       if (Part->Kind != Op::Field)
         continue;
-      const Displacement Start = splitDisplacement(Part->arg(0), K);
-      const auto Offset = static_cast<uint64_t>(Place.Bytes - Start.Bytes);
-      if (Start.Base == Place.Base && Offset < Part->arg(0)->Ty->Element->Size)
+      const std::optional<int64_t> Offset = constantDistance(Part->arg(0), Address, K);
+      if (Offset && static_cast<uint64_t>(*Offset) < Part->arg(0)->Ty->Element->Size)
         Record = Part->arg(0);
     }
     return Record;
@@ -121,15 +120,10 @@ private:
 
   /// Whether no other access in the loop touches the address, given Tests.
   bool isAlone(const Expr *Address, const Stmt &Loop) {
-    const Displacement Own = splitDisplacement(Address, K);
     llvm::SmallVector<const Expr *> Others;
     walkAccesses(Loop, [&](const Expr *Other, bool) {
-      const Displacement Near = splitDisplacement(Other, K);
-      const bool Beside =
-          Near.Base == Own.Base &&
-          (Near.Bytes >= Own.Bytes + static_cast<int64_t>(Address->Ty->Element->Size) ||
-           Own.Bytes >= Near.Bytes + static_cast<int64_t>(Other->Ty->Element->Size));
-      if (Other != Address && !Beside && !provedApart(Address, Other, Memory, K))
+      if (Other != Address && !liesBeside(Address, Other, K) &&
+          !provedApart(Address, Other, Memory, K))
         Others.push_back(Other);
     });
     if (Others.empty())
@@ -161,11 +155,11 @@ private:
 
 } // namespace
 
-bool holdInRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
-                     Remarks &Notes) {
+bool promoteInLoops(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
+                    Remarks &Notes) {
   if (!containsLoop(Tree))
     return false;
-  Holder Pass(Tree, K, Shape, MayRequire, Notes);
+  LoopPromoter Pass(Tree, K, Shape, MayRequire, Notes);
   expand(Tree, [&](Stmt S, Block &Out) { Pass.visit(std::move(S), Out); });
   insertRequire(Tree, prologueLength(Tree, K), Pass.Tests.getArrayRef(), K);
   return Pass.Changed;

@@ -1,4 +1,4 @@
-#include "Pipeline/Review.h"
+#include "Pipeline/OptimizationRemarks.h"
 
 #include "Analysis/VectorCost.h"
 
@@ -41,8 +41,8 @@ bool runsOneLane(const Stmt &LaneLoop) {
   });
 }
 
-static void reviewLoop(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K,
-                       std::vector<Remark> &Notes) {
+static void remarkOnLoop(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K,
+                         std::vector<Remark> &Notes) {
   if (runsOneLane(Loop))
     return;
   if (Loop.Vector) {
@@ -72,7 +72,7 @@ static void reviewLoop(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K,
   });
 }
 
-void review(const Version &Made, Kernel &K, std::vector<Remark> &Notes) {
+void addOptimizationRemarks(const Version &Made, Kernel &K, std::vector<Remark> &Notes) {
   Notes.insert(Notes.begin(),
                K.remark(RemarkKind::Specialized, 0, "specialized for " + describe(Made.Shape)));
   llvm::SetVector<llvm::StringRef> Stored;
@@ -88,7 +88,7 @@ void review(const Version &Made, Kernel &K, std::vector<Remark> &Notes) {
   const AffineAxis Lanes{Level::Lane, Made.Levels, Bounds, K};
   walk(Made.Tree, [&](const Stmt &S) {
     if (S.is(StmtKind::LaneLoop))
-      reviewLoop(S, Lanes, K, Notes);
+      remarkOnLoop(S, Lanes, K, Notes);
     else if (S.is(StmtKind::CombinedAtomic))
       Notes.push_back(
           K.remark(RemarkKind::Transformed, S.Origin, "a row's lanes share one atomic here"));

@@ -4,8 +4,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/Affine.h"
-#include "Analysis/Displacement.h"
-#include "Analysis/Pointers.h"
+#include "Analysis/Dependence.h"
 
 namespace unwarp {
 namespace {
@@ -79,18 +78,15 @@ private:
   /// Which lane of a warp, counted from the one that loads, stores there; 0 if no other is known
   /// to.
   int64_t lanesAhead(const Expr *Stored, const Expr *Loaded) const {
-    const Displacement Store = splitDisplacement(Stored, K);
-    const Displacement Load = splitDisplacement(Loaded, K);
-    const std::optional<Affine> Parts =
-        Store.Base == Load.Base ? Analysis.Lanes.split(Stored) : std::nullopt;
-    const int64_t Distance = Load.Bytes - Store.Bytes;
-    if (!Parts || Parts->Stride == 0 || Distance % Parts->Stride != 0)
+    const std::optional<int64_t> Distance = constantDistance(Stored, Loaded, K);
+    const std::optional<Affine> Parts = Distance ? Analysis.Lanes.split(Stored) : std::nullopt;
+    if (!Parts || Parts->Stride == 0 || *Distance % Parts->Stride != 0)
       return 0;
-    return std::abs(Distance / Parts->Stride) < WarpSize ? Distance / Parts->Stride : 0;
+    return std::abs(*Distance / Parts->Stride) < WarpSize ? *Distance / Parts->Stride : 0;
   }
 
   bool mayCross(const Expr *Stored, const Expr *Loaded) const {
-    if (splitDisplacement(Stored, K).Base == splitDisplacement(Loaded, K).Base)
+    if (constantDistance(Stored, Loaded, K))
       return lanesAhead(Stored, Loaded) != 0;
     return Memory.mayOverlap(Memory.of(Stored), Memory.of(Loaded));
   }

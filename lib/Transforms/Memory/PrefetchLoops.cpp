@@ -2,7 +2,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/Affine.h"
-#include "Analysis/Displacement.h"
+#include "Analysis/Dependence.h"
 #include "Analysis/Liveness.h"
 
 namespace unwarp {
@@ -50,10 +50,8 @@ static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineA
       return;
     const Expr *Now = Defined.resolve(Parts->Base, K);
     const Expr *Later = K.replace(Now, [&](const Expr *Part) { return Ahead.lookup(Part); });
-    const Displacement Place = splitDisplacement(Later, K);
     const auto IsNear = [&](const Expr *Other) {
-      const Displacement Known = splitDisplacement(Other, K);
-      return Known.Base == Place.Base && std::abs(Known.Bytes - Place.Bytes) < CacheLine;
+      return std::abs(constantDistance(Later, Other, K).value_or(CacheLine)) < CacheLine;
     };
     if (!Now->HasLoad && !readsAny(Now, Unknown) && !IsNear(Now) && llvm::none_of(Runs, IsNear))
       Runs.push_back(Later);
@@ -61,7 +59,7 @@ static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineA
   return Runs;
 }
 
-void prefetchSweeps(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
+void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Prefetch = K.addCallee({"lanes::prefetch", Callee::Pure});
   walkMutable(Tree, [&](Stmt &Loop) {

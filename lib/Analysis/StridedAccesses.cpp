@@ -1,4 +1,4 @@
-#include "Analysis/Walks.h"
+#include "Analysis/StridedAccesses.h"
 
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Displacement.h"
@@ -6,11 +6,11 @@
 
 namespace unwarp {
 
-llvm::MapVector<const Expr *, Walk> findWalks(const Stmt &Loop, ExprPool &Pool) {
-  llvm::MapVector<const Expr *, Walk> Walks;
+llvm::MapVector<const Expr *, StridedAccess> findStridedAccesses(const Stmt &Loop, ExprPool &Pool) {
+  llvm::MapVector<const Expr *, StridedAccess> Strided;
   const std::optional<CountedLoop> Counted = matchCountedLoop(Loop);
   if (!Counted)
-    return Walks;
+    return Strided;
   const Definitions Defined = findDefinitions(Loop.Body);
   VariableSet Changing = assignedIn(Loop.Body);
   Changing.reset(Counted->Counter->Id);
@@ -29,10 +29,10 @@ llvm::MapVector<const Expr *, Walk> findWalks(const Stmt &Loop, ExprPool &Pool) 
                      }),
         Pool);
     if (Next.Base == Now.Base && Next.Bytes != Now.Bytes)
-      Walks[Written] = {Address, Next.Bytes - Now.Bytes, Now.MayWrap || Next.MayWrap};
+      Strided[Written] = {Address, Next.Bytes - Now.Bytes, Now.MayWrap || Next.MayWrap};
   };
   walkCertainAccesses(Loop.Body, Visit);
-  return Walks;
+  return Strided;
 }
 
 } // namespace unwarp

@@ -1,5 +1,5 @@
-// A loop that takes the lanes of a row a run at a time. To each thread it is a loop in which the
-// body's turn comes once.
+// Strip mining: a loop that takes a row a run of lanes at a time. To each thread it is a loop in
+// which the body's turn comes once.
 #pragma once
 
 #include "IR/Kernel.h"
@@ -14,12 +14,12 @@ struct LaneSpan {
 
 /// Given a run's first lane, appends what the run needs and returns its length, which is positive.
 /// It may change the body.
-using StartRun = llvm::function_ref<const Expr *(const Expr *First, Block &Out)>;
+using StartStrip = llvm::function_ref<const Expr *(const Expr *First, Block &Out)>;
 
 /// `Body` must hold no meeting, and only lanes within `Span` may reach it.
-Block forEachRun(LaneSpan Span, Block &&Body, StartRun Start, Kernel &K);
+Block stripMine(LaneSpan Span, Block &&Body, StartStrip Start, Kernel &K);
 
-/// The lanes that a branch admits, if forEachRun has made it.
-std::optional<LaneSpan> runOf(const Stmt &S);
+/// The lanes that a branch admits, if stripMine has made it.
+std::optional<LaneSpan> stripOf(const Stmt &S);
 
 } // namespace unwarp

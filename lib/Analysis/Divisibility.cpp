@@ -1,10 +1,10 @@
-#include "Analysis/Multiples.h"
+#include "Analysis/Divisibility.h"
 
 #include "Analysis/Prologue.h"
 
 namespace unwarp {
 
-const Expr *Multiples::condition(const Expr *Value) {
+const Expr *Divisibility::condition(const Expr *Value) {
   if (!Value->Ty->isInt())
     return Pool.truth(false);
   if (Value == Unit || Value->isFalse() ||
@@ -20,7 +20,7 @@ const Expr *Multiples::condition(const Expr *Value) {
   return Pool.binary(Op::Eq, Rest, int64_t{0});
 }
 
-const Expr *Multiples::byOperands(const Expr *Value) {
+const Expr *Divisibility::byOperands(const Expr *Value) {
   switch (Value->Kind) {
   case Op::Read:
     return byAssignments(Value->Var);
@@ -39,7 +39,7 @@ const Expr *Multiples::byOperands(const Expr *Value) {
 }
 
 /// By induction over the register's own assignments, but not over those of a cycle of registers.
-const Expr *Multiples::byAssignments(const Variable *Register) {
+const Expr *Divisibility::byAssignments(const Variable *Register) {
   constexpr unsigned MaxConditionSize = 100;
   if (Register == Open)
     return Pool.truth(true);

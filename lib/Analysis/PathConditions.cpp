@@ -1,8 +1,8 @@
-#include "Analysis/Conditions.h"
+#include "Analysis/PathConditions.h"
 
 namespace unwarp {
 
-void KnownConditions::assume(const Expr *Condition, bool Holds) {
+void PathConditions::assume(const Expr *Condition, bool Holds) {
   Condition = fold(Condition);
   if (Condition->Kind == Op::Not) {
     assume(Condition->arg(0), !Holds);
@@ -19,7 +19,7 @@ void KnownConditions::assume(const Expr *Condition, bool Holds) {
   }
 }
 
-void KnownConditions::assign(const Variable *Register, const Expr *Value) {
+void PathConditions::assign(const Variable *Register, const Expr *Value) {
   const Expr *Flag = Value && Register->Ty->isBool() ? fold(Value) : nullptr;
   VariableSet Changed;
   Changed.set(Register->Id);
@@ -28,20 +28,20 @@ void KnownConditions::assign(const Variable *Register, const Expr *Value) {
     assume(Pool->read(Register), Flag->isTrue());
 }
 
-void KnownConditions::forget(const VariableSet &Registers) {
+void PathConditions::forget(const VariableSet &Registers) {
   for (const auto &[Condition, Truth] : decltype(Truths)(Truths))
     if (readsAny(Condition, Registers))
       Truths.erase(Condition);
 }
 
-void KnownConditions::intersect(const KnownConditions &Other) {
+void PathConditions::intersect(const PathConditions &Other) {
   for (const auto &[Condition, Truth] : decltype(Truths)(Truths))
     if (const auto Found = Other.Truths.find(Condition);
         Found == Other.Truths.end() || Found->second != Truth)
       Truths.erase(Condition);
 }
 
-const Expr *KnownConditions::fold(const Expr *Root) const {
+const Expr *PathConditions::fold(const Expr *Root) const {
   return Pool->rewrite(Root, [&](const Expr *E) {
     const auto Found = Truths.find(E);
     return Found == Truths.end() ? E : Pool->truth(Found->second);

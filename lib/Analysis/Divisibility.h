@@ -6,10 +6,10 @@
 
 namespace unwarp {
 
-class Multiples {
+class Divisibility {
 public:
   /// The unit is a constant or blockDim.x.
-  Multiples(const Expr *Unit, const Definitions &Defined, const Ranges &Bounds, ExprPool &Pool)
+  Divisibility(const Expr *Unit, const Definitions &Defined, const Ranges &Bounds, ExprPool &Pool)
       : Unit(Unit), Defined(Defined), Bounds(Bounds), Pool(Pool) {}
 
   /// A condition on the launch under which the value is a multiple; false if there is none.

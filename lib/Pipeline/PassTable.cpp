@@ -1,0 +1,179 @@
+#include "Pipeline/PassTable.h"
+
+#include "Analysis/Hazards.h"
+#include "Transforms/Passes.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace unwarp {
+namespace {
+
+using enum Pass::Need;
+
+/// Calls a transform with the operands that it takes.
+template <auto Transform> auto call(Lowering &L) {
+  const auto Accepts = [](auto &...Operands) {
+    return std::is_invocable<decltype(Transform), decltype(Operands)...>();
+  };
+  if constexpr (decltype(Accepts(L.Tree))())
+    return Transform(L.Tree);
+  else if constexpr (decltype(Accepts(L.Tree, L.K))())
+    return Transform(L.Tree, L.K);
+  else if constexpr (decltype(Accepts(L.Tree, L.K, L.Shape))())
+    return Transform(L.Tree, L.K, L.Shape);
+  else if constexpr (decltype(Accepts(L.Tree, L.K, L.Notes))())
+    return Transform(L.Tree, L.K, L.Notes);
+  else
+    return Transform(L.Tree, L.K, L.Shape, L.Notes);
+}
+
+template <auto Transform> void apply(Lowering &L) { call<Transform>(L); }
+/// For one that may return why the kernel cannot have lane loops.
+template <auto Check> void refuseBy(Lowering &L) { L.Refusal = call<Check>(L); }
+/// For one whose result is like that of widenIndices.
+template <auto Transform> void assumeNoWrap(Lowering &L) {
+  L.SmallestIndexedElement = std::min(L.SmallestIndexedElement, call<Transform>(L));
+}
+
+Unrolling budgetFor(const BlockShape &Shape) {
+  // The general version runs edge blocks and unforeseen launches, so it should compile quickly.
+  return Shape.Likely ? Unrolling{3000, 12000, Shape} : Unrolling{0, 400, Shape};
+}
+
+void findWaits(Lowering &L) { L.Refusal = findSpinWait(L.Tree, L.K, L.Provided); }
+
+void specializeInterior(Lowering &L) {
+  if (L.MayRequire)
+    assumeInterior(L.Tree, L.K, L.Shape, L.Notes);
+}
+
+void mapThreads(Lowering &L) {
+  mapThreadsToLanes(L.Tree, L.K, L.Shape);
+  L.At = Phase::Lane;
+}
+
+void proveConvergence(Lowering &L) {
+  if (!(L.Refusal = findWideBarrier(L.Tree, L.K)))
+    L.Refusal = ensureConvergence(L.Tree, L.K, L.Shape, L.Provided, L.Notes);
+}
+
+void splitRows(Lowering &L) {
+  // Each round takes one more coordinate from a flat index.
+  constexpr unsigned MaxCoordinates = 4;
+  for (unsigned Round = 0;
+       Round < MaxCoordinates && splitRowsAtQuotients(L.Tree, L.K, L.Shape, L.MayRequire, L.Notes);
+       ++Round)
+    splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L.Shape));
+}
+
+void promoteScalars(Lowering &L) {
+  if (promoteInLoops(L.Tree, L.K, L.Shape, L.MayRequire, L.Notes))
+    simplify(L.Tree, L.K);
+}
+
+void widenNarrowValues(Lowering &L) {
+  if (packNarrowFields(L.Tree, L.K, L.Shape) || L.Shape.Lanes <= WarpSize)
+    widenNarrowRegisters(L.Tree, L.K);
+}
+
+void scheduleBlock(Lowering &L) {
+  // Flags are combined without branches, so even one that is never looked at must be 0 or 1.
+  const VariableSet MaybeUnset = liveAtEntry(L.Tree);
+  for (const unsigned Id : MaybeUnset)
+    if (L.K.variable(Id)->Ty->isBool())
+      L.Tree.insert(L.Tree.begin(), makeAssign(0, L.K.variable(Id), L.K.truth(false)));
+  L.Levels = schedule(L.Tree, L.K, L.Shape);
+  L.Homes = assignStorage(L.Tree, L.Levels, MaybeUnset);
+  L.At = Phase::Block;
+}
+
+constexpr Pass Simplify{"simplify", Phase::Unscheduled, Required,
+                        [](Lowering &L) { simplify(L.Tree, L.K); }};
+constexpr Pass Unroll{"unroll", Phase::Lane, Required,
+                      [](Lowering &L) { simplify(L.Tree, L.K, budgetFor(L.Shape)); }};
+constexpr Pass SplitAffine{"split-affine", Phase::Lane, Required,
+                           [](Lowering &L) { splitAffineValues(L.Tree, L.K, L.Shape, {}); }};
+constexpr Pass SplitAffineAndUnroll{
+    "split-affine-and-unroll", Phase::Lane, Required,
+    [](Lowering &L) { splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L.Shape)); }};
+constexpr Pass WidenIndices{"widen-indices", Phase::Lane, Optional, assumeNoWrap<widenIndices>};
+
+constexpr Pass tuning(Pass Repeated) {
+  Repeated.Kind = Tuning;
+  return Repeated;
+}
+
+constexpr Pass ForKernel[] = {
+    {"bind-shared-base", Phase::Thread, Required, apply<bindSharedBase>},
+    Simplify,
+    {"bind-arguments", Phase::Thread, Required, apply<bindArguments>},
+    Simplify,
+    {"infer-address-spaces", Phase::Thread, Required, refuseBy<answerAddressSpaces>},
+    {"find-indirection", Phase::Thread, Required, refuseBy<findIndirection>},
+    {"find-waits", Phase::Thread, Required, findWaits},
+};
+
+constexpr Pass ForVersion[] = {
+    // Specialize for the shape.
+    {"bind-block-size", Phase::Thread, Required, apply<bindBlockSize>},
+    Simplify,
+    {"assume-interior", Phase::Thread, Optional, specializeInterior},
+    {"map-threads", Phase::Thread, Required, mapThreads},
+    Unroll,
+    SplitAffineAndUnroll,
+    {"prove-convergence", Phase::Lane, Required, proveConvergence},
+    {"split-rows", Phase::Lane, Tuning, splitRows},
+
+    // Memory and addresses.
+    {"interleave-arrays", Phase::Lane, Optional, apply<interleaveArrays>},
+    {"relax-shared", Phase::Lane, Optional, apply<relaxSharedAccesses>},
+    {"promote-in-loops", Phase::Lane, Tuning, promoteScalars},
+    {"defer-atomics", Phase::Lane, Tuning, apply<deferAtomics>},
+    WidenIndices,
+    SplitAffine,
+    {"separate-pointer-indices", Phase::Lane, Optional, apply<separatePointerIndices>},
+    Simplify,
+    {"widen-narrow-values", Phase::Lane, Tuning, widenNarrowValues},
+
+    // Loops.
+    {"peel", Phase::Lane, Tuning, apply<peelFullIterations>},
+    tuning(Unroll),
+    {"transpose-tiles", Phase::Lane, Tuning, apply<transposeTiles>},
+    {"mark-per-thread-loops", Phase::Lane, Optional, apply<markPerThreadLoops>},
+    {"unroll-and-jam", Phase::Lane, Tuning, apply<unrollAndJam>},
+    tuning(Simplify),
+    {"chain-sums", Phase::Lane, Tuning, apply<chainSums>},
+    WidenIndices, // Unrolling and jamming have made new ones.
+    {"step-pointers", Phase::Lane, Tuning, assumeNoWrap<stepPointers>},
+    {"hoist-uniform", Phase::Lane, Optional, apply<hoistUniformWork>},
+    {"prefetch-blocks", Phase::Lane, Tuning, apply<prefetchBlocks>},
+    {"prefetch-loops", Phase::Lane, Tuning, apply<prefetchLoops>},
+    {"jam-rows", Phase::Lane, Tuning, apply<jamRows>},
+    {"transpose-loads", Phase::Lane, Tuning, assumeNoWrap<transposeLoads>},
+    {"permute-accesses", Phase::Lane, Tuning, assumeNoWrap<permuteAccesses>},
+    {"extend-narrow-loads", Phase::Lane, Tuning, apply<extendNarrowLoads>},
+
+    // From a thread to a block.
+    {"order-exchanges", Phase::Lane, Required, apply<orderExchanges>},
+    {"schedule", Phase::Lane, Required, scheduleBlock},
+};
+
+} // namespace
+
+llvm::ArrayRef<Pass> kernelPasses() { return ForKernel; }
+llvm::ArrayRef<Pass> versionPasses() { return ForVersion; }
+
+llvm::Expected<const Pass &> findPass(llvm::StringRef Name) {
+  llvm::SetVector<llvm::StringRef> Names;
+  for (const llvm::ArrayRef<Pass> Table : {kernelPasses(), versionPasses()})
+    for (const Pass &Each : Table) {
+      if (Each.Name == Name)
+        return Each;
+      Names.insert(Each.Name);
+    }
+  return llvm::createStringError("there is no pass '" + Name + "'; the passes are " +
+                                 llvm::join(Names, ", "));
+}
+
+} // namespace unwarp
