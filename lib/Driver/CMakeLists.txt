@@ -16,6 +16,7 @@ unwarp_add_stage(Driver
   Parallel.cpp
   PreprocessCuda.cpp
   Reports.cpp
+  Strictness.cpp
   Toolkit.cpp
   Translate.cpp
   Words.cpp

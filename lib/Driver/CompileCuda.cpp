@@ -6,6 +6,7 @@
 #include "Driver/Link.h"
 #include "Driver/LowerKernel.h"
 #include "Driver/Parallel.h"
+#include "Driver/Strictness.h"
 #include "Driver/Words.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -72,6 +73,9 @@ Expected<TranslateOptions> translateOptions(const Job &J, StringRef Source) {
   Result.Source.Identity.emplace_back(TranslationFormat);
   Result.Source.HasHost = Opts.Goal != Action::Module && !Opts.Language.RunTime;
   Result.Source.Relocatable = Opts.Language.Relocatable;
+  if (Opts.Strict)
+    if (Error E = makeStrict(Opts, Result.Source))
+      return E;
   Result.Fallback = fallbackOptions(Opts);
   Result.Passes = Opts.Passes;
   Result.Passes.Verify = sys::Process::GetEnv("UNWARP_STRICT") == "1";

@@ -63,8 +63,11 @@ void addArchitecture(Options &O, StringRef Value) {
   if (size_t Start = Value.find("arch="); Start != StringRef::npos)
     Value = Value.substr(Start);
   unsigned Number = 0;
-  if (!Value.drop_until(isDigit).take_while(isDigit).getAsInteger(10, Number))
-    O.Language.Architectures.push_back(Number * 10);
+  Value = Value.drop_until(isDigit);
+  if (Value.consumeInteger(10, Number))
+    return;
+  O.Language.Architectures.push_back(Number * 10);
+  O.Language.SpecificArchitecture |= Value.starts_with("a") || Value.starts_with("f");
 }
 
 void addLinkerFlags(Options &O, StringRef Value) {
@@ -75,6 +78,7 @@ void addLinkerFlags(Options &O, StringRef Value) {
 }
 
 void makeErrors(Options &O, StringRef Kind) {
+  O.RefuseCrossCalls |= Kind == "all-warnings" || Kind == "cross-execution-space-call";
   if (Kind == "unoptimized")
     O.RequireOptimized = true;
   else if (Kind == "all-warnings")
@@ -186,6 +190,8 @@ constexpr OptionSpec Language[] = {
      }},
     {"--std -std", "<standard>", "Choose the C++ standard. CUDA files get at least C++17.",
      [](Options &O, StringRef Name) { O.Language.Standard = Name; }},
+    {"--strict", "", "Refuse what nvcc 13 refuses, and hold launches to the limits of -arch.",
+     set<&Options::Strict>},
     {"--define-macro -D*", "<macro>,...", "Define a macro.", defineMacro},
     {"--define", "<macro>", "Define one macro, whose value may hold commas.", preprocess<"-D">},
     {"--undefine-macro -U*", "<macro>,...", "Undefine a macro.", preprocess<"-U">},

@@ -52,6 +52,7 @@ struct LanguageOptions {
   std::vector<PreprocessorFlag> Preprocessor;
   std::string Standard;
   std::vector<unsigned> Architectures; ///< As values of `__CUDA_ARCH__`.
+  bool SpecificArchitecture = false;   ///< One of them is like `sm_90a`.
   bool Relocatable = false;
   bool DeviceEmulation = false;
   bool FastMath = false;
@@ -87,6 +88,8 @@ struct Options {
   bool FuseMultiplyAdd = true;
   bool DeviceDebug = false;
   bool Check = false;
+  bool Strict = false;
+  bool RefuseCrossCalls = false;
   bool ForceFibers = false;
   PassOptions Passes;
 

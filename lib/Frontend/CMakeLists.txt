@@ -36,6 +36,15 @@ unwarp_add_stage(Frontend
   Sema/Names.cpp
   Sema/Parse.cpp
   Sema/Subnormals.cpp
+  Strict/Assembly.cpp
+  Strict/Calls.cpp
+  Strict/Functions.cpp
+  Strict/Lambdas.cpp
+  Strict/Language.cpp
+  Strict/Reach.cpp
+  Strict/Strict.cpp
+  Strict/ToolkitNames.cpp
+  Strict/Variables.cpp
   Syntax/Desugar.cpp
   Syntax/ExtendedLambdas.cpp
   Syntax/TextureReferences.cpp

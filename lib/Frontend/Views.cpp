@@ -5,6 +5,7 @@
 #include "Frontend/Ptx/PtxAsm.h"
 #include "Frontend/Ptx/PtxCheck.h"
 #include "Frontend/Sema/ExecutionSpaces.h"
+#include "Frontend/Strict/Strict.h"
 #include "Frontend/Syntax/Desugar.h"
 #include "Frontend/Syntax/ExtendedLambdas.h"
 #include "Frontend/Syntax/TextureReferences.h"
@@ -52,6 +53,8 @@ private:
   }
 
   bool parse(Tokens Code, const Environment &Side, Views::Parsed &Into) {
+    if (Request.Strict)
+      Into.Written = Code;
     std::optional<Tokens> Plain = desugar(std::move(Code), Report);
     if (!Plain)
       return false;
@@ -102,6 +105,8 @@ std::optional<Views> readViews(const ViewRequest &Request, UniqueStringSaver &St
   if (Host.File)
     checkExecutionSpaces(*Host.File, Host.Declared, /*ServesHost=*/true, Report);
   checkUntranslatedPtx(*Device.File, Device.Declared, Request.Relocatable, Report);
+  if (Request.Strict && !Report.failed())
+    checkStrictly(Request, *Read, Strings, Report);
   if (Report.failed())
     return std::nullopt;
   return Read;

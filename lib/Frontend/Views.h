@@ -3,6 +3,7 @@
 
 #include "Frontend/Diagnostics.h"
 #include "Frontend/Sema/Inventory.h"
+#include "Frontend/Strict/StrictOptions.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/StringSaver.h"
@@ -20,12 +21,15 @@ struct ViewRequest {
   /// False for a module, which has only the device's side.
   bool HasHost = true;
   bool Relocatable = false;
+  std::optional<StrictOptions> Strict;
 };
 
 struct Views {
   struct Parsed {
     std::unique_ptr<ParsedFile> File;
     Inventory Declared;
+    /// Under `--strict`, the tokens as the preprocessor left them.
+    Tokens Written;
   };
 
   View device() const { return {*Device.File, Device.Declared}; }

@@ -9,6 +9,11 @@
 
 #include <unwarp/launch.h>
 
+namespace unwarp {
+// For --strict: lowers the device's limits to those of a GPU with this __CUDA_ARCH__.
+void holdToArchitecture(unsigned Architecture);
+} // namespace unwarp
+
 // Declarations that the units of one file share, and that no other file sees.
 #ifdef UNWARP_ONE_FILE
 #define UNWARP_BETWEEN_UNITS(...)                                                                  \
@@ -39,6 +44,12 @@
 #define UNWARP_INITIALIZE(symbol)                                                                  \
   UNWARP_DECLARE_TASK(symbol)                                                                      \
   __attribute__((constructor(101), cold)) static void symbol##_first() { symbol(nullptr); }
+
+#ifdef __UNWARP_STRICT_ARCH__
+__attribute__((constructor(101), cold)) static void unwarpHoldToArchitecture() {
+  unwarp::holdToArchitecture(__UNWARP_STRICT_ARCH__);
+}
+#endif
 
 #define UNWARP_REGISTER(symbol, ...)                                                               \
   __attribute__((constructor(102), cold)) static void symbol##_enroll() {                          \

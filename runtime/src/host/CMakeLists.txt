@@ -12,6 +12,7 @@ unwarp_runtime_united_sources(
   Heap.cpp
   Kernels.cpp
   Launch.cpp
+  Limits.cpp
   Managed.cpp
   Memory.cpp
   MoveBytes.cpp

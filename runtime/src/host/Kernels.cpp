@@ -95,8 +95,9 @@ int unwarp::residentBlocks(const Kernel &Described, size_t Threads, size_t Dynam
     return 0;
   size_t Shared =
       roundUp(Described.StaticSharedSize + DynamicSharedSize + ReservedBlockShared, 128);
-  return static_cast<int>(std::min({size_t(MultiprocessorBlocks), MultiprocessorShared / Shared,
-                                    MultiprocessorThreads / roundUp(Threads, WarpThreads)}));
+  const MultiprocessorLimits Limits = multiprocessorLimits();
+  return static_cast<int>(std::min({size_t(Limits.Blocks), Limits.shared() / Shared,
+                                    Limits.Threads / roundUp(Threads, WarpThreads)}));
 }
 
 cudaError_t unwarp::bestBlockSize(int *Blocks, int *Threads, const void *Kernel,
@@ -154,7 +155,8 @@ cudaError_t cudaFuncSetAttribute(const void *Kernel, cudaFuncAttribute Attribute
     return answer(&Changed.Carveout, Value);
   }
   UNWARP_TRY(require(Attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && Value >= 0 &&
-                     static_cast<size_t>(Value) <= roomBeside(*Found, MaxBlockShared)));
+                     static_cast<size_t>(Value) <=
+                         roomBeside(*Found, multiprocessorLimits().BlockShared)));
   Changed.DynamicSharedLimit = Value;
   return cudaSuccess;
 }
@@ -219,6 +221,6 @@ cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t *SharedBytes, const
   const unwarp::Kernel *Found = nullptr;
   UNWARP_TRY(enterKernel(Kernel, Found));
   UNWARP_TRY(require(Blocks > 0 && Threads > 0 && Blocks <= residentBlocks(*Found, Threads, 0)));
-  size_t Share = MultiprocessorShared / Blocks / 128 * 128 - ReservedBlockShared;
+  size_t Share = multiprocessorLimits().shared() / Blocks / 128 * 128 - ReservedBlockShared;
   return answer(SharedBytes, std::min(roomBeside(*Found, Share), dynamicSharedLimit(*Found)));
 }

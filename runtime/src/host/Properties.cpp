@@ -31,8 +31,8 @@ void describeExecution(cudaDeviceProp &P) {
   P.maxThreadsPerBlock = MaxBlockThreads;
   set(P.maxThreadsDim, {MaxBlockThreads, MaxBlockThreads, MaxBlockDepth});
   set(P.maxGridSize, {MaxGridWidth, MaxGridHeight, MaxGridHeight});
-  P.maxThreadsPerMultiProcessor = MultiprocessorThreads;
-  P.maxBlocksPerMultiProcessor = MultiprocessorBlocks;
+  P.maxThreadsPerMultiProcessor = multiprocessorLimits().Threads;
+  P.maxBlocksPerMultiProcessor = multiprocessorLimits().Blocks;
   P.regsPerBlock = P.regsPerMultiprocessor = 65536;
   P.asyncEngineCount = 2;
   P.deviceOverlap = P.concurrentKernels = P.streamPrioritiesSupported = 1;
@@ -44,8 +44,8 @@ void describeMemory(cudaDeviceProp &P) {
   P.totalConstMem = 64 << 10;
   P.memPitch = INT_MAX;
   P.sharedMemPerBlock = DefaultBlockShared;
-  P.sharedMemPerBlockOptin = MaxBlockShared;
-  P.sharedMemPerMultiprocessor = MultiprocessorShared;
+  P.sharedMemPerBlockOptin = multiprocessorLimits().BlockShared;
+  P.sharedMemPerMultiprocessor = multiprocessorLimits().shared();
   P.reservedSharedMemPerBlock = ReservedBlockShared;
   // Nominal figures, for programs that divide by them: two channels of DDR4-3200.
   P.memoryClockRate = 1600000;

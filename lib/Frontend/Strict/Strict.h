@@ -1,0 +1,12 @@
+// `--strict`: refuses what nvcc 13 refuses, and what the rest of the front end lets pass.
+#pragma once
+
+#include "Frontend/Views.h"
+
+namespace unwarp {
+
+/// Reports each line that nvcc would refuse. `Request.Strict` must be set.
+void checkStrictly(const ViewRequest &Request, const Views &Read, llvm::UniqueStringSaver &Strings,
+                   Diagnostics &Report);
+
+} // namespace unwarp
