@@ -80,8 +80,9 @@ Expected<TranslateOptions> translateOptions(const Job &J, StringRef Source) {
   Result.Passes = Opts.Passes;
   Result.Passes.Verify = sys::Process::GetEnv("UNWARP_STRICT") == "1";
   Result.FibersFor = requestForFibers(Opts);
-  Result.Pedantic =
-      any_of(Opts.HostFlags, [](StringRef Flag) { return Flag.contains("pedantic"); });
+  for (const StringRef Flag : Opts.HostFlags)
+    if (Flag.contains("pedantic"))
+      Result.Pedantic = Flag != "-Wno-pedantic";
   Result.Warnings = Opts.Warnings;
   Result.OnlyReads = Opts.Goal == Action::ListDependencies;
   return Result;

@@ -15,7 +15,7 @@ namespace {
 bool changesLanguage(StringRef Flag) {
   return is_contained({"-funsigned-char", "-fsigned-char", "-fshort-enums", "-fshort-wchar",
                        "-fms-extensions", "-fno-operator-names", "-fchar8_t", "-fno-char8_t",
-                       "-fno-access-control"},
+                       "-fno-access-control", "-fno-rtti"},
                       Flag) ||
          Flag.starts_with("-march=") || Flag.starts_with("-mavx") || Flag.starts_with("-msse") ||
          Flag.starts_with("-ftemplate-depth=") || Flag.starts_with("-fconstexpr-depth=");

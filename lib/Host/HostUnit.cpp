@@ -1,6 +1,7 @@
 #include "Host/HostUnit.h"
 
 #include "Frontend/Print.h"
+#include "Host/Keys.h"
 #include "Host/Passes.h"
 
 namespace unwarp {
@@ -17,7 +18,7 @@ std::string printHostUnit(const HostRequest &Request, llvm::UniqueStringSaver &S
   writeBindings(Request, Out, Report);
   // Without line markers, nothing silences the parameters of the functions that were emptied.
   return (Request.Pedantic ? "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n" : "") +
-         printForOutput(Out.apply(), Request.Pedantic);
+         declareShapes(Request.Host.Declared) + printForOutput(Out.apply(), Request.Pedantic);
 }
 
 } // namespace unwarp

@@ -8,6 +8,8 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
 
+#include <set>
+
 using namespace clang;
 
 namespace unwarp {
@@ -24,8 +26,26 @@ ArrayRef<NamedDecl *> templateParametersOf(const FunctionDecl &Function) {
   return Template ? Template->getTemplateParameters()->asArray() : ArrayRef<NamedDecl *>();
 }
 
+/// The parameters of a template template parameter, as a file's own `Shape` declares them.
+std::string shapeOf(const TemplateTemplateParmDecl &Template) {
+  std::vector<std::string> Kinds;
+  for (const NamedDecl *Parameter : *Template.getTemplateParameters()) {
+    const auto *Inner = dyn_cast<TemplateTemplateParmDecl>(Parameter);
+    Kinds.push_back(Inner ? "template <" + shapeOf(*Inner) + "> class"
+                    : isa<TemplateTypeParmDecl>(Parameter) ? "class"
+                                                           : "auto");
+    if (Parameter->isParameterPack())
+      Kinds.back() += "...";
+  }
+  return llvm::join(Kinds, ", ");
+}
+
+std::string wrapperOfShape(StringRef Shape) {
+  return llvm::formatv("Shape{0:x-}", llvm::xxh3_64bits(Shape));
+}
+
 /// The template that turns the parameter into a type; none if it cannot be part of a key.
-std::optional<StringRef> wrapperFor(const NamedDecl &Parameter, const FunctionDecl &Function) {
+std::optional<std::string> wrapperFor(const NamedDecl &Parameter, const FunctionDecl &Function) {
   // Only a kernel's stub gives names to parameters that lack them.
   if (Parameter.isImplicit() ||
       (!Parameter.getIdentifier() && !hasAnnotation(Function, "unwarp.global")))
@@ -33,16 +53,10 @@ std::optional<StringRef> wrapperFor(const NamedDecl &Parameter, const FunctionDe
   if (const auto *Value = dyn_cast<NonTypeTemplateParmDecl>(&Parameter))
     return Value->getType()->isReferenceType() ? "::unwarp::Reference" : "::unwarp::Value";
   const auto *Template = dyn_cast<TemplateTemplateParmDecl>(&Parameter);
-  if (!Template)
-    return "";
-  if (llvm::all_of(*Template->getTemplateParameters(), llvm::IsaPred<TemplateTypeParmDecl>))
-    return "::unwarp::Template";
-  return "::unwarp::AnyTemplate";
+  return Template ? "::unwarp::" + wrapperOfShape(shapeOf(*Template)) : "";
 }
 
 std::string wrapped(StringRef Wrapper, StringRef Argument) {
-  if (Wrapper == "::unwarp::AnyTemplate")
-    return ("decltype(::unwarp::templateKey<" + Argument + ">())").str();
   return Wrapper.empty() ? Argument.str() : (Wrapper + "<" + Argument + ">").str();
 }
 
@@ -129,6 +143,21 @@ std::string familyOf(const FunctionDecl &Entry) {
   return "::unwarp::TaskFamily<" + Speller().argument(Task).value_or("void") + ">";
 }
 
+std::string declareShapes(const Inventory &Declared) {
+  std::set<std::string> Shapes;
+  for (const FunctionDecl *Function :
+       llvm::concat<const FunctionDecl *const>(Declared.Functions, Declared.Kernels))
+    if (const FunctionTemplateDecl *Template = Function->getDescribedFunctionTemplate())
+      for (const NamedDecl *Parameter : *Template->getTemplateParameters())
+        if (const auto *Shaped = dyn_cast<TemplateTemplateParmDecl>(Parameter))
+          Shapes.insert(shapeOf(*Shaped));
+  std::string Text;
+  for (const std::string &Shape : Shapes)
+    Text += "namespace unwarp { template <template <" + Shape + "> class> struct " +
+            wrapperOfShape(Shape) + "; }\n";
+  return Text;
+}
+
 std::string keyInside(const DeclContext &Scope) {
   std::vector<std::string> Parts;
   for (const NamedDecl *Source : sourcesOfArguments(Scope)) {
@@ -138,7 +167,7 @@ std::string keyInside(const DeclContext &Scope) {
       continue;
     }
     for (const auto [Index, Parameter] : llvm::enumerate(templateParametersOf(*Function)))
-      if (const std::optional<StringRef> Wrapper = wrapperFor(*Parameter, *Function)) {
+      if (const std::optional<std::string> Wrapper = wrapperFor(*Parameter, *Function)) {
         const std::string Part = wrapped(*Wrapper, parameterName(*Parameter, Index));
         Parts.push_back(Parameter->isParameterPack() ? keyType(Part + "...") : Part);
       }
@@ -196,7 +225,7 @@ Speller::Spelling Keys::spellKey(const DeclContext &Scope, bool IgnoreAccess) {
       continue;
     }
     for (const auto [Index, Parameter] : llvm::enumerate(templateParametersOf(*Function))) {
-      const std::optional<StringRef> Wrapper = wrapperFor(*Parameter, *Function);
+      const std::optional<std::string> Wrapper = wrapperFor(*Parameter, *Function);
       if (!Wrapper)
         continue;
       const TemplateArgument &Argument = Function->getTemplateSpecializationArgs()->get(Index);

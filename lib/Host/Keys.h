@@ -14,6 +14,9 @@ namespace unwarp {
 /// The name of a function's or a template's parameter, made up from its place if it has none.
 std::string parameterName(const clang::NamedDecl &Parameter, size_t Index);
 
+/// The templates through which keys hold the file's template template arguments.
+std::string declareShapes(const Inventory &Declared);
+
 /// The key as the text within the scope spells it.
 std::string keyInside(const clang::DeclContext &Scope);
 

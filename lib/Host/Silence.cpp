@@ -1,6 +1,7 @@
 #include "Frontend/Sema/ExecutionSpaces.h"
 #include "Host/Passes.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/ASTLambda.h"
 
 using namespace clang;
@@ -18,10 +19,37 @@ void silence(SourceRange Range, const ParsedFile &File, Edits &Out) {
   Out.silence({declarationStart(Code, *First), *Last + EndsNext});
 }
 
+bool isDeclaredAround(const NamedDecl &Member) {
+  for (const DeclContext *Scope = Member.getDeclContext()->getParent(); Scope;
+       Scope = Scope->getParent())
+    if ((Scope->isFileContext() || Scope->isRecord()) &&
+        !Scope->lookup(Member.getDeclName()).empty())
+      return true;
+  return false;
+}
+
+/// g++ objects that `using Array = Array<T, N>` changes the meaning of a name, unless nvcc has
+/// respelled it.
+void silenceReusedNames(const DeclContext &Scope, const ParsedFile &File, Edits &Out) {
+  for (const Decl *Inner : Scope.decls()) {
+    if (Inner->isImplicit() || !File.isUserText(Inner->getLocation()))
+      continue;
+    if (const auto *Member = dyn_cast<NamedDecl>(Inner);
+        Member && Member->getIdentifier() && Scope.isRecord() && isDeclaredAround(*Member))
+      if (const std::optional<unsigned> Name = File.tokenAt(Member->getLocation()))
+        Out.silence({*Name, *Name});
+    if (const auto *Template = dyn_cast<ClassTemplateDecl>(Inner))
+      Inner = Template->getTemplatedDecl();
+    if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(Inner))
+      silenceReusedNames(*cast<DeclContext>(Inner), File, Out);
+  }
+}
+
 } // namespace
 
 void silenceDeviceCode(View Host, Edits &Out) {
   const auto &[File, Declared] = Host;
+  silenceReusedNames(*File.context().getTranslationUnitDecl(), File, Out);
   for (const VarDecl *Variable : Declared.Variables)
     if (Variable->isFileVarDecl())
       silence(Variable->getSourceRange(), File, Out);

@@ -27,7 +27,7 @@ public:
       Types.push_back("decltype(" + Name + ")" + Dots);
       Values.push_back(Name + Dots);
     }
-    unrestrictPacks();
+    unqualifyPacks();
     replaceBody(*Body,
                 llvm::formatv(" ::unwarp::Stub<{0}, {1}, void({2})>::template launch<{3}>({4}); ",
                               familyOf(Kernel), keyInside(Kernel), llvm::join(Types, ", "), self(),
@@ -36,19 +36,30 @@ public:
   }
 
 private:
-  /// g++ cannot take the address of a function with a pack of restricted pointers.
-  void unrestrictPacks() {
+  /// g++ cannot take the address of a function with a pack whose elements have qualifiers.
+  void unqualifyPacks() {
     for (const FunctionDecl *Declaration : Kernel.redecls())
-      for (const ParmVarDecl *Parameter : Declaration->parameters()) {
-        const std::optional<unsigned> Name = File.tokenAt(Parameter->getLocation());
-        if (!Name || !Parameter->isParameterPack())
-          continue;
-        for (unsigned At = *Name - 1;
-             File.tokens()[At].isOneOf("...", "const", "volatile", "__restrict", "__restrict__");
-             --At)
-          if (File.tokens()[At].isOneOf("__restrict", "__restrict__"))
-            Out.replace(At, "");
-      }
+      for (const ParmVarDecl *Parameter : Declaration->parameters())
+        if (Parameter->isParameterPack())
+          unqualify(*Parameter);
+  }
+
+  void unqualify(const ParmVarDecl &Parameter) {
+    const ArrayRef<Token> Code = File.tokens();
+    const unsigned First = File.tokenAt(Parameter.getBeginLoc()).value_or(0);
+    size_t Angles = 0;
+    for (unsigned At = File.tokenAt(Parameter.getLocation()).value_or(0); At-- > First;) {
+      if (Code[At].closes())
+        At = matchingBracket(Code, At).value_or(First);
+      else if (Code[At].isOneOf(">", ">>"))
+        Angles += Code[At].Text.size();
+      else if (Angles > 0)
+        Angles -= Code[At].is("<");
+      else if (Code[At].isOneOf("*", "&", "&&"))
+        return;
+      else if (Code[At].isOneOf("const", "volatile", "__restrict", "__restrict__"))
+        Out.replace(At, "");
+    }
   }
 
   /// Gives the parameter a name if it has none.

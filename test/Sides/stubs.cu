@@ -100,6 +100,15 @@ __device__ int one, two;
 template <int &Cell> __global__ void byReference() { RESERVE(&Cell == &one ? 1 : 2); }
 template <template <class, int> class Wrap> __global__ void byMixedTemplate() { RESERVE(sizeof(Wrap<char, 3>)); }
 template <class T, int N> struct Padded { T values[N + 1]; };
+template <template <class, class, int, bool> class Wrap> __global__ void byLongTemplate() { RESERVE(sizeof(Wrap<char, short, 2, true>)); }
+template <class A, class B, int N, bool> struct Firsts { A values[N]; };
+template <class A, class B, int N, bool> struct Seconds { B values[N]; };
+template <class T> __global__ void byElement() { RESERVE(sizeof(remove_extent_t<T>)); }
+template <int N, class... Ts> __global__ void constPointers(const Ts *const... cells) { printf("%d ", (N + ... + *cells)); }
+template <int N, class... Ts> __global__ void constValues(const Fixed<const Ts, 1>... values) { printf("%d\n", (N + ... + values.values[0])); }
+
+// The host compiler has no warning for a member that takes the name of its own type.
+template <class T> struct Renaming { using Twice = Twice<T>; Twice pair; Mode Mode; };
 
 int main(int argc, char **) {
   showBinding(byType<Hidden>);
@@ -159,5 +168,13 @@ int main(int argc, char **) {
   showBinding(byReference<two>);
   showBinding(byMixedTemplate<Fixed>);
   showBinding(byMixedTemplate<Padded>);
-  // CHECK-NEXT: 1 2 3 4
+  showBinding(byLongTemplate<Firsts>);
+  showBinding(byLongTemplate<Seconds>);
+  showBinding(byElement<char[]>);
+  showBinding(byElement<double[]>);
+  fflush(stdout);
+  constPointers<1><<<1, 1>>>(&cell, &cell);
+  constValues<2><<<1, 1>>>(Fixed<const int, 1>{{3}});
+  cudaDeviceSynchronize();
+  // CHECK-NEXT: 1 2 3 4 2 4 1 8 17 5
 }

@@ -196,6 +196,10 @@ Speller::Spelling Speller::compoundType(QualType Type) const {
       return std::nullopt;
     return "::unwarp::Type<" + *Element + "[" + std::to_string(Array->getZExtSize()) + "]>";
   }
+  if (const auto *Array = dyn_cast<IncompleteArrayType>(Type)) {
+    const Spelling Element = type(Array->getElementType());
+    return Element ? Spelling("::unwarp::Type<" + *Element + "[]>") : std::nullopt;
+  }
   if (const auto *Pointer = dyn_cast<MemberPointerType>(Type)) {
     const Spelling Member = type(Pointer->getPointeeType());
     const Spelling Class = tag(*Pointer->getMostRecentCXXRecordDecl());

@@ -10,18 +10,8 @@ namespace unwarp {
 template <class...> struct Key;
 template <auto> struct Value;
 template <auto &> struct Reference;
-template <template <class...> class> struct Template;
 template <class T> using Type = T;
 template <class T, class Class> using MemberPointer = T Class::*;
-
-// The templates with a value among their parameters, in the shapes that programs use.
-#define UNWARP_TEMPLATE_SHAPE(Name, ...)                                                           \
-  template <template <__VA_ARGS__> class> struct Name;                                             \
-  template <template <__VA_ARGS__> class T> Name<T> *templateKey();
-UNWARP_TEMPLATE_SHAPE(OfValues, auto, auto...)
-UNWARP_TEMPLATE_SHAPE(OfTypeAndValues, class, auto, auto...)
-UNWARP_TEMPLATE_SHAPE(OfValueAndTypes, auto, class, class...)
-#undef UNWARP_TEMPLATE_SHAPE
 
 // A closure or a local type goes by the place of its text and the key of the scope around that.
 // Once christened, it can be revealed anywhere in the file.
