@@ -13,7 +13,9 @@ std::string describe(const BlockShape &Shape) {
     Text += llvm::formatv(" where X is a multiple of {0}", Shape.Lanes);
   if (Shape.rows() != 1)
     Text += ", in rows of " + (Shape.Lanes ? std::to_string(Shape.Lanes) : "X") + " lanes";
-  return Text + (Shape.Transposed ? " along y" : "");
+  static constexpr const char *Fibers[] = {"", ", with a fiber for each block",
+                                           ", with a fiber for each warp"};
+  return Text + (Shape.Transposed ? " along y" : "") + Fibers[Shape.Fibers];
 }
 
 } // namespace unwarp

@@ -21,6 +21,8 @@ struct BlockShape {
   bool WholeRows = true;
   /// The lanes run along threadIdx.y instead. Only with a known size, and Lanes equal to its y.
   bool Transposed = false;
+  /// What runs on a fiber of its own, so that it can wait. A warp's tree has one row.
+  enum FiberUnit { None, ForEachBlock, ForEachWarp } Fibers = None;
   /// A version for the launches that are expected, and so worth optimizing at length. Their
   /// gridDim.x is at most maxGridX, so that the usual index arithmetic cannot wrap.
   bool Likely = false;
@@ -30,6 +32,8 @@ struct BlockShape {
   /// These two are 0 if not known.
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
   unsigned rows() const {
+    if (Fibers == ForEachWarp)
+      return 1;
     if (Lanes == 0)
       return Size[1] * Size[2];
     return (threads() + Lanes - 1) / Lanes / JammedRows;

@@ -19,6 +19,7 @@ unwarp_add_stage(Analysis
   PrivateAccesses.cpp
   Prologue.cpp
   Ranges.cpp
+  Signals.cpp
   SpinWaits.cpp
   StridedAccesses.cpp
   SymbolicExecution.cpp

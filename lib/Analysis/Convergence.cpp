@@ -10,7 +10,8 @@ bool waits(const Stmt &S) { return S.isBarrier() || S.waitsForLanes(); }
 class Prover {
 public:
   Prover(const Block &Tree, const BlockShape &Shape, Kernel &K)
-      : K(K), Levels(analyzeUniformity(Tree)), Masks(Tree, Shape, Levels, K) {}
+      : K(K), Levels(analyzeUniformity(Tree)), Masks(Tree, Shape, Levels, K),
+        Agreed(Shape.rows() == 1 ? Level::Row : Level::Block) {}
 
   void visit(llvm::ArrayRef<Stmt> Stmts) {
     for (; !Stmts.empty() && !Result.Doubt; Stmts = Stmts.drop_front()) {
@@ -19,7 +20,7 @@ public:
         continue;
       Here.push_back(Stmts);
       for (const bool InElse : {false, true})
-        if (Levels.of(S) != Level::Block && !Result.Doubt)
+        if (Levels.of(S) > Agreed && !Result.Doubt)
           checkArm(S, InElse);
       visit(S.Body);
       visit(S.Else);
@@ -70,7 +71,7 @@ private:
   /// Whether the meeting may wait for a thread that has found the term false.
   bool mayMiss(const Stmt &Meeting, bool InElse, const Expr *Term) {
     if (Meeting.isBarrier())
-      return Levels.of(Term) != Level::Block;
+      return Levels.of(Term) > Agreed;
     return Levels.varies(Term) && !Masks.excludesOthers(Meeting, Here, InElse, Term);
   }
 
@@ -115,6 +116,8 @@ private:
   Kernel &K;
   const Uniformity Levels;
   WarpMasks Masks;
+  /// The level of what all the threads agree on.
+  const Level Agreed;
   llvm::SmallVector<llvm::ArrayRef<Stmt>> Here;
 };
 

@@ -18,16 +18,4 @@ std::optional<Remark> findIndirection(const Block &Tree, const Kernel &Owner) {
   return Found;
 }
 
-std::optional<Remark> findWideBarrier(const Block &Tree, const Kernel &Owner) {
-  std::optional<Remark> Found;
-  walk(Tree, [&](const Stmt &S) {
-    if (!Found && S.is(StmtKind::Unsupported))
-      Found = Owner.remark(RemarkKind::WideSync, S.Origin,
-                           S.Function->Name == "gridBarrier"
-                               ? "all blocks of the grid meet here"
-                               : "any threads may meet at this numbered barrier");
-  });
-  return Found;
-}
-
 } // namespace unwarp

@@ -139,6 +139,12 @@ bool Pointers::mayOverlap(const Pointees &First, const Pointees &Second) const {
   return false;
 }
 
+bool Pointers::mayShareArray(const Pointees &First, const Pointees &Second) const {
+  if (First.Unknown || Second.Unknown)
+    return mayOverlap(First, Second);
+  return First.Objects.intersects(Second.Objects) || First.Arguments.intersects(Second.Arguments);
+}
+
 bool Pointers::conflict(const Effects &First, const Effects &Second) const {
   const auto OneWay = [&](const Effects &A, const Effects &B) {
     return A.Writes.intersects(B.Reads) || (A.Orders && (B.Accesses || B.Orders)) ||

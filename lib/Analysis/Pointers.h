@@ -43,6 +43,9 @@ public:
   bool conflict(const Effects &First, const Effects &Second) const;
 
   bool mayOverlap(const Pointees &First, const Pointees &Second) const;
+  /// The same, but taking different arguments for different arrays. Only for accesses that would
+  /// race if they overlapped.
+  bool mayShareArray(const Pointees &First, const Pointees &Second) const;
 
 private:
   bool reachesGlobal(const Pointees &Set) const;

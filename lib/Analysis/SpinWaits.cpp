@@ -1,7 +1,7 @@
 // A loop that waits for another thread would never end in lock-step. Any loop may, if its end
 // depends on a poll: a value that other threads may be writing. Each test here proves that it does
 // not.
-#include "Analysis/Hazards.h"
+#include "Analysis/SpinWaits.h"
 
 #include "Analysis/Dependence.h"
 #include "Analysis/Prologue.h"
@@ -87,11 +87,12 @@ public:
       : Loop(Loop), Around(Around), K(Around.K), Memory(Around.Memory), Assigned(assignedIn(Loop)),
         Changing(findChanging()), Deciding(sliceOf(Loop, Memory)) {}
 
-  bool mayWait(const Expr *&Provided) const {
+  /// `GivesWay` says that the loop may be suspended in the middle of an iteration.
+  std::optional<SpinWait> findWait(bool GivesWay, const Expr *&Provided) const {
     llvm::SmallVector<Poll> Polls = findPolls();
     llvm::erase_if(Polls, [&](const Poll &Each) { return countsByItself(*Each.At, Provided); });
     if (Polls.empty())
-      return false;
+      return std::nullopt;
     const auto Repeats = runAlone(Loop, 1, Deciding.Variables, nullptr, K);
     // Every thread of the block takes part in each iteration.
     const bool InStep =
@@ -100,8 +101,11 @@ public:
     llvm::erase_if(Polls, [&](const Poll &Each) {
       return (InStep && Memory.isShared(Each.Address)) || (Repeats && movesOn(Each, *Repeats));
     });
-    return !Polls.empty() && !endsAlone(RetriesAlone, nullptr) && !probesFinalCells(Polls) &&
-           !releasesWhatItTakes();
+    if (Polls.empty() || endsAlone(RetriesAlone, nullptr) || probesFinalCells(Polls) ||
+        (!GivesWay && releasesWhatItTakes()))
+      return std::nullopt;
+    return SpinWait{
+        llvm::all_of(findPolls(), [&](const Poll &Each) { return Memory.isShared(Each.Address); })};
   }
 
 private:
@@ -304,10 +308,7 @@ private:
     if (First->Kind == Op::Field && Second->Kind == Op::Field && First->Bits != Second->Bits &&
         First->arg(0)->Ty == Second->arg(0)->Ty)
       return false;
-    const Pointees One = Memory.of(First), Other = Memory.of(Second);
-    return One.Unknown || Other.Unknown
-               ? Memory.mayOverlap(One, Other)
-               : One.Objects.intersects(Other.Objects) || One.Arguments.intersects(Other.Arguments);
+    return Memory.mayShareArray(Memory.of(First), Memory.of(Second));
   }
 
   /// Whether a statement that `Harmless` does not accept may put `Free` in the cell meanwhile.
@@ -385,19 +386,25 @@ bool mayPoll(const Stmt &S) {
 
 } // namespace
 
-std::optional<Remark> findSpinWait(const Block &Tree, Kernel &Owner, const Expr *&Provided) {
-  if (!contains(Tree, mayPoll))
-    return std::nullopt;
-  const Surroundings Around{Tree, Owner};
-  const Stmt *Innermost = nullptr;
+llvm::DenseMap<const Stmt *, SpinWait> findSpinWaits(const Block &Tree, Kernel &Owner,
+                                                     const Expr *&Provided) {
+  llvm::DenseMap<const Stmt *, SpinWait> Waits;
+  llvm::SmallVector<const Stmt *> Loops;
   walk(Tree, [&](const Stmt &S) {
-    if (S.isLoop() && contains(S, mayPoll) && LoopJudge(S, Around).mayWait(Provided))
-      Innermost = &S;
+    if (S.isLoop() && contains(S, mayPoll))
+      Loops.push_back(&S);
   });
-  if (!Innermost)
-    return std::nullopt;
-  return Owner.remark(RemarkKind::SpinWait, Innermost->Origin,
-                      "this loop may wait for a value that another thread writes");
+  if (Loops.empty())
+    return Waits;
+  const Surroundings Around{Tree, Owner};
+  const auto GivesWay = [&](const Stmt &S) {
+    return Waits.contains(&S) || S.is(StmtKind::Unsupported) || S.isBarrier();
+  };
+  for (const Stmt *Loop : llvm::reverse(Loops))
+    if (const auto Found =
+            LoopJudge(*Loop, Around).findWait(contains(Loop->Body, GivesWay), Provided))
+      Waits[Loop] = *Found;
+  return Waits;
 }
 
 } // namespace unwarp

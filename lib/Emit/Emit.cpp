@@ -46,6 +46,9 @@ static std::string printSelect(const Plan &Planned, const Kernel &Owner) {
       Run = "lanes::flushing<" + Run + ">";
     if (contains(Made.Tree, [](const Stmt &S) { return S.Scope >= AtomicScope::Summed; }))
       Run = "lanes::withSums<" + Run + ">";
+    if (Made.Shape.Fibers != BlockShape::None)
+      Run = llvm::formatv("lanes::onFibers(launch, ::unwarp::FiberUnit::{0}, {1})",
+                          Made.Shape.Fibers == BlockShape::ForEachWarp ? "Warp" : "Block", Run);
     Text += (Test.empty() ? "" : "  if (" + Test + ")\n  ") + "  return " + Run + ";\n";
   }
   return Text + (fitsLaunch(Planned.Versions.back()).empty() ? "" : "  return nullptr;\n") + "}\n";

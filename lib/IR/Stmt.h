@@ -18,7 +18,8 @@ enum class StmtKind {
   Require, ///< Unless Args[0], the most general version runs the block instead.
   Fence,   ///< Marks a fence or a sleep. It ends a lane loop, and needs no code.
 
-  /// A primitive, named by Function, that only the fallback has. Constants may yet make it dead.
+  /// A barrier of the grid or a numbered one, named by Function, until a version has its fibers.
+  /// Without one, a call that only the fallback can make. Constants may yet make it dead.
   Unsupported,
 
   // Meetings of the block.

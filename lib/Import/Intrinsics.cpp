@@ -67,7 +67,7 @@ Builder::Values Builder::values(Arguments Args, FloatUse Use) {
 }
 
 const Expr *Builder::emitCall(const Callee *Function, const Type *Result, const Values &Args) {
-  if (Function->Kind != Callee::Opaque)
+  if (!Function->hasEffects())
     return K.call(Function, Result, Args);
   const Variable *Target = Result->isScalar() ? K.addTemporary("result", Result) : nullptr;
   emit(StmtKind::Call, Args, Target);
@@ -248,6 +248,8 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
     jump({Outermost->Return.Label, Cleanups.size()});
     return nullptr;
   }
+  if (Name == "isCooperative")
+    return callByName(Function, Callee::Collective, Written);
   // The lowering answers these.
   if (llvm::is_contained({"sharedBase", "isShared", "isLocal", "isConstant"}, Name))
     return callByName(Function, Callee::Pure, Written);
@@ -285,7 +287,7 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
   } else if (Name != "blockFence") {
     if (const Expr *Exchanged = warpPrimitive(Name, Args))
       return Exchanged;
-    emit(StmtKind::Unsupported, {}, Target);
+    emit(StmtKind::Unsupported, Args, Target);
     Out->back().Function = K.addCallee({Name.str()});
   }
   return Target ? K.read(Target) : nullptr;

@@ -12,6 +12,7 @@ template <class State, class Visitor> static void forEachSetting(State &L, Visit
   Visit("lanes", L.Shape.Lanes);
   Visit("whole_rows", L.Shape.WholeRows);
   Visit("transposed", L.Shape.Transposed);
+  Visit("fibers", L.Shape.Fibers);
   Visit("likely", L.Shape.Likely);
   Visit("jammed_rows", L.Shape.JammedRows);
   Visit("may_require", L.MayRequire);

@@ -41,7 +41,7 @@ Unrolling budgetFor(const BlockShape &Shape) {
   return Shape.Likely ? Unrolling{3000, 12000, Shape} : Unrolling{0, 400, Shape};
 }
 
-void findWaits(Lowering &L) { L.Refusal = findSpinWait(L.Tree, L.K, L.Provided); }
+void findWaits(Lowering &L) { markWaits(L.Tree, L.K, L.Provided); }
 
 void specializeInterior(Lowering &L) {
   if (L.MayRequire)
@@ -54,8 +54,7 @@ void mapThreads(Lowering &L) {
 }
 
 void proveConvergence(Lowering &L) {
-  if (!(L.Refusal = findWideBarrier(L.Tree, L.K)))
-    L.Refusal = ensureConvergence(L.Tree, L.K, L.Shape, L.Provided, L.Notes);
+  L.Refusal = ensureProgress(L.Tree, L.K, L.Shape, L.Provided, L.Notes);
 }
 
 void splitRows(Lowering &L) {
@@ -156,6 +155,7 @@ constexpr Pass ForVersion[] = {
 
     // From a thread to a block.
     {"order-exchanges", Phase::Lane, Required, apply<orderExchanges>},
+    {"share-among-warps", Phase::Lane, Required, apply<shareAmongWarps>},
     {"schedule", Phase::Lane, Required, scheduleBlock},
 };
 

@@ -23,12 +23,9 @@ static BlockShape orient(const Block &Tree, const BlockShape &Shape, Kernel &K) 
   return Other && Score(Shape) < 0 && Score(*Other) > 0 ? *Other : Shape;
 }
 
-Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, PassRunner &Passes) {
+static Plan makeVersions(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes,
+                         PassRunner &Passes) {
   Kernel &K = Common.K;
-  Passes.inspect("import", Common);
-  Passes.run(kernelPasses(), Common);
-  if (Common.Refusal)
-    return {.Reason = std::move(Common.Refusal)};
   Plan Result;
   walk(Common.Tree, [&](const Stmt &S) { Result.Barriers += S.isBarrier() ? 1 : 0; });
   const Expr *NeverWaits = std::exchange(Common.Provided, K.truth(true));
@@ -54,7 +51,8 @@ Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, PassRunner
       Result.Details = {std::move(*Made.Refusal)};
       continue;
     }
-    ServesEdges |= !Shape.Likely && !usesWarps(Common.Tree) && Made.Provided->isTrue();
+    ServesEdges |= !Shape.Likely && !usesWarps(Common.Tree) && Made.Provided->isTrue() &&
+                   Made.Shape.Fibers == BlockShape::None;
     Made.Provided = K.both(NeverWaits, Made.Provided);
     if (IsLikeliest && !NeverWaits->isTrue())
       Made.Notes.push_back(
@@ -68,6 +66,19 @@ Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, PassRunner
   }
   std::reverse(Result.Versions.begin(), Result.Versions.end());
   return Result;
+}
+
+Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, PassRunner &Passes) {
+  Passes.inspect("import", Common);
+  Passes.run(kernelPasses(), Common);
+  if (Common.Refusal)
+    return {.Reason = std::move(Common.Refusal)};
+  Plan Result = makeVersions(Common, LikelySizes, Passes);
+  if (!Result.Reason || usesWarps(Common.Tree))
+    return Result;
+  // With rows that are warps, each can have a fiber and meet the others wherever it likes.
+  Common.Tree.insert(Common.Tree.begin(), {.Kind = StmtKind::Lockstep});
+  return makeVersions(std::move(Common), LikelySizes, Passes);
 }
 
 } // namespace unwarp

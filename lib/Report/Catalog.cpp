@@ -10,8 +10,8 @@ using enum RemarkClass;
 
 constexpr RemarkInfo Catalog[] = {
     {Requested, Miss, "requested", "An option turns the lowering off", "build without that option"},
-    {SpinWait, Miss, "spin-wait", "A loop waits for another thread",
-     "wait with __syncthreads() or in a second launch, or replace the lock with an atomic"},
+    {SpinWait, Miss, "spin-wait", "A loop may wait for a lane of its own warp",
+     "keep warp operations out of the critical section, or replace the lock with an atomic"},
     {Recursion, Miss, "recursion", "A recursive call cannot be inlined",
      "write the recursion as a loop"},
     {IndirectCall, Miss, "indirect-call", "A virtual call, or a call through a pointer",
@@ -24,8 +24,9 @@ constexpr RemarkInfo Catalog[] = {
      "move the barrier out of the branches, so that all threads reach the same statement"},
     {DivergentWarpSync, Miss, "divergent-warp-sync", "Lanes may meet at different warp operations",
      "choose the operands in the branches, and do one warp operation after them"},
-    {WideSync, Miss, "wide-sync", "A grid-wide or named barrier, or a launch from device code",
-     "split the kernel at this point into two launches from the host"},
+    {WideSync, Miss, "wide-sync",
+     "A named barrier that lanes may differ on, or a launch from device code",
+     "give each warp one number and count, or launch the second kernel from the host"},
     {TooLarge, Miss, "too-large", "Inlining exceeds the limit on growth",
      "call large functions from one place, in a loop, or split the kernel"},
     {Unsupported, Miss, "unsupported", "A construct that lane loops cannot express",

@@ -2,6 +2,8 @@
 // loops: the rows then interleave, which hides the latency of each and sweeps memory in order.
 #include "Schedule/Scheduling.h"
 
+#include "Analysis/SpinWaits.h"
+
 namespace unwarp {
 namespace {
 
@@ -47,7 +49,8 @@ private:
   }
 
   bool staysOutside(const Stmt &S) const {
-    if (containsBarrier(S))
+    // A row may be waiting for any other.
+    if (containsBarrier(S) || (State.Shape.rows() != 1 && contains(S, isWaitPoint)))
       return true;
     if (S.PerRow)
       return false;

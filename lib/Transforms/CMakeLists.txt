@@ -40,4 +40,7 @@ unwarp_add_stage(Transforms
   Specialize/StripMining.cpp
   Specialize/ThreadMapping.cpp
   Specialize/WholeGroups.cpp
+  Waiting/Fibers.cpp
+  Waiting/Interleaving.cpp
+  Waiting/MarkWaits.cpp
   DEPENDS Analysis)

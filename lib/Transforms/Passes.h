@@ -43,6 +43,8 @@ bool promoteObjects(Block &Tree, Kernel &K);
 
 /// Gives shared memory a start, if the kernel asks for one. This must come before any other pass.
 void bindSharedBase(Block &Tree, Kernel &K);
+/// Returns the one object that then holds all shared memory, the dynamic part last.
+Variable *mergeSharedVariables(Block &Tree, Kernel &K);
 /// Answers `__isShared` and its kin, or says where it cannot.
 std::optional<Remark> answerAddressSpaces(Block &Tree, Kernel &K);
 /// Gives each thread its own copy of the class arguments that it may change, and reads the fields
@@ -100,6 +102,18 @@ std::optional<Remark> ensureConvergence(Block &Tree, Kernel &K, const BlockShape
 /// launch under which it is, or null if there is none.
 const Expr *assumeWholeGroups(Block &Tree, Kernel &K, const BlockShape &Shape, const Expr *Term,
                               Level Group);
+
+// Waiting.
+
+/// Gives a wait point to each loop that may wait for another thread. Adds to `Provided` what the
+/// other loops ask of the launch.
+void markWaits(Block &Tree, Kernel &K, const Expr *&Provided);
+/// Does ensureConvergence, and makes sure that every wait can end. Chooses `Shape.Fibers` for that.
+std::optional<Remark> ensureProgress(Block &Tree, Kernel &K, BlockShape &Shape,
+                                     const Expr *&Provided, Remarks &Notes);
+/// With a fiber for each warp, moves shared memory out of the function. Later passes take it for
+/// global memory.
+void shareAmongWarps(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Affine values.
 

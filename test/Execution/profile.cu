@@ -32,6 +32,11 @@ template <class T> __global__ void fill(T *out) { out[blockIdx.x * blockDim.x + 
 __global__ void slow(volatile float *flag) {
   for (long long start = clock64(); *flag != 0 && clock64() - start < 2000000;) {
   }
+  // Lanes that meet at different statements need fibers.
+  if (threadIdx.x == 0)
+    flag[1] = __shfl_sync(3, flag[2], 1);
+  else
+    flag[3] = __shfl_sync(3, flag[4], 0);
 }
 
 float *data, host[1024];

@@ -6,8 +6,8 @@
 #include <cooperative_groups/reduce.h>
 namespace cg = cooperative_groups;
 
-// CHECK: kernel 'skipsFirstBarrier' not optimized
-// CHECK: [divergent-barriers]
+// Each warp gets a fiber.
+// CHECK: kernel 'skipsFirstBarrier' optimized
 __global__ void skipsFirstBarrier(int *out, int zero) {
   __shared__ int box[64];
   const int t = threadIdx.x;

@@ -1,9 +1,10 @@
-// Loops that wait for another thread in a roundabout way. In lock-step, none of them would end.
-// RUN: %unwarp -Minfo %s -o %t 2>&1 | FileCheck %s
+// Loops that wait for another thread in a roundabout way. Unless they give way, none would end.
+// RUN: %unwarp -Minfo=all %s -o %t 2>&1 | FileCheck %s
 // RUN: %t
 #include "Inputs/expect.h"
 
-// CHECK: kernel 'poolOfLocks' not optimized
+// CHECK-LABEL: kernel 'poolOfLocks' optimized
+// CHECK: a fiber for each
 __global__ void poolOfLocks(int *uses, int *locks) {
   int slot = threadIdx.x % 4;
   while (atomicCAS(&locks[slot], 0, 1) != 0)
@@ -12,7 +13,8 @@ __global__ void poolOfLocks(int *uses, int *locks) {
   atomicExch(&locks[slot], 0);
 }
 
-// CHECK: kernel 'lockInLowBit' not optimized
+// CHECK-LABEL: kernel 'lockInLowBit' optimized
+// CHECK: a fiber for each
 __global__ void lockInLowBit(int *word) {
   int seen = 0, unlocked;
   do {
@@ -22,7 +24,8 @@ __global__ void lockInLowBit(int *word) {
   atomicExch(word, unlocked + 2);
 }
 
-// CHECK: kernel 'throughArray' not optimized
+// CHECK-LABEL: kernel 'throughArray' optimized
+// CHECK: a fiber for each
 __global__ void throughArray(int *out, volatile int *flags) {
   if (threadIdx.x == 0) {
     int seen[2];
@@ -36,7 +39,8 @@ __global__ void throughArray(int *out, volatile int *flags) {
   }
 }
 
-// CHECK: kernel 'throughShared' not optimized
+// CHECK-LABEL: kernel 'throughShared' optimized
+// CHECK: a fiber for each
 __global__ void throughShared(int *out, volatile int *flag) {
   __shared__ int seen;
   if (blockIdx.x == gridDim.x - 1)
@@ -50,7 +54,8 @@ __global__ void throughShared(int *out, volatile int *flag) {
   atomicAdd(out, 1);
 }
 
-// CHECK: kernel 'inOtherBits' not optimized
+// CHECK-LABEL: kernel 'inOtherBits' optimized
+// CHECK: a fiber for each
 __global__ void inOtherBits(int *out, unsigned *word) {
   if (threadIdx.x == 0)
     for (*out = 0; (atomicAdd(word, 2) & 1) == 0;) {
@@ -60,7 +65,8 @@ __global__ void inOtherBits(int *out, unsigned *word) {
   *out = 64;
 }
 
-// CHECK: kernel 'inRing' not optimized
+// CHECK-LABEL: kernel 'inRing' optimized
+// CHECK: a fiber for each
 __global__ void inRing(int *out, int *flags) {
   if (threadIdx.x == 0) {
     int i = 0;
@@ -72,7 +78,8 @@ __global__ void inRing(int *out, int *flags) {
     flags[1] = 64;
 }
 
-// CHECK: kernel 'untilPositive' not optimized
+// CHECK-LABEL: kernel 'untilPositive' optimized
+// CHECK: a fiber for each
 __global__ void untilPositive(int *out, int *word) {
   if (threadIdx.x == 0) {
     int seen = 0;
@@ -84,7 +91,8 @@ __global__ void untilPositive(int *out, int *word) {
     atomicExch(word, 64);
 }
 
-// CHECK: kernel 'freedBySwap' not optimized
+// CHECK-LABEL: kernel 'freedBySwap' optimized
+// CHECK: a fiber for each
 __global__ void freedBySwap(int *uses, int *locks) {
   int slot = threadIdx.x % 2;
   while (atomicCAS(&locks[slot], 0, 1) != 0)
@@ -93,7 +101,8 @@ __global__ void freedBySwap(int *uses, int *locks) {
   atomicCAS(locks + (slot & 1), 1, 0);
 }
 
-// CHECK: kernel 'barrierNotReached' not optimized
+// CHECK-LABEL: kernel 'barrierNotReached' not optimized
+// CHECK: [spin-wait]
 __global__ void barrierNotReached(int *out, int never) {
   __shared__ volatile int flag;
   flag = 0;
@@ -108,7 +117,8 @@ __global__ void barrierNotReached(int *out, int never) {
 }
 
 // Each of these loops is proved to end while the other threads stand still.
-// CHECK: kernel 'neverWaits' optimized
+// CHECK-LABEL: kernel 'neverWaits' optimized
+// CHECK-NOT: a fiber for each
 __global__ void neverWaits(int *out, float *most, int *next, volatile int *text, int one) {
   __shared__ int table[128];
   __shared__ volatile int more;
@@ -140,7 +150,8 @@ __global__ void neverWaits(int *out, float *most, int *next, volatile int *text,
 }
 
 // A probe sequence waits for nobody.
-// CHECK: kernel 'insert' optimized
+// CHECK-LABEL: kernel 'insert' optimized
+// CHECK-NOT: a fiber for each
 __global__ void insert(int *values, int *keys) {
   int slot = 0;
   while (atomicCAS(&keys[slot], 0, threadIdx.x + 1) != 0)
@@ -149,7 +160,8 @@ __global__ void insert(int *values, int *keys) {
 }
 
 // Nor does a walk up a tree.
-// CHECK: kernel 'findRoot' optimized
+// CHECK-LABEL: kernel 'findRoot' optimized
+// CHECK-NOT: a fiber for each
 __global__ void findRoot(int *roots, volatile int *parent) {
   int node = threadIdx.x, next;
   while (node > (next = parent[node]))

@@ -1,8 +1,8 @@
 #include "Analysis/Affine.h"
 #include "Analysis/CheckWidening.h"
 #include "Analysis/CountedLoop.h"
-#include "Analysis/Hazards.h"
 #include "Analysis/Pointers.h"
+#include "Analysis/SpinWaits.h"
 
 #include <gtest/gtest.h>
 
@@ -153,9 +153,9 @@ TEST_F(AnalysisTest, ALockWaitsAndARetryDoesNot) {
         makeWhile(0, K.binary(Op::Ne, K.read(Seen), Until), {set(Assumed, K.read(Seen)), Swap})};
   };
   const Expr *Provided = K.truth(true);
-  EXPECT_TRUE(findSpinWait(Swaps(number(0), number(0)), K, Provided));
-  EXPECT_TRUE(findSpinWait(Swaps(K.read(Assumed), number(0)), K, Provided));
-  EXPECT_FALSE(findSpinWait(Swaps(K.read(Assumed), K.read(Assumed)), K, Provided));
+  EXPECT_EQ(findSpinWaits(Swaps(number(0), number(0)), K, Provided).size(), 1U);
+  EXPECT_EQ(findSpinWaits(Swaps(K.read(Assumed), number(0)), K, Provided).size(), 1U);
+  EXPECT_EQ(findSpinWaits(Swaps(K.read(Assumed), K.read(Assumed)), K, Provided).size(), 0U);
 }
 
 } // namespace

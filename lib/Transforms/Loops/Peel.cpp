@@ -3,6 +3,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/CheckWidening.h"
+#include "Analysis/SpinWaits.h"
 
 namespace unwarp {
 namespace {
@@ -37,8 +38,8 @@ struct Peeler {
       const Expr *All = nullptr;
       if (S.isLoop() && Levels.varies(S.condition()) && sizeOf(S.Body) <= MaxPeeledSize) {
         All = allContinue(S.condition(), Level::Block);
-        // Rows must not part ways around a barrier any more than the user's threads do.
-        if (!All && !containsBarrier(S.Body))
+        // Rows must not part ways around a barrier or a wait any more than the user's threads do.
+        if (!All && !containsBarrier(S.Body) && !contains(S.Body, isWaitPoint))
           All = allContinue(S.condition(), Level::Row);
       }
       if (All && !All->isFalse()) {

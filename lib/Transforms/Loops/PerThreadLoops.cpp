@@ -155,7 +155,7 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
       localizeRegisters(std::move(S), Level::Lane, Levels, K, Result);
       continue;
     }
-    if (S.isBranch()) {
+    if (S.isBranch() && !S.PerThread) {
       mark(S.Body, stripOf(S).value_or(Span), Live, Levels, Lanes, Transposed, K);
       mark(S.Else, Span, Live, Levels, Lanes, Transposed, K);
     }

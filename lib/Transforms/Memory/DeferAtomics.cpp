@@ -94,7 +94,8 @@ private:
 } // namespace
 
 void deferAtomics(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
-  if (!contains(Tree, isBlindSum))
+  // What is pending belongs to the worker, and a block that gives way may be waiting for it.
+  if (Shape.Fibers != BlockShape::None || !contains(Tree, isBlindSum))
     return;
   Deferrer Pass(Tree, Shape, K);
   llvm::SmallVector<Stmt *> Deferred;

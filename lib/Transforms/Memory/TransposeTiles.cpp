@@ -169,7 +169,8 @@ private:
 } // namespace
 
 void transposeTiles(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
-  if (containsBarrier(Tree) && Shape.maxLanes() >= WarpSize / 4)
+  if (containsBarrier(Tree) && Shape.maxLanes() >= WarpSize / 4 &&
+      Shape.Fibers != BlockShape::ForEachWarp)
     TileTransposer(Tree, K, Shape, Notes).run(Tree);
 }
 

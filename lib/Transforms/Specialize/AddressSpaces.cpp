@@ -22,8 +22,7 @@ static bool asks(const Block &Tree, llvm::ArrayRef<llvm::StringRef> Primitives) 
   return Found;
 }
 
-/// Returns the one object, which the launch's dynamic shared memory follows.
-static const Variable *mergeSharedVariables(Block &Tree, Kernel &K) {
+Variable *mergeSharedVariables(Block &Tree, Kernel &K) {
   constexpr uint64_t DynamicAlignment = 1024;
   llvm::MapVector<const Variable *, uint64_t> Offsets;
   const Variable *Dynamic = nullptr;
@@ -42,7 +41,7 @@ static const Variable *mergeSharedVariables(Block &Tree, Kernel &K) {
     Offsets[Dynamic] = Size = llvm::alignTo(Size, DynamicAlignment);
     Size += Dynamic->Ty->Size;
   }
-  const Variable *Whole = K.addVariable("shared", K.arrayOf(K.byte(), Size), Space::DynamicShared);
+  Variable *Whole = K.addVariable("shared", K.arrayOf(K.byte(), Size), Space::DynamicShared);
   const Expr *Start = K.castToPointer(K.addressOf(Whole), K.byte());
   K.replaceAll(Tree, [&](const Expr *E) -> const Expr * {
     if (E->Kind != Op::AddressOf || !E->Var->isShared())

@@ -11,6 +11,9 @@ struct Extent {
   unsigned x, y, z;
 };
 
+// What runs on a fiber of its own in lane loops: see unwarp/waiting.h.
+enum class FiberUnit : unsigned char { None, Block, Warp };
+
 // One launch, as all of its blocks see it.
 struct Grid {
   Extent GridDim, BlockDim;
@@ -20,6 +23,8 @@ struct Grid {
   size_t LargestAllocation;
   // The address of each kernel parameter's value, read-only.
   const void *const *Arguments;
+  // Set by SelectBlocks.
+  mutable FiberUnit Fibers = FiberUnit::None;
 };
 
 // Runs the blocks numbered from First up to Last, x fastest, on the calling thread.
@@ -28,7 +33,8 @@ using RunBlocks = void (*)(const Grid &, uint64_t First, uint64_t Last);
 // Picks the code for a launch, before any block starts. Null leaves it to the fallback.
 using SelectBlocks = RunBlocks (*)(const Grid &);
 
-// At least Size bytes for the calling thread, aligned to 1024, and valid until its next call.
+// At least Size bytes for the calling thread or fiber, aligned to 1024, and valid until its next
+// call.
 void *workerMemory(size_t Size);
 
 } // namespace unwarp

@@ -12,6 +12,7 @@
 #include <unwarp/row_loads.h>
 #include <unwarp/sums.h>
 #include <unwarp/target.h>
+#include <unwarp/waiting.h>
 
 #define UNWARP_BLOCK UNWARP_KERNEL_TARGET __attribute__((flatten, noinline)) static
 

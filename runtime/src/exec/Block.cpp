@@ -31,21 +31,45 @@ void Block::layOutThreads(Extent Size) {
   LaidOut = Size;
 }
 
+void Block::layOutFibers(unsigned Count) {
+  const Extent Size = Run->Shape.BlockDim;
+  Threads.assign(Count, {});
+  Warps.resize(Count);
+  Frames.resize(Count);
+  for (unsigned I = 0; I < Count; ++I) {
+    Threads[I].Owner = &Warps[I];
+    const unsigned Rank = Threads[I].Rank = I * LanesPerWarp;
+    Threads[I].Index = {Rank % Size.x, Rank / Size.x % Size.y, Rank / Size.x / Size.y};
+    Threads[I].Bit = 1;
+    Warps[I].Lanes = &Threads[I];
+    Warps[I].Owner = this;
+  }
+  LaidOut = {};
+}
+
 void Block::assign(GridRun &Grid, HostThreadTeam *OnTeam) {
+  // Lane loops lay the static variables out themselves, ahead of the dynamic array, with padding.
+  constexpr size_t Padding = size_t{64} * 1024;
   Run = &Grid;
   Team = OnTeam;
   Extent Size = Grid.Shape.BlockDim;
-  if (Size.x != LaidOut.x || Size.y != LaidOut.y || Size.z != LaidOut.z)
+  if (Grid.Lowered)
+    layOutFibers(
+        Grid.Shape.Fibers == FiberUnit::Warp ? divideCeil(Grid.ThreadsPerBlock, LanesPerWarp) : 1);
+  else if (Size.x != LaidOut.x || Size.y != LaidOut.y || Size.z != LaidOut.z)
     layOutThreads(Size);
-  Shared.reset(Grid.Shape.DynamicSharedSize, Grid.Launched.Checked);
+  Shared.reset(Grid.Shape.DynamicSharedSize +
+                   (Grid.Lowered ? Grid.Launched.StaticSharedSize + Padding : 0),
+               Grid.Launched.Checked);
   Observer = Grid.Launched.Checked ? makeChecker(*this) : nullptr;
 }
 
-void Block::start(uint64_t Number) {
+void Block::start(uint64_t Which) {
+  Number = Which;
   Index = Run->blockIndex(Number);
   for (Warp &Each : Warps)
-    Each.restart(~LaneMask{0});
-  if (unsigned Partial = Threads.size() % LanesPerWarp)
+    Each.restart(Run->Lowered ? 1 : ~LaneMask{0});
+  if (unsigned Partial = Threads.size() % LanesPerWarp; Partial && !Run->Lowered)
     Warps.back().restart((LaneMask{1} << Partial) - 1);
   Named.clear();
   if (Observer)
@@ -89,9 +113,9 @@ Block::State Block::settleRarely() {
     Spinning |= Each.Parked != 0;
     Each.unpark();
   }
-  if (Spinning)
+  if (Spinning && (std::exchange(WaitsForOthers, false) || !Run->Lowered))
     return State::Stalled;
-  if (Released)
+  if (Spinning || Released)
     return State::Running;
 
   // A full mask under a branch is a common slip that GPUs often let pass, and lane loops always do.
@@ -136,13 +160,13 @@ bool Block::releaseTiles() {
   return Released;
 }
 
-void Block::arriveNamed(Thread &Arriving, unsigned Id, unsigned Count, bool Predicate, bool Waits) {
+void Block::arriveNamed(Thread &Arriving, unsigned Id, unsigned Count, unsigned Votes, bool Waits) {
   Named.resize(NamedBarrierCount);
   NamedBarrier &Barrier = Named[Id];
   unsigned InWarp = Arriving.Rank / LanesPerWarp;
   Barrier.Arrived[InWarp] |= Arriving.Bit;
   Barrier.Count = Count;
-  Barrier.Votes += Predicate;
+  Barrier.Votes += Votes;
   if (Waits) {
     Barrier.Waiting[InWarp] |= Arriving.Bit;
     Arriving.Owner->AtNamedBarrier |= Arriving.Bit;
@@ -159,7 +183,7 @@ bool Block::releaseNamed(NamedBarrier &Barrier) {
     else if ((Met[I] = Barrier.Arrived[I]))
       ++Arrived;
   }
-  bool ForAll = Barrier.Count == 0 || Barrier.Count >= Threads.size();
+  bool ForAll = Barrier.Count == 0 || Barrier.Count >= Run->ThreadsPerBlock;
   if (!Arrived || (ForAll ? Missing != 0 : Arrived * LanesPerWarp < Barrier.Count))
     return false;
 
@@ -185,8 +209,10 @@ std::string Block::describeDeadlock() const {
     const Thread *First = nullptr;
     for (size_t I = 0; I < Warps.size(); ++I)
       forEachLane(LanesOf(I), [&](unsigned Lane) {
-        if (Count++ == 0)
+        if (!First)
           First = &Warps[I].Lanes[Lane];
+        Count +=
+            Run->Lowered ? std::min(LanesPerWarp, Run->ThreadsPerBlock - Warps[I].Lanes->Rank) : 1;
       });
     if (!First)
       return;

@@ -3,11 +3,15 @@
 // A thread only records what it waits for. Once no lane of a warp can run, `Warp::settle` completes
 // the warp's operations; once no warp can, `Block::settle` completes the barriers. So an exit needs
 // no handling of its own, and the same rules serve fibers and OS threads.
+//
+// They serve lane loops too. There each `Thread` stands for a warp or for the whole block, and is
+// the only lane of its `Warp`.
 #pragma once
 
 #include "Fiber.h"
 #include "GridRun.h"
 #include "SharedArena.h"
+#include "WorkerMemory.h"
 
 #include <array>
 #include <bit>
@@ -139,21 +143,26 @@ public:
   /// Readies the object for the blocks of a grid. Without a team, the threads are fibers.
   void assign(GridRun &Grid, HostThreadTeam *OnTeam);
   /// Makes all threads ready to run the given block from its start.
-  void start(uint64_t Number);
+  void start(uint64_t Which);
   State settle();
 
   /// Counts a thread in at a named barrier, which it may also wait for.
-  void arriveNamed(Thread &Arriving, unsigned Id, unsigned Count, bool Predicate, bool Waits);
+  void arriveNamed(Thread &Arriving, unsigned Id, unsigned Count, unsigned Votes, bool Waits);
 
   /// What each thread of a deadlocked block waits for.
   std::string describeDeadlock() const;
 
   GridRun *Run = nullptr;
   HostThreadTeam *Team = nullptr;
+  uint64_t Number = 0;
   uint3 Index{};
   std::vector<Warp> Warps;
   std::vector<Thread> Threads;
   SharedArena Shared;
+  /// For each of the fibers of lane loops.
+  std::vector<WorkerMemory> Frames;
+  /// One of those has given way to other blocks, and not only to its own block's warps.
+  bool WaitsForOthers = false;
   /// The threads that passed true to the next barrier, and to the last one.
   unsigned Votes = 0, BarrierResult = 0;
   std::unique_ptr<BlockObserver> Observer;
@@ -165,6 +174,7 @@ private:
   };
 
   void layOutThreads(Extent Size);
+  void layOutFibers(unsigned Count);
   bool allWaitAt(LaneMask Warp::*Wait) const;
   void releaseAll(LaneMask Warp::*Wait);
   bool releaseNamed(NamedBarrier &Barrier);

@@ -18,6 +18,7 @@ target_sources(
           Registry.cpp
           SharedArena.cpp
           Warp.cpp
+          WorkerMemory.cpp
           Workers.cpp)
 
 # A fault jumps from one stack to another, which the fortified longjmp takes for an error.

@@ -96,7 +96,7 @@ void catchBadAccesses() { perThread<SignalStack>(); }
 // Formats on the stack, since a kernel that has crashed may have damaged the heap.
 void reportFault(const GridRun &Run, std::string_view Message) {
   char Place[128] = "";
-  if (CurrentThread)
+  if (CurrentThread && !Run.Lowered)
     std::snprintf(Place, sizeof Place, ", block (%u,%u,%u), thread (%u,%u,%u)", blockIdx.x,
                   blockIdx.y, blockIdx.z, threadIdx.x, threadIdx.y, threadIdx.z);
   const Kernel &Failed = Run.Launched;

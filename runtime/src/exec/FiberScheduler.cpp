@@ -25,6 +25,13 @@ constexpr uint64_t LongWait = 2'000'000'000;
 constexpr uint64_t CooperativeWait = 20'000'000;
 // What stays allocated between launches.
 constexpr size_t KeptFibers = 8192, KeptBlocks = 64;
+// A round of lane loops can be far shorter than a system call, or than the start of a block.
+constexpr uint64_t ShortestRound = 2'000;
+
+void runLaneLoopsOfFiber(const void *const * /*Arguments*/) {
+  const Block &Own = *CurrentThread->Owner->Owner;
+  Own.Run->Lowered(Own.Run->Shape, Own.Number, Own.Number + 1);
+}
 
 } // namespace
 
@@ -99,7 +106,7 @@ void FiberScheduler::fiberMain(transfer_t From) {
 
 // Starts the current thread and those after it, up to one that has a stack already, or to the end.
 [[gnu::always_inline]] inline void FiberScheduler::runThreads(Stack &Own) {
-  auto *RunThread = Run.Launched.RunThread;
+  auto *RunThread = Run.Lowered ? runLaneLoopsOfFiber : Run.Launched.RunThread;
   const void *const *Arguments = Run.Shape.Arguments;
   Thread *Self = CurrentThread;
   do {
@@ -190,6 +197,12 @@ bool FiberScheduler::afterStall() {
   if (++Active < Resident.size())
     return true;
   Active = 0;
+  if (Run.Lowered && !Run.Options.Cooperative) {
+    uint64_t Now = nanosecondsNow();
+    if (Now - RoundStart < ShortestRound)
+      return true;
+    RoundStart = Now;
+  }
   if (!shouldAdmitWhileWaiting() || !admitBlock(true))
     sched_yield();
   return !Run.failed();

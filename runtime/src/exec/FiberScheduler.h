@@ -2,6 +2,7 @@
 //
 // Threads start one after another on the same stack, at first the OS thread's own. Only when one
 // has to wait does the next take a fiber, so a kernel that never synchronizes is a plain loop.
+// Lane loops that wait run here too, with a warp or a block in the place of each thread.
 #pragma once
 
 #include "Block.h"
@@ -79,7 +80,7 @@ private:
 
   size_t ResidentLimit;
   unsigned IdleRounds = 0;
-  uint64_t IdleSince = 0;
+  uint64_t IdleSince = 0, RoundStart = 0;
 
   Stack HostStack = osThreadStack();
   /// Where the OS thread's own stack waits for the end, once it has no thread to run.

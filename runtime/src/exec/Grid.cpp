@@ -7,10 +7,6 @@
 #include "Profile.h"
 #include "Workers.h"
 #include "support/Clock.h"
-#include "support/Mapping.h"
-#include "support/PerThread.h"
-
-#include <unwarp/atomic.h>
 
 #include <algorithm>
 
@@ -45,15 +41,16 @@ bool visitWithFibers(void *Context, Claimer &Source) noexcept {
 
 void runOnWorkers(GridRun &Run, unsigned Workers) {
   const Kernel &Launched = Run.Launched;
-  bool MayWait = Launched.MayWait || (Run.Options.Cooperative && !Run.Lowered);
+  bool OnFibers = !Run.Lowered || Run.Shape.Fibers != FiberUnit::None;
+  bool MayWait = Launched.MayWait || (OnFibers && (Run.Options.Cooperative || Run.Lowered));
   std::atomic_ref<float> Cost(Launched.NanosecondsPerThread);
   float Known = Cost.load(std::memory_order_relaxed);
   uint64_t Spent = shareWork({.Count = Run.Blocks,
                               .Workers = Workers,
                               .NanosecondsPerItem = double(Known) * Run.ThreadsPerBlock,
-                              .InOrder = MayWait || !Run.Lowered,
+                              .InOrder = MayWait || OnFibers,
                               .OneAtATime = MayWait},
-                             Run.Lowered ? visitWithLaneLoops : visitWithFibers, &Run);
+                             OnFibers ? visitWithFibers : visitWithLaneLoops, &Run);
 
   auto Measured = float(double(Spent + 1) / (double(Run.Blocks) * Run.ThreadsPerBlock));
   // One launch may only have been interrupted, and one that is longer than expected finds out
@@ -64,11 +61,6 @@ void runOnWorkers(GridRun &Run, unsigned Workers) {
   if (Measured < 0.8F * Known || Measured > 1.25F * Known)
     Cost.store(Measured, std::memory_order_relaxed);
 }
-
-struct WorkerMemory {
-  Mapping Memory;
-  size_t Largest = 0;
-};
 
 } // namespace
 
@@ -89,32 +81,6 @@ DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configura
   if (Launched.Checked && Run.failed())
     noteFailure();
   return Run.Fault;
-}
-
-void *workerMemory(size_t Size) {
-  // Kernels read a little beyond their shared arrays, on either side.
-  constexpr size_t Margin = size_t{64} * 1024;
-  constexpr size_t MaxVectorBytes = 64;
-  auto &[Memory, Largest] = perThread<WorkerMemory>();
-  if (Memory.size() < Size + 2 * Margin) {
-    Memory = Mapping(std::bit_ceil(Size + 2 * Margin));
-    if (!Memory.data())
-      failGrid(DeviceFault::OutOfResources, "no memory is left for the block's variables");
-  }
-  // A masked access is slow if its idle lanes reach into a page that has never been touched.
-  if (Size > Largest) {
-    Largest = Size;
-    Memory.data()[Margin - 1] = Memory.data()[Margin + Size + MaxVectorBytes] = 0;
-  }
-  return Memory.data() + Margin;
-}
-
-bool isInGlobalMemory(const void *Address) noexcept {
-  if (CurrentThread)
-    return !CurrentThread->Owner->Owner->Shared.contains(Address);
-  const Mapping &Own = perThread<WorkerMemory>().Memory;
-  return insideDeviceCode() && !osThreadStack().contains(Address) &&
-         uintptr_t(Address) - uintptr_t(Own.data()) >= Own.size();
 }
 
 } // namespace unwarp

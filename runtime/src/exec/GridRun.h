@@ -81,7 +81,7 @@ private:
 };
 
 extern constinit UNWARP_THREAD_LOCAL GridVisit *CurrentVisit;
-/// Null on the host and in lane loops.
+/// Null on the host, and in lane loops that have no fibers.
 extern constinit UNWARP_THREAD_LOCAL Thread *CurrentThread;
 
 /// Like "(32,0,0)".

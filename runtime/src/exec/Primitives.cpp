@@ -1,4 +1,5 @@
-// unwarp/primitives.h and the hooks of unwarp/launch.h, for threads that run the user's own text.
+// unwarp/primitives.h and the hooks of unwarp/launch.h, for threads that run the user's own text;
+// and unwarp/waiting.h, for lane loops.
 #include "Checker.h"
 #include "Fault.h"
 #include "FiberScheduler.h"
@@ -7,6 +8,7 @@
 #include "support/Clock.h"
 
 #include <unwarp/primitives.h>
+#include <unwarp/waiting.h>
 
 #include <ctime>
 #include <thread>
@@ -146,20 +148,26 @@ Handover waitAtBarrier() {
   return beginWait([](Warp &Own, Thread &Self) { Own.AtBarrier |= Self.Bit; });
 }
 
-unsigned primitive::barrierCount(bool Predicate) {
+unsigned primitive::barrierCount(bool Predicate) { return lanes::barrier(Predicate); }
+
+unsigned lanes::barrier(unsigned Votes) {
   Thread &Woken = wait([=](Warp &Own, Thread &Self) {
     Own.AtBarrier |= Self.Bit;
-    Own.Owner->Votes += Predicate;
+    Own.Owner->Votes += Votes;
   });
   return Woken.Owner->Owner->BarrierResult;
 }
 
 unsigned primitive::namedBarrier(unsigned Id, unsigned Count, bool Predicate) {
+  return lanes::namedBarrier(Id, Count, Predicate);
+}
+
+unsigned lanes::namedBarrier(unsigned Id, unsigned Count, unsigned Votes) {
   if (Id == 0 && Count == 0)
-    return barrierCount(Predicate);
+    return barrier(Votes);
   checkBarrierId(Id);
-  Thread &Woken = wait(
-      [=](Warp &Own, Thread &Self) { Own.Owner->arriveNamed(Self, Id, Count, Predicate, true); });
+  Thread &Woken =
+      wait([=](Warp &Own, Thread &Self) { Own.Owner->arriveNamed(Self, Id, Count, Votes, true); });
   return Woken.Owner->Results[Woken.lane()];
 }
 
@@ -167,14 +175,14 @@ void primitive::namedArrive(unsigned Id, unsigned Count) {
   checkBarrierId(Id);
   Block &Own = ownBlock();
   auto Guard = lockIfOnHostThreads(Own);
-  Own.arriveNamed(self(), Id, Count, false, false);
+  Own.arriveNamed(self(), Id, Count, 0, false);
 }
 
 void primitive::tileBarrier(unsigned First, unsigned Count) {
   waitFor(&Warp::AtTileBarrier, {uint64_t{First} << 32 | Count, 0, {}, 0});
 }
 
-bool primitive::isCooperative() { return ownBlock().Run->Options.Cooperative; }
+bool primitive::isCooperative() { return CurrentVisit && CurrentVisit->Run.Options.Cooperative; }
 
 void primitive::gridBarrier() {
   if (!isCooperative())
@@ -223,6 +231,11 @@ void primitive::pause(unsigned /*Nanoseconds*/) {
     giveWay();
   else
     std::this_thread::yield();
+}
+
+void lanes::giveWay(bool WithinBlock) {
+  ownBlock().WaitsForOthers |= !WithinBlock;
+  primitive::pause(0);
 }
 
 unsigned long long nanosecondClock() noexcept { return nanosecondsNow(); }

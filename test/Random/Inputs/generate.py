@@ -5,8 +5,8 @@ The same text is a C++ program once reference.h is included ahead of it.
 
 from __future__ import annotations
 
-from irregular import Irregular
 from statements import Context
+from waiting import Waiting
 
 SHAPES = [
     (1, 1, 1), (7, 1, 1), (32, 1, 1), (33, 1, 1), (64, 1, 1), (96, 1, 1), (100, 1, 1), (128, 1, 1), (256, 1, 1),
@@ -23,6 +23,13 @@ PRELUDE = """#include <cstdio>
 #define SHIFTED(a, b) ((a) >> (b))
 #define UNSIGNED(real) (real)
 #define POLL(value) (value)
+#include <cooperative_groups.h>
+#define GRID_SYNC() cooperative_groups::this_grid().sync()
+template <class... Parameters, class... Values>
+void LAUNCH_TOGETHER(void (*kernel)(Parameters...), dim3 grid, dim3 block, Values... values) {
+  void *arguments[] = {&values...};
+  cudaLaunchCooperativeKernel(kernel, grid, block, arguments);
+}
 #endif
 
 struct Pair {
@@ -42,7 +49,8 @@ struct Pair {
 #define ARGUMENTS const unsigned *in, unsigned *out, const unsigned *alias, int far, int n, int k, unsigned seed
 #define PARAMETERS ARGUMENTS, unsigned *shared, unsigned (*tile)[16]
 
-__device__ unsigned sums[16];
+__device__ unsigned sums[16], words[4096];
+#define shaky ((volatile unsigned *)words)
 
 // A size that the translator cannot guess.
 static dim3 hidden(dim3 size) {
@@ -57,9 +65,10 @@ static unsigned *in, *out, *alias;
 static int far;
 
 static void finish(int kernel) {
-  static unsigned result[Slots + 16];
+  static unsigned result[Slots + 16 + 4096];
   const int error = cudaMemcpy(result, out, Slots * 4, cudaMemcpyDeviceToHost);
   cudaMemcpyFromSymbol(&result[Slots], sums, sizeof sums);
+  cudaMemcpyFromSymbol(&result[Slots + 16], words, sizeof words);
   unsigned long long sum = 0;
   for (unsigned value : result)
     sum = sum * 1000003 + value;
@@ -67,6 +76,7 @@ static void finish(int kernel) {
   std::fflush(stdout);
   cudaMemset(out, 0, Slots * 4);
   cudaMemcpyToSymbol(sums, out, sizeof sums);
+  cudaMemcpyToSymbol(words, out, sizeof words);
 }
 """
 
@@ -85,7 +95,7 @@ int main() {{
 """
 
 
-class Generator(Irregular):
+class Generator(Waiting):
     def kernel(self, number: int) -> tuple[str, str]:
         """The definition and the launch."""
         self.warps = self.number(0, 2) == 0 or "lanes cross" in self.features
@@ -94,11 +104,14 @@ class Generator(Irregular):
         bit = self.pick("1", "4", "16", "(1 << k)")
         self.partner = self.pick(f"((t ^ {bit}) < size ? t ^ {bit} : t)", "((t + k) % size)", "((t + 20) % size)")
         top = Context(leave="out[16 + g] = RESULT; return;")
+        cooperative = "grid barriers" in self.features and self.number(0, 1) == 0
         parts = [
             "STATE;\n__shared__ unsigned tile[16][16];\nunsigned *shared = &tile[0][0];",
             "unsigned many[300] = {};" if self.large else "",
             "for (int i = t; i < 256; i += size) shared[i] = i;\n__syncthreads();" if self.barriers else "",
             self.wait(top) if "waits" in self.features else "",
+            self.chain(top) if "chains" in self.features else "",
+            self.grid_barrier(top, cooperative) if "grid barriers" in self.features else "",
             self.block(top),
             self.departure(top) if "departures" in self.features else "",
             top.leave,
@@ -108,7 +121,8 @@ class Generator(Irregular):
         shape = "dim3{}".format(self.random.choice(SHAPES))
         size = self.pick(shape, shape, f"hidden({shape})")
         numbers = f"{self.number(0, 1000)}, {self.number(0, 5)}, {self.number(1, 1 << 30)}u"
-        launch = f"LAUNCH(kernel{number}, dim3(3, 2), {size}, in, out, alias, far, {numbers});"
+        how = "LAUNCH_TOGETHER" if cooperative else "LAUNCH"
+        launch = f"{how}(kernel{number}, dim3(3, 2), {size}, in, out, alias, far, {numbers});"
         return definition, f"  {launch}\n  finish({number});"
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from statements import BLOCK, THREAD, WARP, Context, Maker, Statements
 
-# How likely a kernel is to have each. The first three often send all of it to fibers.
+# How likely a kernel is to have each. The first two often send all of it to fibers.
 FEATURES = {
     "lanes cross": 0.12,
     "barriers cross": 0.08,
@@ -16,6 +16,9 @@ FEATURES = {
     "retries": 0.2,
     "aliases": 0.3,
     "floats": 0.3,
+    "locks": 0.1,
+    "chains": 0.08,
+    "grid barriers": 0.08,
 }
 
 

@@ -1,14 +1,17 @@
 // As much of CUDA as the random kernels use, in plain C++ that shares nothing with unwarp. Threads
-// are coroutines, last first, and each runs until it has to wait. Compile with -O0 -fwrapv.
+// are coroutines, last first, and each runs until it has to wait. A block that polls gives way to the
+// next. Compile with -O0 -fwrapv.
 #include <ucontext.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <vector>
 
 #define __global__
 #define __device__
-#define __shared__ static
+#define __shared__ static __attribute__((section("shared")))
+extern char __start_shared[], __stop_shared[];
 
 struct dim3 {
   unsigned x, y, z;
@@ -72,7 +75,7 @@ inline void atomicAdd(float *cell, float value) { *cell = flushed(*cell + flushe
 
 namespace reference {
 
-enum State { Ready, Exited, AtBarrier, AtWarpSync, AtShuffle, AtBallot, AtMatch };
+enum State { Ready, Exited, AtGridBarrier, AtBarrier, AtWarpSync, AtShuffle, AtBallot, AtMatch };
 
 struct Thread {
   void *resume[5];
@@ -80,9 +83,10 @@ struct Thread {
   unsigned mask, value, source, result;
 };
 
-constexpr int MaxThreads = 256;
-static Thread threads[MaxThreads];
+constexpr int MaxThreads = 256, MaxBlocks = 6;
+static Thread everyone[MaxBlocks * MaxThreads], *threads = everyone;
 static int size, current;
+static bool polled;
 static void *scheduler[5];
 static void (*body)();
 
@@ -106,7 +110,7 @@ inline void threadMain() {
 }
 
 inline void startThread() {
-  static char stacks[MaxThreads][1 << 16];
+  static char stacks[MaxBlocks * MaxThreads][1 << 16];
   static ucontext_t context;
   getcontext(&context);
   context.uc_stack = {stacks[current], 0, sizeof stacks[0]};
@@ -154,10 +158,10 @@ inline void completeBarrier() {
       threads[rank].state = Ready, threads[rank].result = count;
 }
 
-inline void runBlock() {
-  for (int rank = 0; rank < size; ++rank)
-    threads[rank].state = Ready;
-  for (bool ran = true; ran;) {
+// Returns whether any thread ran.
+inline bool runBlock() {
+  bool everRan = polled = false;
+  for (bool ran = true; ran && !polled; everRan |= ran) {
     ran = false;
     for (current = size - 1; current >= 0; --current)
       if (threads[current].state == Ready) {
@@ -171,18 +175,37 @@ inline void runBlock() {
         completeWarpOperation(rank);
     completeBarrier();
   }
-  for (int rank = 0; rank < size; ++rank)
-    if (threads[rank].state != Exited)
+  return everRan;
+}
+
+// For when no thread can run. Returns whether some were at the barrier.
+inline bool completeGridBarrier() {
+  bool released = false;
+  for (Thread &each : everyone)
+    if (each.state == AtGridBarrier)
+      each.state = Ready, released = true;
+    else if (each.state != Exited)
       std::fputs("deadlock: the kernel is not valid\n", stderr), std::exit(1);
+  return released;
 }
 
 inline void launch(dim3 grid, dim3 block, void (*kernel)()) {
-  for (current = 0; current < MaxThreads && !body; ++current)
+  for (current = 0; current < MaxBlocks * MaxThreads && !body; ++current)
     startThread();
   gridDim = grid, blockDim = block, body = kernel, size = block.x * block.y * block.z;
-  for (unsigned number = 0; number < grid.x * grid.y; ++number) {
-    blockIdx = dim3(number % grid.x, number / grid.x, 0);
-    runBlock();
+  const int blocks = grid.x * grid.y, bytes = __stop_shared - __start_shared;
+  for (int rank = 0; rank < blocks * size; ++rank)
+    everyone[rank].state = Ready;
+  std::vector<char> shared(blocks * bytes);
+  for (bool ran = true; ran || completeGridBarrier();) {
+    ran = false;
+    for (int number = 0; number < blocks; ++number) {
+      blockIdx = dim3(number % grid.x, number / grid.x, 0);
+      threads = everyone + number * size;
+      std::memcpy(__start_shared, &shared[number * bytes], bytes);
+      ran |= runBlock();
+      std::memcpy(&shared[number * bytes], __start_shared, bytes);
+    }
   }
 }
 
@@ -191,7 +214,10 @@ inline unsigned lane() { return current % 32; }
 } // namespace reference
 
 #define LAUNCH(kernel, grid, block, ...) reference::launch(grid, block, [] { kernel(__VA_ARGS__); })
-#define POLL(value) (reference::wait(reference::Ready), value)
+#define LAUNCH_TOGETHER LAUNCH
+#define POLL(value) (reference::polled = true, reference::wait(reference::Ready), value)
+#define GRID_SYNC() reference::wait(reference::AtGridBarrier)
+inline void __threadfence() {}
 
 inline unsigned __syncthreads_count(bool vote) { return wait(reference::AtBarrier, 0, vote); }
 inline bool __syncthreads_or(bool vote) { return __syncthreads_count(vote) != 0; }

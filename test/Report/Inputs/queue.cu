@@ -11,7 +11,7 @@ template <int N> __global__ void scale(float *x) {
 __global__ void drain(int *lock, int *count) {
   __syncthreads();
   acquire(lock);
-  --*count;
+  *count -= __popc(__activemask());
   atomicExch(lock, 0);
 }
 

@@ -1,0 +1,82 @@
+#include "Analysis/Signals.h"
+
+#include "Analysis/SpinWaits.h"
+#include "Analysis/SymbolicExecution.h"
+
+namespace unwarp {
+
+static bool waitsOutsideLoops(const Stmt &S) {
+  return isWaitPoint(S) || (!S.isLoop() && (llvm::any_of(S.Body, waitsOutsideLoops) ||
+                                            llvm::any_of(S.Else, waitsOutsideLoops)));
+}
+
+bool isWaitLoop(const Stmt &S) { return S.isLoop() && llvm::any_of(S.Body, waitsOutsideLoops); }
+
+Signals::Signals(const Block &Tree, const BlockShape &Shape, Kernel &K)
+    : K(K), Memory(Tree, K), Levels(analyzeUniformity(Tree)),
+      IsOneWarp(Shape.rows() == 1 && Shape.Lanes == WarpSize) {
+  walk(Tree, [&](const Stmt &Loop) {
+    if (!isWaitLoop(Loop))
+      return;
+    const bool Fenced = contains(Loop, [](const Stmt &S) { return S.is(StmtKind::Fence); });
+    walkExprs(Loop, [&](const Expr *E) {
+      if (E->Kind == Op::Load && (E->Bits != 0 || Fenced))
+        Polled.add(Memory.of(E->arg(0)));
+    });
+    walk(Loop, [&](const Stmt &S) {
+      if (S.is(StmtKind::Atomic) && S.Target)
+        Polled.add(Memory.of(S.address()));
+    });
+  });
+}
+
+bool Signals::isSignal(const Stmt &S) const {
+  // A fence may publish any store before it.
+  if (S.is(StmtKind::Fence))
+    return true;
+  if (!S.is(StmtKind::Store) && !(S.is(StmtKind::Atomic) && !onlyReads(S)))
+    return false;
+  if (const Variable *Object = rootObject(S.address()); Object && Object->isPerThread())
+    return false;
+  if ((S.Volatile || S.is(StmtKind::Atomic)) && !Memory.isShared(S.address()))
+    return true;
+  // A plain store races with a poll, yet programs signal with one through the polled pointer.
+  return Memory.mayShareArray(Memory.of(S.address()), Polled);
+}
+
+Signals::Outcome Signals::follow(llvm::ArrayRef<Stmt> Stmts) const {
+  for (const Stmt &S : Stmts) {
+    if ((S.isBarrier() && !S.OfTile) || (IsOneWarp && S.waitsForLanes() && S.Args[0]->isInt(-1)))
+      return Outcome::Meets;
+    // A loop's missing Else stands for no iteration at all.
+    const Outcome Own = S.isBranch()  ? std::max(follow(S.Body), follow(S.Else))
+                        : isSignal(S) ? Outcome::Signals
+                                      : Outcome::GoesOn;
+    if (Own != Outcome::GoesOn)
+      return Own;
+  }
+  return Outcome::GoesOn;
+}
+
+bool Signals::maySignal(Path Outer, llvm::ArrayRef<Stmt> Rest) const {
+  Outcome Found = follow(Rest);
+  for (; Found == Outcome::GoesOn && !Outer.empty(); Outer = Outer.drop_back())
+    Found = follow(Outer.back().drop_front(Outer.back().front().isLoop() ? 0 : 1));
+  return Found == Outcome::Signals;
+}
+
+bool Signals::holdsBackSignal(Path To) const {
+  const Stmt &Branch = To.back().front();
+  for (const bool InElse : {false, true}) {
+    if (!contains(InElse ? Branch.Else : Branch.Body, isWaitPoint))
+      continue;
+    for (const Expr *Term :
+         operandsOf(Op::And, InElse ? K.logicalNot(Branch.condition()) : Branch.condition()))
+      if (Levels.of(Term) > (IsOneWarp ? Level::Row : Level::Block) &&
+          follow(findContinuation(To, InElse, Term, K).Stmts) == Outcome::Signals)
+        return true;
+  }
+  return false;
+}
+
+} // namespace unwarp
