@@ -21,6 +21,17 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND is_release)
   add_compile_options(-Wno-maybe-uninitialized -Wno-subobject-linkage)
 endif()
 
+set(UNWARP_RUNTIME_ONLY "" CACHE PATH "Build only the runtime, into lib64 in this folder")
+option(UNWARP_MATH_LIBRARIES "Build cuBLAS, cuFFT, cuRAND, cuSOLVER and cuSPARSE" ON)
+if(UNWARP_RUNTIME_ONLY)
+  set(UNWARP_ROOT ${UNWARP_RUNTIME_ONLY})
+  set(UNWARP_NAMES_HEADER ${PROJECT_BINARY_DIR}/unwarp_names.h)
+  add_subdirectory(runtime)
+  include(cmake/Unity.cmake)
+  unwarp_unite_folders(${PROJECT_SOURCE_DIR})
+  return()
+endif()
+
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})
 

@@ -17,6 +17,7 @@ install(DIRECTORY runtime/include DESTINATION ${UNWARP_ROOT_FROM_PREFIX})
 install(FILES ${UNWARP_NAMES_HEADER} DESTINATION ${UNWARP_ROOT_FROM_PREFIX}/include)
 install(DIRECTORY ${UNWARP_ROOT}/bin ${UNWARP_ROOT}/lib64 ${UNWARP_ROOT}/nvvm
         DESTINATION ${UNWARP_ROOT_FROM_PREFIX})
+install(DIRECTORY ${UNWARP_ROOT}/targets DESTINATION ${UNWARP_ROOT_FROM_PREFIX} OPTIONAL)
 install(FILES cmake/toolchain.cmake DESTINATION ${UNWARP_ROOT_FROM_PREFIX})
 install(DIRECTORY docs/ DESTINATION share/doc/unwarp)
 install(FILES runtime/src/curand/joe_kuo_6.licence DESTINATION share/doc/unwarp)

@@ -11,8 +11,7 @@ find_package(Threads REQUIRED)
 
 include(cmake/Libraries.cmake)
 
-# Each folder adds its files with target_sources(unwarp_runtime_objects PRIVATE ...), and what they
-# link with unwarp_runtime_links().
+# Each folder adds its files with target_sources(unwarp_runtime_objects PRIVATE ...).
 add_library(unwarp_runtime_objects OBJECT)
 unwarp_runtime_options(unwarp_runtime_objects)
 target_link_libraries(unwarp_runtime_objects PUBLIC OpenMP::OpenMP_CXX Threads::Threads
@@ -35,6 +34,9 @@ add_subdirectory(src/texture)
 unwarp_add_runtime_libraries()
 
 include(cmake/MathLibraries.cmake)
+if(NOT UNWARP_MATH_LIBRARIES)
+  return()
+endif()
 add_subdirectory(src/cublas)
 add_subdirectory(src/cufft)
 add_subdirectory(src/curand)

@@ -8,6 +8,9 @@ source "$(dirname "$0")/common.sh"
 install_packages build test
 configure
 compile all UnitTests
+if [[ $(uname -m) == x86_64 ]]; then
+  "$root/scripts/cross.sh" -DUNWARP_MATH_LIBRARIES=OFF
+fi
 
 lit=$(sed -n 's/^UNWARP_LIT:FILEPATH=//p' "$build/CMakeCache.txt")
 results=$build/test/results.json

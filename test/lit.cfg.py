@@ -52,10 +52,13 @@ def succeeds(command):
     return subprocess.run(command, shell=True, capture_output=True).returncode == 0
 
 
-programs = "ccache chromium clang++-22 curl-config dpkg-deb gcov gdb meson mpirun pkg-config sccache xvfb-run"
+programs = """ccache chromium clang++-14 clang++-22 clangd curl-config dpkg-deb g++-11 gcov gdb meson mpirun pkg-config
+    qemu-x86_64 sccache xvfb-run"""
 for program in programs.split():
     if shutil.which(program):
         config.available_features.add(program)
+if shutil.which("qemu-aarch64") and os.path.exists(f"{build}/lib/unwarp/targets/aarch64/lib64/libunwarp.so"):
+    config.available_features.add("cross-aarch64")
 with open("/proc/cpuinfo") as cpuinfo:
     if "fma" in cpuinfo.read().split():
         config.available_features.add("cpu-fma")

@@ -5,6 +5,7 @@ unwarp_add_stage(Driver
   CompileCuda.cpp
   Depfile.cpp
   Driver.cpp
+  HostCompiler.cpp
   HostFlags.cpp
   HostQuery.cpp
   Interrupts.cpp

@@ -52,7 +52,7 @@ FallbackOptions fallbackOptions(const Options &Opts) {
   Made.Debugger = Opts.DeviceDebug;
   Made.Debug = debugInfoOf(Opts);
   Made.Optimization = Opts.DeviceDebug ? 0 : Opts.KernelOptimization;
-  const KernelTarget Target = kernelTargetOf(Opts.HostFlags);
+  const KernelTarget Target = kernelTargetOf(Opts);
   Made.Features = Target.Features;
   Made.Tuning = Target.Tuning;
   const bool IsInstrumented = !instrumentationFlag(Opts.HostFlags).empty();

@@ -2,6 +2,7 @@
 
 #include "Driver/Build.h"
 #include "Driver/CommandLine.h"
+#include "Driver/HostCompiler.h"
 #include "Driver/HostFlags.h"
 #include "Driver/OptionTable.h"
 #include "Driver/Reports.h"
@@ -48,8 +49,20 @@ void traceToolkit(const Job &J) {
   J.Work.trace("LIBRARIES=" + joinWords("-L" + J.Kit.libraryDirectory()));
 }
 
-Error execute(Options &Opts, const Toolkit &Kit) {
+bool dependsOnHostCompiler(Query Question) {
+  return Question == Query::CompileFlags || Question == Query::LinkFlags;
+}
+
+Error execute(Options &Opts, Toolkit Kit) {
   Workspace Work(Opts);
+  if (any_of(Opts.Queries, dependsOnHostCompiler)) {
+    // The answers are wanted where there is no g++, too.
+    consumeError(identifyHostCompiler(Opts, Work));
+  } else if (Opts.Queries.empty() && Opts.Goal != Action::MergeReports) {
+    if (Error E = identifyHostCompiler(Opts, Work))
+      return E;
+  }
+  Kit.Target = Opts.Host.Target;
   Job J{Opts, Kit, Work};
   if (!Opts.Queries.empty()) {
     dropForeignHeaders(Opts.Language);
@@ -65,8 +78,11 @@ Error execute(Options &Opts, const Toolkit &Kit) {
   if (Opts.Goal == Action::MergeReports)
     return mergeReports(J);
 
-  if (Error E = findHostCompiler(Opts.HostCompiler).moveInto(Opts.HostCompiler))
-    return E;
+  if (is_contained({Action::Link, Action::Run, Action::Module}, Opts.Goal) &&
+      Kit.Target != OwnProcessor && !Kit.hasLibrary("unwarp"))
+    return createStringError("'" + Opts.HostCompiler + "' builds for " + nameOf(Kit.Target) +
+                             ", and '" + Kit.libraryDirectory() +
+                             "' has no runtime; scripts/cross.sh builds one");
   dropForeignHeadersFromEnvironment();
   replaceForeignLibraries(Opts, Kit);
 

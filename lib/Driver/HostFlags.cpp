@@ -3,9 +3,6 @@
 #include "Driver/KernelTarget.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -22,20 +19,11 @@ void addFlag(Arguments &Flags, const PreprocessorFlag &Flag) {
   append_values(Flags, Flag.Name, Flag.Value);
 }
 
-bool isClang(StringRef Compiler) {
-  SmallString<128> Program(Compiler);
-  if (ErrorOr<std::string> Path = sys::findProgramByName(Compiler);
-      Path && sys::fs::real_path(*Path, Program))
-    Program = Compiler;
-  return sys::path::filename(Program).contains("clang") ||
-         sys::path::filename(Compiler).contains("clang");
-}
-
 /// The user's host flags among those that kernels need.
 Arguments codeGenerationFlags(const Options &Opts) {
   // The user's flags may refine the target and the fusing. What follows them they cannot undo,
   // since under nvcc they would never reach a kernel.
-  Arguments Flags = kernelTargetFlags(kernelTargetOf(Opts.HostFlags));
+  Arguments Flags = kernelTargetFlags(kernelTargetOf(Opts));
   append_range(Flags, Opts.HostFlags);
   if (hasFlag(Opts.HostFlags, {"-ffast-math", "-Ofast", "-funsafe-math-optimizations",
                                "-ffinite-math-only", "-fassociative-math"}))
@@ -44,8 +32,9 @@ Arguments codeGenerationFlags(const Options &Opts) {
     Flags.emplace_back("-ffp-contract=off");
   else if (!hasFlag(Opts.HostFlags, {"-ffp-contract="}))
     // The intrinsics that never fuse say so with a pragma, which Clang ignores in the plain mode.
-    Flags.emplace_back(isClang(Opts.HostCompiler) ? "-ffp-contract=fast-honor-pragmas"
-                                                  : "-ffp-contract=fast");
+    // Its older drivers do not pass the other mode on.
+    append_range(Flags, Opts.Host.IsClang ? Arguments{"-Xclang", "-ffp-contract=fast-honor-pragmas"}
+                                          : Arguments{"-ffp-contract=fast"});
 
   // Instrumented, the host's code is compiled along with the device's, and its level counts.
   if (Opts.DeviceDebug || instrumentationFlag(Opts.HostFlags).empty() ||
@@ -72,16 +61,6 @@ Arguments unitFlags(const Options &Opts, const Toolkit &Kit) {
 }
 
 } // namespace
-
-Expected<std::string> findHostCompiler(StringRef Name) {
-  std::string Program = sys::fs::is_directory(Name) ? (Name + "/g++").str() : Name.str();
-  if (!Program.empty())
-    if (ErrorOr<std::string> Path = sys::findProgramByName(Program);
-        Path && sys::fs::can_execute(*Path))
-      return Program;
-  return createStringError("cannot find the host compiler '" + Program +
-                           "'; install it, or name another with -ccbin");
-}
 
 std::string translationStandard(const LanguageOptions &Language) {
   auto [Dialect, Year] = StringRef(Language.Standard).split("++");
@@ -124,13 +103,13 @@ Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
   append_range(Flags, codeGenerationFlags(Opts));
   // Tuned for an Intel CPU, g++ 12.2 can turn a branch into several conditional moves and overwrite
   // the condition between them. One move is the limit that its generic tuning has.
-  if (!isClang(Opts.HostCompiler))
+  if (!Opts.Host.IsClang)
     Flags.emplace_back("--param=max-rtl-if-conversion-insns=1");
   return Flags;
 }
 
 Arguments loopFlags(const Options &Opts) {
-  if (isClang(Opts.HostCompiler))
+  if (Opts.Host.IsClang)
     return {};
   // Kernels index across the rows of an array. A call to memcpy costs more than the few vectors
   // that a lane loop copies. The two gcse passes take a third of the time on a large kernel, and
@@ -169,7 +148,7 @@ Arguments runtimeLinkFlags(const Options &Opts, const Toolkit &Kit) {
   Arguments Flags{"-lcudart_static", "-Xlinker",
                   "--dynamic-list=" + Kit.libraryDirectory() + "/libunwarp.exports"};
   // The static runtime brings libgomp, which must not get ahead of the program's own OpenMP.
-  if (isClang(Opts.HostCompiler) && is_contained(Opts.HostFlags, "-fopenmp"))
+  if (Opts.Host.IsClang && is_contained(Opts.HostFlags, "-fopenmp"))
     Flags.insert(Flags.begin(), "-lomp");
   return Flags;
 }

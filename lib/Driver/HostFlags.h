@@ -6,9 +6,6 @@
 
 namespace unwarp {
 
-/// Resolves `-ccbin`, which may name a program or its folder.
-llvm::Expected<std::string> findHostCompiler(llvm::StringRef Name);
-
 /// The `-std=` flag for a CUDA file and its translation.
 std::string translationStandard(const LanguageOptions &Language);
 

@@ -1,5 +1,6 @@
 #include "Driver/HostQuery.h"
 
+#include "Driver/HostCompiler.h"
 #include "Driver/HostFlags.h"
 #include "Support/Sources.h"
 
@@ -17,8 +18,9 @@ bool changesLanguage(StringRef Flag) {
                        "-fms-extensions", "-fno-operator-names", "-fchar8_t", "-fno-char8_t",
                        "-fno-access-control", "-fno-rtti"},
                       Flag) ||
-         Flag.starts_with("-march=") || Flag.starts_with("-mavx") || Flag.starts_with("-msse") ||
-         Flag.starts_with("-ftemplate-depth=") || Flag.starts_with("-fconstexpr-depth=");
+         Flag.starts_with("-march=") || Flag.starts_with("-mcpu=") || Flag.starts_with("-mavx") ||
+         Flag.starts_with("-msse") || Flag.starts_with("-ftemplate-depth=") ||
+         Flag.starts_with("-fconstexpr-depth=");
 }
 
 /// The folders that the output of `-v` lists for `#include <...>`.
@@ -56,8 +58,11 @@ Expected<std::string> preprocessText(const Job &J, StringRef Text) {
 } // namespace
 
 Expected<Environment> askHostCompiler(const Job &J) {
+  if (Error E = checkHostVersion(J.Opts))
+    return E;
   Environment Around;
   Around.Arguments = preprocessorFlags(J.Opts.Language);
+  Around.Arguments.push_back(("--target=" + nameOf(J.Opts.Host.Target) + "-linux-gnu").str());
   Around.Arguments.push_back(translationStandard(J.Opts.Language));
   copy_if(J.Opts.HostFlags, std::back_inserter(Around.Arguments), changesLanguage);
   // The intrinsics that never fuse say so with a pragma.

@@ -4,7 +4,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/TargetParser/Host.h"
-#include "llvm/TargetParser/Triple.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
 using namespace llvm;
@@ -37,11 +36,13 @@ StringMap<bool> featuresOf(StringRef Cpu) {
 
 } // namespace
 
-KernelTarget kernelTargetOf(const Arguments &HostFlags) {
-  if (Triple(sys::getProcessTriple()).getArch() != Triple::x86_64)
-    return {{}, "generic", false};
+KernelTarget kernelTargetOf(const Options &Opts) {
+  // Every AArch64 processor has NEON and fused multiplication.
+  if (Opts.Host.Target == Processor::AArch64)
+    return {{"neon"}, "generic", false};
 
-  StringRef Cpu = "native";
+  const Arguments &HostFlags = Opts.HostFlags;
+  StringRef Cpu = OwnProcessor == Processor::X86_64 ? "native" : "x86-64";
   for (StringRef Flag : HostFlags)
     if (Flag.consume_front("-march="))
       Cpu = Flag;
@@ -64,7 +65,7 @@ KernelTarget kernelTargetOf(const Arguments &HostFlags) {
 
 Arguments kernelTargetFlags(const KernelTarget &Target) {
   Arguments Flags;
-  if (!Target.Features.empty())
+  if (!Target.Features.empty() && !is_contained(Target.Features, "neon"))
     Flags.push_back("-DUNWARP_FEATURES=" + join(Target.Features, ","));
   // An explicit -march= brings its own tuning.
   if (Target.IsNative)

@@ -12,7 +12,7 @@ struct KernelTarget {
   bool IsNative = true;
 };
 
-KernelTarget kernelTargetOf(const Arguments &HostFlags);
+KernelTarget kernelTargetOf(const Options &Opts);
 
 /// What tells the host compiler and <unwarp/target.h> of it.
 Arguments kernelTargetFlags(const KernelTarget &Target);

@@ -69,6 +69,22 @@ struct DependencyOptions {
   std::string Target;
 };
 
+enum class Processor : bool { X86_64, AArch64 };
+
+#ifdef __aarch64__
+inline constexpr Processor OwnProcessor = Processor::AArch64;
+#else
+inline constexpr Processor OwnProcessor = Processor::X86_64;
+#endif
+
+/// What the host compiler has said of itself.
+struct HostIdentity {
+  bool IsClang = false;
+  /// Zero if it has not been asked.
+  unsigned Version = 0;
+  Processor Target = OwnProcessor;
+};
+
 struct Options {
   Action Goal = Action::Link;
   std::vector<Query> Queries;
@@ -83,6 +99,7 @@ struct Options {
   DependencyOptions Dependencies;
 
   std::string HostCompiler = "g++";
+  HostIdentity Host;
   Arguments HostFlags;
   unsigned KernelOptimization = 3;
   bool FuseMultiplyAdd = true;

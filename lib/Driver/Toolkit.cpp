@@ -54,6 +54,13 @@ Expected<Toolkit> Toolkit::locate(StringRef Executable) {
   return Kit;
 }
 
+StringRef nameOf(Processor Target) { return Target == Processor::AArch64 ? "aarch64" : "x86_64"; }
+
+std::string Toolkit::libraryDirectory() const {
+  return Target == OwnProcessor ? Root + "/lib64"
+                                : (Root + "/targets/" + nameOf(Target) + "/lib64").str();
+}
+
 bool Toolkit::hasLibrary(StringRef Name) const {
   std::string Stem = libraryDirectory() + "/lib" + Name.str();
   return sys::fs::exists(Stem + ".so") || sys::fs::exists(Stem + ".a");

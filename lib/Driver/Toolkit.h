@@ -9,14 +9,19 @@ namespace unwarp {
 
 struct Toolkit {
   std::string Root;
+  /// What programs are built for.
+  Processor Target = OwnProcessor;
 
   /// Finds the root from the program's own path, so that an installation can be moved.
   static llvm::Expected<Toolkit> locate(llvm::StringRef Executable);
 
   std::string includeDirectory() const { return Root + "/include"; }
-  std::string libraryDirectory() const { return Root + "/lib64"; }
+  std::string libraryDirectory() const;
   bool hasLibrary(llvm::StringRef Name) const;
 };
+
+/// As target triples spell it.
+llvm::StringRef nameOf(Processor Target);
 
 /// The text of `--version`, which build systems search for nvcc's own lines.
 std::string versionText();

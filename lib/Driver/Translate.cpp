@@ -17,7 +17,7 @@ namespace {
 /// Clang and the passes recurse on expressions, which generated code makes very deep.
 constexpr unsigned TranslatorStackBytes = 1U << 30;
 
-StringRef nameOf(MemorySpace Space) {
+StringRef nameOfSpace(MemorySpace Space) {
   switch (Space) {
   case MemorySpace::Constant:
     return "Constant";
@@ -139,7 +139,7 @@ private:
       const clang::VarDecl &Declared = Variable.declaration();
       Result.Device.Variables.emplace_back(
           Variable.Name.substr(2), linkName(Declared), addressSymbol(Declared),
-          nameOf(memorySpaceOf(Declared)).str(),
+          nameOfSpace(memorySpaceOf(Declared)).str(),
           Declared.getASTContext().getTypeSizeInChars(Declared.getType()).getQuantity());
     }
     for (const clang::ValueDecl *Used : Named) {

@@ -106,9 +106,10 @@ std::string compileObject(DeviceModule &Device, clang::CodeGenOptions Backend) {
   Backend.VectorizeLoop = Backend.VectorizeSLP = Backend.OptimizationLevel > 1;
   Backend.UnrollLoops = Backend.OptimizationLevel > 1;
 
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
-  InitializeNativeTargetAsmParser();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  InitializeAllAsmPrinters();
+  InitializeAllAsmParsers();
   clang::CompilerInstance &Compiler = Device.File.compiler();
   SmallString<0> Bytes;
   clang::emitBackendOutput(Compiler, Backend, Compiler.getTarget().getDataLayoutString(),

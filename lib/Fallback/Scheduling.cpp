@@ -17,6 +17,16 @@ bool isVisibleVolatile(const Instruction &Access) {
          !isa<AllocaInst>(getUnderlyingObject(Address));
 }
 
+/// Programs read a flag and then its data with no fence, since a GPU does not load ahead.
+void keepLoadsInOrder(Module &IR) {
+  if (IR.getTargetTriple().isX86())
+    return;
+  for (Function &Owner : IR)
+    for (Instruction &Each : instructions(Owner))
+      if (isa<LoadInst>(Each) && isVisibleVolatile(Each))
+        IRBuilder<>(Each.getNextNode()).CreateFence(AtomicOrdering::Acquire);
+}
+
 class Scheduler {
 public:
   explicit Scheduler(DeviceModule &Device)
@@ -95,6 +105,7 @@ private:
 } // namespace
 
 void addSchedulingPoints(DeviceModule &Device) {
+  keepLoadsInOrder(*Device.IR);
   Scheduler Points(Device);
   for (Function &Each : *Device.IR)
     if (Points.isScheduled(Each))

@@ -27,12 +27,6 @@ function(unwarp_runtime_united_sources)
                               PROPERTIES UNITY_GROUP ${folder})
 endfunction()
 
-# Names libraries that the runtime needs, each as a path or as -lname.
-function(unwarp_runtime_links)
-  target_link_libraries(unwarp_runtime_objects PUBLIC ${ARGN})
-  set_property(GLOBAL APPEND PROPERTY UNWARP_RUNTIME_LINKS ${ARGN})
-endfunction()
-
 # Makes the library `file` stand for the remaining arguments. Builds that link with the host
 # compiler name only CUDA's libraries, and a linker script brings the rest along.
 #
@@ -64,10 +58,14 @@ function(unwarp_add_runtime_libraries)
   unwarp_rename_calls_in_archive(unwarp_runtime_static unwarp_runtime)
   unwarp_add_plain_names_library(unwarp_runtime)
 
-  get_property(links GLOBAL PROPERTY UNWARP_RUNTIME_LINKS)
+  add_custom_command(
+    TARGET unwarp_runtime_static POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:Boost::context>
+            ${UNWARP_LIBRARY_DIR}/libunwarp_context.a
+    VERBATIM)
   set(system_libraries -lstdc++ -lm -ldl -lpthread)
-  unwarp_add_linker_script(libcudart_static.a libunwarp_thunks.a libunwarp.a ${links} -lgomp
-                           ${system_libraries})
+  unwarp_add_linker_script(libcudart_static.a libunwarp_thunks.a libunwarp.a libunwarp_context.a
+                           -lgomp ${system_libraries})
   # These leave libgomp to the shared library. Named here, it would come ahead of the libomp that
   # Clang adds last, and a program's OpenMP calls would be split between the two.
   foreach(name cudart cuda nvidia-ml nvrtc nvJitLink cutil cutil_x86_64 cutilD cutil_x86_64D)

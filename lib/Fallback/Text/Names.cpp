@@ -78,7 +78,7 @@ std::string NameTable::type(llvm::Type *Type) {
   case llvm::Type::X86_FP80TyID:
     return "long double";
   case llvm::Type::FP128TyID:
-    return "__float128";
+    return define("typedef float {0} __attribute__((mode(TF)))");
   case llvm::Type::PointerTyID:
     return "ptr";
   case llvm::Type::IntegerTyID:

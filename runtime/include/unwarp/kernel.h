@@ -92,8 +92,8 @@ template <class T> struct Unrestricted<T *__restrict__> {
 template <class T> struct Unrestricted<T &__restrict__> {
   using Type = T &;
 };
-template <class T> struct Passed<T *__restrict__> : Passed<T *> {};
-template <class T> struct Passed<T &__restrict__> : Passed<T &> {};
+template <class T> struct Passed<T *__restrict__, false> : Passed<T *> {};
+template <class T> struct Passed<T &__restrict__, false> : Passed<T &> {};
 
 } // namespace detail
 

@@ -169,7 +169,12 @@ template <class T> using Same = decltype(T());
 UNWARP_INLINE bool loadFlag(const bool *Address) { return *(const unsigned char *)Address != 0; }
 
 template <class T> UNWARP_INLINE T loadVolatile(T *Address) {
-  return *static_cast<volatile T *>(Address);
+  const T Value = *static_cast<volatile T *>(Address);
+#ifndef __x86_64__
+  // Programs read a flag and then its data with no fence, since a GPU does not load ahead.
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+#endif
+  return Value;
 }
 
 template <class T> UNWARP_INLINE void storeVolatile(T *Address, Same<T> Value) {

@@ -1,4 +1,5 @@
 #include "support/PerThread.h"
+#include "target/Processor.h"
 
 #include <unwarp/atomic.h>
 #include <unwarp/sums.h>
@@ -89,13 +90,7 @@ void settle(const PendingSum &Slot) {
 }
 
 /// A locked addition waits for memory with nothing else in flight, so its line is fetched ahead.
-void prefetch(const PendingSum &Sum) {
-#ifdef __x86_64__
-  __asm__ volatile("prefetchw %0" : : "m"(*addressOf<char>(Sum)));
-#else
-  __builtin_prefetch(addressOf<char>(Sum), 1);
-#endif
-}
+void prefetch(const PendingSum &Sum) { processor::prefetchToWrite(addressOf<char>(Sum)); }
 
 void settleAll(std::vector<PendingSum> &Sums) {
   for (const PendingSum &Sum : Sums)

@@ -1,1 +1,1 @@
-target_sources(unwarp_runtime_objects PRIVATE CpuFeatures.cpp Ranks.cpp)
+target_sources(unwarp_runtime_objects PRIVATE CpuFeatures.cpp Ranks.cpp WholeCopies.cpp)

@@ -89,10 +89,14 @@ UNWARP_INLINE void copy(U32 *To, const U32 *From, U32 Size, U32 Filled) {
 
 // One access to 16 aligned bytes, which programs count on not to be torn. The caller's own volatile
 // access tells the translator that other threads take part.
+#ifdef __x86_64__
 UNWARP_OPAQUE inline void copyWhole(void *To, const void *From) {
   typedef long long Whole __attribute__((vector_size(16)));
   *static_cast<volatile Whole *>(To) = *static_cast<const volatile Whole *>(From);
 }
+#else
+UNWARP_OPAQUE void copyWhole(void *To, const void *From) noexcept;
+#endif
 
 UNWARP_INLINE U32 atomicAddPair(U32 *Address, U32 Values, bool Half) {
   const auto Add = [&](int Index) {
