@@ -12,6 +12,7 @@ unwarp_add_stage(Analysis
   Drift.cpp
   Footprints.cpp
   Hazards.cpp
+  IndexedPointers.cpp
   LinearForm.cpp
   Liveness.cpp
   PathConditions.cpp

@@ -31,14 +31,26 @@ static std::string fitsLaunch(const Version &Made) {
   return llvm::join(Tests, " && ");
 }
 
+static std::string refuseLargeAllocations(const Plan &Planned, uint64_t SmallestElement) {
+  const auto RefuseIf = [](const std::string &Operands) {
+    return "  if (lanes::indexMayWrap(launch, " + Operands + "))\n    return nullptr;\n";
+  };
+  if (!Planned.Indexed)
+    return RefuseIf(std::to_string(SmallestElement));
+  std::string Text;
+  for (const IndexedPointer &Each : *Planned.Indexed)
+    Text += RefuseIf(llvm::formatv("{0}, {1}, {2}", std::max(SmallestElement, Each.SmallestElement),
+                                   Each.ArgumentIndex, Each.Offset));
+  return Text;
+}
+
 static std::string printSelect(const Plan &Planned, const Kernel &Owner) {
   std::string Text = "static ::unwarp::RunBlocks select(const ::unwarp::Grid &launch) {\n";
   uint64_t Smallest = UINT64_MAX;
   for (const Version &Made : Planned.Versions)
     Smallest = std::min(Smallest, Made.SmallestIndexedElement);
   if (Smallest != UINT64_MAX)
-    Text +=
-        llvm::formatv("  if (lanes::indexMayWrap(launch, {0}))\n    return nullptr;\n", Smallest);
+    Text += refuseLargeAllocations(Planned, Smallest);
   for (const Version &Made : Planned.Versions) {
     const std::string Test = fitsLaunch(Made);
     std::string Run = "lanes::forEachBlock<" + functionName(Made.Shape) + ">";

@@ -28,6 +28,7 @@ static Plan makeVersions(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes,
   Kernel &K = Common.K;
   Plan Result;
   walk(Common.Tree, [&](const Stmt &S) { Result.Barriers += S.isBarrier() ? 1 : 0; });
+  Result.Indexed = findIndexedPointers(Common.Tree, K);
   const Expr *NeverWaits = std::exchange(Common.Provided, K.truth(true));
 
   // The general version comes first here, since the others leave their edge blocks to it. That of a

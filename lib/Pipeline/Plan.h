@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Analysis/BlockShape.h"
+#include "Analysis/IndexedPointers.h"
 #include "IR/Kernel.h"
 #include "Schedule/Storage.h"
 #include "Support/BlockSize.h"
@@ -31,6 +32,8 @@ struct Plan {
   /// These describe the first version.
   std::vector<Remark> Details{};
   unsigned Barriers = 0;
+  /// If these are known, other allocations may be as large as they like.
+  std::optional<std::vector<IndexedPointer>> Indexed{};
 };
 
 /// `LikelySizes` are guesses, which are checked at each launch.

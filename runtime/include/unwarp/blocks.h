@@ -33,6 +33,9 @@ using RunBlocks = void (*)(const Grid &, uint64_t First, uint64_t Last);
 // Picks the code for a launch, before any block starts. Null leaves it to the fallback.
 using SelectBlocks = RunBlocks (*)(const Grid &);
 
+// The bytes in the allocation that holds the address: 0 for null, and SIZE_MAX if it is not known.
+size_t sizeOfAllocation(const void *Address);
+
 // At least Size bytes for the calling thread or fiber, aligned to 1024, and valid until its next
 // call.
 void *workerMemory(size_t Size);

@@ -96,8 +96,18 @@ template <RunBlocks Run> void flushing(const Grid &Launch, uint64_t First, uint6
 
 constexpr unsigned Margin = 1U << 21;
 
+constexpr size_t MaxElements = (size_t{1} << 31) - 2 * Margin;
+
 UNWARP_INLINE bool indexMayWrap(const Grid &Launch, size_t ElementSize) {
-  return Launch.LargestAllocation >= ElementSize * ((size_t{1} << 31) - 2 * Margin);
+  return Launch.LargestAllocation >= ElementSize * MaxElements;
+}
+
+// The same, for an index from the pointer at this offset in an argument.
+inline bool indexMayWrap(const Grid &Launch, size_t ElementSize, unsigned Argument, long Offset) {
+  const void *Pointer;
+  __builtin_memcpy(&Pointer, &argument<char>(Launch, Argument) + Offset, sizeof Pointer);
+  return indexMayWrap(Launch, ElementSize) &&
+         sizeOfAllocation(Pointer) >= ElementSize * MaxElements;
 }
 
 // Takes a base that has wrapped to just below zero as negative.

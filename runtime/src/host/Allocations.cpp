@@ -4,6 +4,8 @@
 #include "exec/Registry.h"
 #include "support/ProcessWide.h"
 
+#include <unwarp/blocks.h>
+
 #include <map>
 #include <mutex>
 
@@ -35,6 +37,16 @@ std::optional<Allocation> findAllocation(const void *Address) {
   return Allocation{static_cast<char *>(Found->Address), Found->Size,
                     Found->Space == VariableSpace::Managed ? MemoryKind::ManagedVariable
                                                            : MemoryKind::Variable};
+}
+
+size_t sizeOfAllocation(const void *Address) {
+  if (!Address)
+    return 0;
+  // Programs map ranges side by side, and use them as one.
+  const std::optional<Allocation> Found = findAllocation(Address);
+  return Found && Found->Kind != MemoryKind::Mapped && Found->Kind != MemoryKind::Registered
+             ? Found->Size
+             : SIZE_MAX;
 }
 
 bool addAllocation(const Allocation &Added) {

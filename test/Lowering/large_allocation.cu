@@ -1,0 +1,28 @@
+// Only a launch that can index a very large allocation gives up its lane loops.
+// RUN: %unwarp -Ofc=max -Werror=unoptimized %s -o %t
+// RUN: env UNWARP_PROFILE=1 %t 2>&1 | FileCheck %s --implicit-check-not="'direct' ran without" --implicit-check-not="'inRecord' ran without"
+// CHECK-DAG: 'onLarge' ran without its lane loops in 1 of 1
+// CHECK-DAG: 'indirect' ran without its lane loops in 1 of 1
+#include "Inputs/expect.h"
+
+struct Span {
+  int start;
+  char *bytes;
+};
+
+__global__ void direct(char *bytes, float *large, int start) { bytes[start + (int)threadIdx.x] = large[threadIdx.x] = 1; }
+__global__ void inRecord(Span span) { span.bytes[span.start + (int)threadIdx.x] += 1; }
+__global__ void indirect(char **bytes, int start) { (*bytes)[start + (int)threadIdx.x] += 1; }
+__global__ void onLarge(Span span) { span.bytes[span.start + (int)threadIdx.x] = 1; }
+
+int main() {
+  char *small = array<char>(64), **holder, *large;
+  if (cudaMallocManaged(&holder, sizeof small) || cudaMalloc(&large, 2ul << 30))
+    return 1;
+  *holder = small;
+  direct<<<1, 64>>>(small, (float *)large, 0);
+  inRecord<<<1, 64>>>({0, small});
+  indirect<<<1, 64>>>(holder, 0);
+  onLarge<<<1, 64>>>({0, large + 100});
+  expect("small", small, 64, [](int) { return 3; });
+}
