@@ -36,6 +36,7 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})
 
 include(cmake/Layout.cmake)
+include(cmake/Cccl.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(runtime)

@@ -72,7 +72,8 @@ StringRef DeviceModule::nameIn(StringRef Namespace, const Function &Function) co
 bool DeviceModule::isUsers(const Function &Function) const {
   const clang::FunctionDecl *Declared = declOf(Function);
   return Declared && Declared->getBody(Declared) && File.isUserText(Declared->getLocation()) &&
-         !Declared->isImplicit() && !Declared->isDefaulted();
+         !Declared->isImplicit() && !Declared->isDefaulted() &&
+         !File.environment().isBundledHeader(File.position(Declared->getLocation()).File);
 }
 
 bool DeviceModule::isPlainCxx(const Function &Function) const {

@@ -17,13 +17,16 @@ namespace {
 
 class ViewReader {
 public:
-  ViewReader(const ViewRequest &Request, bool ReplaceCub, UniqueStringSaver &Strings,
+  ViewReader(const ViewRequest &Request, PreprocessRequest &Source, UniqueStringSaver &Strings,
              Diagnostics &Report)
-      : Request(Request), ReplaceCub(ReplaceCub), Strings(Strings), Report(Report) {}
+      : Request(Request), Source(Source), Strings(Strings), Report(Report) {}
 
   std::optional<Views> read() {
     std::optional<Tokens> OfDevice = tokensOf(Request.Around), OfHost;
-    if (!OfDevice)
+    // This saves a parse that would only find names missing.
+    if (!OfDevice ||
+        (!Source.ImpliedAfter.empty() &&
+         count_if(foreseenHeaders(*OfDevice), [&](StringRef Header) { return imply(Header); }) > 0))
       return std::nullopt;
     Environment OnHost = Request.Around;
     OnHost.Arch.reset();
@@ -37,16 +40,25 @@ public:
     return std::move(Result);
   }
 
-  bool ReplacedCub = false;
-
 private:
+  /// Whether the file is to be read again, with this header.
+  bool imply(StringRef Header) {
+    const auto IsHeader = [&](StringRef Path) { return Path.ends_with(Header); };
+    if (HasOwnLibrary || is_contained(Source.Implied, Header) ||
+        any_of(Result.SystemFiles, IsHeader))
+      return false;
+    Source.Implied.emplace_back(Header);
+    return true;
+  }
+
   std::optional<Tokens> tokensOf(const Environment &Side) {
-    std::optional<Preprocessed> Read =
-        preprocess({Request.Input, Request.Identity, ReplaceCub}, Side, Strings, Report);
+    std::optional<Preprocessed> Read = preprocess(Source, Side, Strings, Report);
     if (!Read)
       return std::nullopt;
     Result.TestsArch |= Read->TestsArch;
-    ReplacedCub |= Read->ReplacedCub;
+    if (Source.Implied.empty())
+      Source.ImpliedAfter = Read->FirstBundled;
+    HasOwnLibrary |= Read->HasOwnLibrary;
     Result.UserFiles.insert_range(Read->UserFiles);
     Result.SystemFiles.insert_range(Read->SystemFiles);
     return std::move(Read->Code);
@@ -59,33 +71,31 @@ private:
     if (!Plain)
       return false;
     qualifyTextureReferences(*Plain);
-    Into.File = parseWithRepairs(
-        translateInlinePtx(markExtendedLambdas(std::move(*Plain)), Strings), Side, Strings, Report);
+    Into.File =
+        parseWithRepairs(translateInlinePtx(markExtendedLambdas(std::move(*Plain)), Strings), Side,
+                         Strings, Report, [this](StringRef Header) { return imply(Header); });
     if (Into.File)
       Into.Declared = takeInventory(*Into.File);
     return Into.File != nullptr;
   }
 
   const ViewRequest &Request;
-  bool ReplaceCub;
+  PreprocessRequest &Source;
   UniqueStringSaver &Strings;
   Diagnostics &Report;
   Views Result;
+  bool HasOwnLibrary = false;
 };
 
 std::optional<Views> parseViews(const ViewRequest &Request, UniqueStringSaver &Strings,
                                 Diagnostics &Report) {
-  ViewReader Reader(Request, /*ReplaceCub=*/true, Strings, Report);
-  std::optional<Views> Read = Reader.read();
-  if (!Read || !Reader.ReplacedCub)
-    return Read;
-  const ParsedFile &File = *Read->Device.File;
-  const Complaint *Fault = find_if(File.complaints(), std::mem_fn(&Complaint::IsError));
-  if (Fault == File.complaints().end())
-    return Read;
-  Report.warning(File.position(Fault->At),
-                 "trying the program's own copy of CUB, since with unwarp's: " + Fault->Message);
-  return ViewReader(Request, /*ReplaceCub=*/false, Strings, Report).read();
+  PreprocessRequest Source{Request.Input, Request.Identity};
+  for (;;) {
+    const size_t Known = Source.Implied.size();
+    std::optional<Views> Read = ViewReader(Request, Source, Strings, Report).read();
+    if (Source.Implied.size() == Known)
+      return Read;
+  }
 }
 
 } // namespace

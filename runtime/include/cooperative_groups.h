@@ -3,7 +3,16 @@
 #define _COOPERATIVE_GROUPS_H_
 
 #if defined(__cplusplus) && defined(__CUDACC__)
-#include <unwarp/libcu/implied.h>
+// Programs count on this header to declare these.
+#include <cassert>
+#include <cfloat>
+#include <chrono>
+#include <climits>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+
 #include <unwarp/threads/groups.h>
 #include <unwarp/threads/tiles.h>
 #endif

@@ -1,7 +1,8 @@
 // Radix sorts too large for the cache are stable, however their keys are spread. CUB's device-wide
-// algorithms also work in a plain C++ file.
+// algorithms and Thrust's vectors also work in a plain C++ file.
 // RUN: %unwarp -std=c++17 -O1 %s -o %t && OMP_NUM_THREADS=3 %t | FileCheck %s
 #include <cub/device/device_radix_sort.cuh>
+#include <thrust/device_vector.h>
 
 #include <cstdio>
 #include <numeric>
@@ -36,4 +37,8 @@ int main() {
   check("few bits", 27, [](unsigned Bits) { return int(Bits); });
   check("equal", 0, [](unsigned) { return -7; });
   // CHECK-COUNT-5: : 0 wrong
+  thrust::device_vector<float> Device = std::vector<float>{3, 1, 2};
+  Device.resize(5, 7);
+  Device[1] = 0.5f;
+  std::printf("%g %g %g\n", float(Device[0]), float(Device[1]), float(Device[4])); // CHECK: 3 0.5 7
 }

@@ -3,11 +3,13 @@
 // RUN: %unwarp -Ofc=max -Xcompiler -Wall,-Werror %s -lcublas -o %t && %t | FileCheck %s
 #include <cub/cub.cuh>
 #include <cublas_v2.h>
+#include <cuda/stream>
 #include <nv/target>
 #include <sm_60_atomic_functions.h>
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
 #include <thrust/iterator/zip_iterator.h>
+#include <thrust/transform_reduce.h>
 
 template <class T> T *managed(std::initializer_list<float> values) {
   T *made;
@@ -40,6 +42,11 @@ __global__ void partial_differences(int *left, int *right) {
   cub::StoreDirectBlocked(threadIdx.x, right, other);
 }
 
+__global__ void bounds(const int *sorted, int *found) {
+  found[0] = cub::LowerBound(sorted, 6, 9);
+  found[1] = cub::UpperBound(sorted, 6, 9);
+}
+
 __host__ __device__ int where() {
   int side = 0;
   NV_IF_TARGET(NV_IS_HOST, (int a = 1, b = 2; side = a + b;))
@@ -70,7 +77,49 @@ bool merges_stably(void *storage, size_t bytes) {
   return std::count(from.begin(), from.end(), 1) == many;
 }
 
+struct Record {
+  short group;
+  unsigned char rank;
+};
+struct Fields {
+  __host__ __device__ cuda::std::tuple<short &, unsigned char &> operator()(Record &key) const {
+    return {key.group, key.rank};
+  }
+};
+
+void newer_device_wide(void *storage, size_t bytes) {
+  int *numbers = managed<int>({0, 1, 2, 3}), *out = managed<int>({0, 0, 0, 0});
+  Record *records, unsorted[] = {{1, 0x01}, {-1, 0x70}, {1, 0x10}, {1, 0x0f}};
+  cudaMallocManaged(&records, 2 * sizeof unsorted);
+  std::copy_n(unsorted, 4, records);
+  cub::DeviceRadixSort::SortPairsDescending(storage, bytes, records, records + 4, numbers, out, 4,
+                                            Fields(), 4, 24);
+  show("by fields", out, 4); // CHECK: by fields 2 0 3 1
+
+  cudaStream_t stream;
+  cudaGraph_t graph;
+  cudaGraphExec_t runnable;
+  cudaStreamCreate(&stream);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  thrust::for_each(thrust::cuda::par_nosync.on(stream), numbers, numbers + 4,
+                   [] __device__(int &number) { number *= 2; });
+  cub::DeviceSegmentedReduce::Sum(storage, bytes, numbers, out, 2, 2, stream);
+  cub::DeviceReduce::Sum(numbers, out + 2, 4, cuda::std::execution::env{cuda::stream_ref(stream)});
+  cudaStreamEndCapture(stream, &graph);
+  show("captured", numbers, 4); // CHECK: captured 0 1 2 3
+  cudaGraphInstantiate(&runnable, graph);
+  cudaGraphLaunch(runnable, stream);
+  cudaGraphLaunch(runnable, stream);
+  cuda::stream_ref(stream).sync();
+  show("replayed", out, 3); // CHECK: replayed 4 20 24
+
+  const auto eighth = [] __host__ __device__(int number) { return number / 8.0; };
+  printf("eighths %d\n", thrust::transform_reduce(thrust::device, numbers, numbers + 4, eighth, 0,
+                                                  cuda::std::plus<>())); // CHECK: eighths 3
+}
+
 int main() {
+  newer_device_wide(managed<int>({0}), sizeof(int));
   // CHECK: half -65504 6.10352e-05 0.000976562 inf
   // CHECK: bfloat16 -3.38953e+38 1.17549e-38 0.0078125 inf
   show_limits<half>("half");
@@ -83,8 +132,8 @@ int main() {
   show("largest", halves + 3, 1); // CHECK: largest -2
 
   int *squares = managed<int>({1, 4, 9, 16, 25, 36}), *other = managed<int>({0, 0, 0, 0, 0, 0});
-  printf("bounds %d %d\n", cub::LowerBound(squares, 6, 9), cub::UpperBound(squares, 6, 9));
-  // CHECK: bounds 2 3
+  bounds<<<1, 1>>>(squares, other);
+  show("bounds", other, 2); // CHECK: bounds 2 3
   partial_differences<<<1, 3>>>(squares, other);
   show("left", squares, 6); // CHECK: left 1 3 5 16 25 36
   show("right", other, 6);  // CHECK: right -3 -5 -7 16 25 36

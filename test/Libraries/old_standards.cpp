@@ -4,25 +4,15 @@
 // RUN: %if clang++-22 %{ clang++-22 -std=c++11 -Wall -Werror -I %src/runtime/include -fsyntax-only %s %}
 // RUN: headers=$(printf -- "-include %%s.h " cuda cuda_runtime cublas_v2 cufft curand cusparse)
 // RUN: c++ -std=c++98 -Wall -Wextra -Werror -I %src/runtime/include -fsyntax-only -x c++ /dev/null $headers
-#define THRUST_IGNORE_DEPRECATED_CPP_DIALECT
 #include <cublasLt.h>
 #include <cublas_v2.h>
 #include <cuda_fp8.h>
 #include <cufftXt.h>
 #include <curand_kernel.h>
 #include <math_constants.h>
-#include <thrust/complex.h>
-#include <thrust/device_vector.h>
-#include <thrust/host_vector.h>
-#include <thrust/sort.h>
+#include <stdio.h>
 
 int main() {
-  thrust::host_vector<float> host = {3, 1, 2};
-  thrust::sort(host.begin(), host.end());
-  thrust::device_vector<float> device = host;
-  device.resize(5, 7);
-  device[1] = __half2float(__float2half(0.5f));
-  host = device;
-  // CHECK: 1 0.5 3 7, 1.17549e-38
-  printf("%g %g %g %g, %g\n", host[0], host[1], host[2], host[4], CUDART_TWO_TO_M126_F);
+  // CHECK: 0.5, 1.17549e-38
+  printf("%g, %g\n", __half2float(__float2half(0.5f)), CUDART_TWO_TO_M126_F);
 }

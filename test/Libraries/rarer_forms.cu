@@ -75,7 +75,7 @@ int main() {
   show("rotated", out); // CHECK: rotated 4 7 9 1 3
 
   cub::TexObjInputIterator<int> input;
-  input.BindTexture(data, 5 * sizeof(int), sizeof(int));
+  input.BindTexture(data, 5 * sizeof(int), 1);
   utilities<<<1, 32>>>(input, out.data().get());
   show("utilities", out); // CHECK: utilities 251 105 5 9 20
 

@@ -1,6 +1,7 @@
 // NVIDIA's headers include more than ours do, and differently in each release. Including all of it
 // would slow every file down and take names from programs, so it comes only when it is missed.
 #include "Frontend/Dialect/Repairer.h"
+#include "Frontend/Dialect/Repairs.h"
 
 #include "clang/Basic/DiagnosticSema.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,6 +15,7 @@ struct ImpliedHeader {
   StringRef Path;
   /// Empty for the global one.
   StringRef Namespace;
+  /// Empty for any.
   StringRef Names;
 };
 
@@ -27,38 +29,6 @@ constexpr ImpliedHeader ImpliedHeaders[] = {
      "half half2 __half __half2 __float2half __half2float nv_bfloat16 nv_bfloat162 __nv_bfloat16 "
      "__nv_bfloat162"},
     {"cuda_fp8.h", "", "__nv_fp8_e4m3 __nv_fp8_e5m2"},
-    {"cub/cub.cuh", "", "cub"},
-    {"cub/grid/grid_barrier.cuh", "cub", "GridBarrier GridBarrierLifetime"},
-    {"cuda/std/type_traits", "", "cuda"},
-    {"cuda/atomic", "cuda", "atomic atomic_ref atomic_thread_fence memory_order_relaxed"},
-    {"cuda/barrier", "cuda", "aligned_size_t"},
-    {"cuda/cmath", "cuda", "ceil_div round_down round_up"},
-    {"cuda/functional", "cuda", "maximum minimum proclaim_return_type"},
-    {"thrust/tuple.h", "", "thrust"},
-    {"thrust/copy.h", "thrust", "copy copy_if copy_n"},
-    {"thrust/device_ptr.h", "thrust", "device_pointer_cast device_ptr"},
-    {"thrust/distance.h", "thrust", "distance"},
-    {"thrust/execution_policy.h", "thrust", "device host seq"},
-    {"thrust/extrema.h", "thrust", "max max_element min min_element minmax_element"},
-    {"thrust/fill.h", "thrust", "fill fill_n"},
-    {"thrust/for_each.h", "thrust", "for_each for_each_n"},
-    {"thrust/functional.h", "thrust", "greater less maximum minimum multiplies plus"},
-    {"thrust/generate.h", "thrust", "generate"},
-    {"thrust/host_vector.h", "thrust", "host_vector"},
-    {"thrust/reduce.h", "thrust", "reduce reduce_by_key"},
-    {"thrust/scan.h", "thrust", "exclusive_scan inclusive_scan"},
-    {"thrust/sequence.h", "thrust", "sequence"},
-    {"thrust/sort.h", "thrust", "sort sort_by_key stable_sort stable_sort_by_key"},
-    {"thrust/swap.h", "thrust", "swap swap_ranges"},
-    {"thrust/system_error.h", "thrust", "system_error"},
-    {"thrust/transform.h", "thrust", "transform transform_if"},
-    {"thrust/zip_function.h", "thrust", "make_zip_function zip_function"},
-    {"thrust/iterator/constant_iterator.h", "thrust", "constant_iterator make_constant_iterator"},
-    {"thrust/iterator/counting_iterator.h", "thrust", "counting_iterator make_counting_iterator"},
-    {"thrust/iterator/discard_iterator.h", "thrust", "discard_iterator make_discard_iterator"},
-    {"thrust/iterator/transform_iterator.h", "thrust",
-     "transform_iterator make_transform_iterator"},
-    {"thrust/iterator/zip_iterator.h", "thrust", "zip_iterator make_zip_iterator"},
     {"array", "std", "array"},
     {"atomic", "std", "atomic"},
     {"functional", "std", "function greater less plus"},
@@ -71,6 +41,26 @@ constexpr ImpliedHeader ImpliedHeaders[] = {
     {"string", "std", "stod stof stoi stol stoul string to_string"},
     {"tuple", "std", "make_tuple tie tuple"},
     {"unistd.h", "", "access close getopt getpid optarg optind read sleep sysconf usleep write"},
+    {"cub/removed.cuh", "cub",
+     "BFI CTA_SYNC Difference DivideAndRoundUp Division Equality Equals If Inequality Int2Type "
+     "LaneId Max Min SHL_ADD Sum WARP_SYNC WarpId internal"},
+    {"cub/iterator/removed.cuh", "cub",
+     "ConstantInputIterator CountingInputIterator DiscardOutputIterator TransformInputIterator"},
+    {"cub/grid/grid_barrier.cuh", "cub", "GridBarrier GridBarrierLifetime"},
+    {"cub/agent/single_pass_scan_operators.cuh", "cub", "ScanTileState TilePrefixCallbackOp"},
+    {"cub/device/device_for.cuh", "cub", "DeviceFor"},
+    {"cub/device/device_topk.cuh", "cub", "DeviceTopK"},
+    {"cub/device/device_transform.cuh", "cub", "DeviceTransform"},
+    {"cub/thread/thread_search.cuh", "cub", "LowerBound UpperBound"},
+    {"cub/implied.cuh", "",
+     "cub CUB_MAX CUB_MIN CUB_QUOTIENT_CEILING CUB_QUOTIENT_FLOOR "
+     "CUB_ROUND_DOWN_NEAREST CUB_ROUND_UP_NEAREST"},
+    {"cub/implied.cuh", "cub", ""},
+    {"thrust/removed.h", "thrust", "binary_function identity not1 not2 unary_function"},
+    {"thrust/implied.h", "", "thrust"},
+    {"thrust/implied.h", "thrust", ""},
+    {"cuda/implied", "", "cuda"},
+    {"cuda/implied", "cuda", ""},
 };
 
 bool missesName(const Complaint &Fault) {
@@ -101,13 +91,26 @@ StringRef impliedHeader(const Complaint &Fault, unsigned At, const RepairRound &
   while (!Code[At].is(Name) && startsWith(Code, At + 1, {"::"}) && At + 2 < Code.size())
     At += 2;
   const bool IsQualified = Code[At - 1].is("::") && Code[At - 2].Kind == TokenKind::Word;
-  const StringRef Namespace = IsQualified ? Code[At - 2].Text : "";
+  StringRef Namespace = IsQualified ? Code[At - 2].Text : "";
+  if (At >= 4 && startsWith(Code, At - 4, {"cuda", "::", "std", "::"}))
+    Namespace = "cuda";
   for (const ImpliedHeader &Header : ImpliedHeaders)
-    if (is_contained(split(Header.Names, ' '), Code[At].Text) &&
+    if ((Header.Names.empty() || is_contained(split(Header.Names, ' '), Code[At].Text)) &&
         (Header.Namespace == Namespace ||
          (!IsQualified && isUsed(Header.Namespace, Code.take_front(At)))))
       return Header.Path;
   return {};
+}
+
+std::vector<StringRef> foreseenHeaders(ArrayRef<Token> Code) {
+  std::vector<StringRef> Found;
+  for (size_t At = 2; At < Code.size(); ++At)
+    if (!Code[At].Quiet && Code[At - 1].is("::"))
+      for (const ImpliedHeader &Header : ImpliedHeaders)
+        if (Code[At - 2].is(Header.Namespace) && isBundledName(Header.Path) &&
+            is_contained(split(Header.Names, ' '), Code[At].Text))
+          Found.push_back(Header.Path);
+  return Found;
 }
 
 void includeAhead(unsigned At, StringRef Header, const RepairRound &Round) {

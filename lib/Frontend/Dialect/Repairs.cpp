@@ -42,6 +42,16 @@ QualType elementOfVariableArray(void *Opaque) {
 /// The kinds of complaint and the tokens that earlier rounds have dealt with. Kind 0 is a name.
 using Attempts = std::set<std::pair<unsigned, uint64_t>>;
 
+/// Each with the token that misses it.
+std::vector<std::pair<unsigned, StringRef>> missedHeaders(const RepairRound &Round) {
+  std::vector<std::pair<unsigned, StringRef>> Missed;
+  for (const Complaint &Fault : Round.File.complaints())
+    if (const std::optional<unsigned> At = Round.File.tokenAt(Fault.At))
+      if (const StringRef Header = impliedHeader(Fault, *At, Round); !Header.empty())
+        Missed.emplace_back(*At, Header);
+  return Missed;
+}
+
 class Repairer : RepairRound {
 public:
   Repairer(const RepairRound &Round, Attempts &Tried) : RepairRound(Round), Tried(Tried) {}
@@ -50,11 +60,9 @@ public:
     if (File.environment().RunTime && keepOwnNames())
       return;
     // Without its declarations, the other complaints mean little.
-    for (const Complaint &Fault : File.complaints())
-      if (const std::optional<unsigned> At = File.tokenAt(Fault.At))
-        if (const StringRef Header = impliedHeader(Fault, *At, *this);
-            !Header.empty() && Tried.emplace(0, llvm::hash_value(Header)).second)
-          includeAhead(*At, Header, *this);
+    for (const auto &[At, Header] : missedHeaders(*this))
+      if (!isBundledName(Header) && Tried.emplace(0, llvm::hash_value(Header)).second)
+        includeAhead(At, Header, *this);
     if (!Out.empty())
       return;
     for (const Complaint &Fault : File.complaints()) {
@@ -262,8 +270,8 @@ private:
 } // namespace
 
 std::unique_ptr<ParsedFile> parseWithRepairs(Tokens Code, const Environment &Around,
-                                             llvm::UniqueStringSaver &Strings,
-                                             Diagnostics &Report) {
+                                             llvm::UniqueStringSaver &Strings, Diagnostics &Report,
+                                             llvm::function_ref<bool(StringRef)> Imply) {
   Attempts Tried;
   bool IsSettled = false;
   for (unsigned Number = 1;; ++Number) {
@@ -277,6 +285,11 @@ std::unique_ptr<ParsedFile> parseWithRepairs(Tokens Code, const Environment &Aro
     Patch Repairs;
     const Inventory Declared = takeInventory(*File);
     const RepairRound Round{*File, File->tokens(), Declared, Strings, Repairs};
+    const auto IsNowImplied = [&](const auto &Missed) {
+      return isBundledName(Missed.second) && Imply(Missed.second);
+    };
+    if (llvm::count_if(missedHeaders(Round), IsNowImplied) > 0)
+      return nullptr;
     Repairer(Round, Tried).run();
     // These mend what is no error, and need a sound AST.
     IsSettled =

@@ -9,9 +9,14 @@
 
 namespace unwarp {
 
-/// Null if Clang cannot start.
+/// The bundled headers that declare names which the code spells out, and is known to miss without.
+std::vector<llvm::StringRef> foreseenHeaders(llvm::ArrayRef<Token> Code);
+
+/// Null if Clang cannot start, or if the file misses a bundled header and `Imply` agrees to have it
+/// read again with that.
 std::unique_ptr<ParsedFile> parseWithRepairs(Tokens Code, const Environment &Around,
-                                             llvm::UniqueStringSaver &Strings, Diagnostics &Report);
+                                             llvm::UniqueStringSaver &Strings, Diagnostics &Report,
+                                             llvm::function_ref<bool(llvm::StringRef)> Imply);
 
 /// Shows the errors and the warnings that are left.
 void reportComplaints(const ParsedFile &File, Diagnostics &Report);

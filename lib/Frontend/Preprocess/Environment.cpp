@@ -14,7 +14,19 @@ static bool isInside(StringRef Path, StringRef Folder) {
   return withoutDots(Path).starts_with(withoutDots(Folder) + '/');
 }
 
-bool Environment::isRuntimeHeader(StringRef Path) const { return isInside(Path, RuntimeDir); }
+bool Environment::isRuntimeHeader(StringRef Path) const {
+  return isInside(Path, RuntimeDir) && !isBundledHeader(Path);
+}
+
+bool Environment::isBundledHeader(StringRef Path) const {
+  const std::string Whole = withoutDots(Path);
+  StringRef Name = Whole;
+  return Name.consume_front(withoutDots(RuntimeDir) + '/') && isBundledName(Name);
+}
+
+bool isBundledName(StringRef Name) {
+  return is_contained({"cccl", "cub", "cuda", "nv", "thrust"}, Name.split('/').first);
+}
 
 bool Environment::isHostHeader(StringRef Path) const {
   return any_of(HostDirs, [&](StringRef Folder) { return isInside(Path, Folder); });

@@ -36,8 +36,13 @@ struct Environment {
   std::optional<unsigned> Arch;
 
   bool isRuntimeHeader(llvm::StringRef Path) const;
+  /// The CCCL that comes with the runtime is no part of it, but CUDA code like the user's.
+  bool isBundledHeader(llvm::StringRef Path) const;
   bool isHostHeader(llvm::StringRef Path) const;
 };
+
+/// The same for a name as an `#include` spells it.
+bool isBundledName(llvm::StringRef Name);
 
 /// Clang's settings for `Around` and some `More` arguments, with no input and no warning enabled
 /// beyond those in `More`. Null after an error, which has been printed.

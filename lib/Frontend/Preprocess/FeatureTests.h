@@ -32,6 +32,7 @@ private:
     clang::MacroInfo *OfClang, *OfHost;
   };
 
+  void ask(llvm::ArrayRef<std::string> Questions);
   llvm::StringRef answer(llvm::StringRef Test, llvm::StringRef Subject, clang::SourceLocation At);
 
   clang::Preprocessor &PP;

@@ -71,23 +71,6 @@ bool mustStayUnexpanded(const IdentifierInfo &Name, const MacroInfo &Macro, Stri
                 [&](const clang::Token &Part) { return Part.getIdentifierInfo() == &Name; });
 }
 
-/// The runtime's header for one in another copy of CUB. Empty if there is none.
-std::string replacementInCub(StringRef Path, const Environment &Around) {
-  const std::string Whole = withoutDots(Path);
-  const size_t Folder = ("/" + Whole).rfind("/cub/");
-  if (Folder == std::string::npos || Around.isRuntimeHeader(Path))
-    return {};
-  const std::string Own = Around.RuntimeDir + "/" + Whole.substr(Folder);
-  const auto Text = MemoryBuffer::getFile(Own);
-  const bool Serves = Text && !(*Text)->getBuffer().starts_with("#error");
-  return Serves && sys::fs::exists(Whole.substr(0, Folder) + "cub/cub.cuh") ? Own : "";
-}
-
-/// A user's `#define N 100` is not meant for a template parameter in CUDA's libraries.
-bool mayConfigureLibraries(StringRef Macro) {
-  return Macro.starts_with("_") || Macro.starts_with("THRUST_") || Macro.starts_with("CUB_");
-}
-
 /// Whether a system header's macro looks like one of our variables, as `I` and X11's `Status` do.
 bool looksLikeVariable(StringRef Macro) {
   return isUpper(Macro.front()) && !Macro.contains('_') && (Macro.size() == 1 || isLower(Macro[1]));
@@ -162,8 +145,10 @@ private:
     bool OfHost = false;
     /// It is, or was included by way of, one of the runtime's headers.
     bool UnderRuntime = false;
-    /// The same, or of Thrust's. The user's macros count there only in conditions.
+    /// The same, and kept. The user's macros count there only in conditions.
     bool Shielded = false;
+    /// It is, or was included by way of, a bundled header.
+    bool UnderBundled = false;
     CudaSpotter Spotter{};
   };
 
@@ -185,18 +170,7 @@ private:
 
   bool inKeptHeader() const { return !Open.empty() && Open.back().Kept; }
   bool inShieldedHeader() const { return !Open.empty() && Open.back().Shielded; }
-
-  /// A program's own CUB is tuned for GPUs, and its blocks wait for each other.
-  bool replaceCubHeader(clang::FileEntryRef File) {
-    const std::string Own = replacementInCub(File.getName(), Work.Around);
-    if (Own.empty())
-      return false;
-    if (!Sources.isFileOverridden(File))
-      PP.getSourceManager().overrideFileContents(
-          File, MemoryBuffer::getMemBufferCopy("#include \"" + Own + "\"\n", File.getName()));
-    Work.Result.ReplacedCub = true;
-    return true;
-  }
+  bool underBundledHeader() const { return !Open.empty() && Open.back().UnderBundled; }
 
   void InclusionDirective(SourceLocation Hash, const clang::Token &Directive, StringRef Name, bool,
                           clang::CharSourceRange, clang::OptionalFileEntryRef File,
@@ -206,17 +180,24 @@ private:
       return;
     if (inKeptHeader()) {
       // The output has no guard to keep the compiler from reading an inlined header again.
-      if (Flattened.contains(File->getUniqueID()) || Work.Inlined.contains(File->getUniqueID()))
+      if (Flattened.contains(File->getUniqueID()) || Work.Inlined.contains(File->getUniqueID()) ||
+          Work.Around.isBundledHeader(File->getName()))
         inlineOpenHeaders();
       return;
     }
     const StringRef Path = File->getName();
-    if (Work.Request.ReplaceCub && replaceCubHeader(*File))
-      return;
+    const bool IsBundled = Work.Around.isBundledHeader(Path);
+    if (IsBundled && Work.Result.FirstBundled.empty())
+      Work.Result.FirstBundled = Path;
+    Work.Result.HasOwnLibrary |=
+        !IsBundled && (Name.starts_with("cub/") || Name.starts_with("thrust/"));
     const bool IsSystem = clang::SrcMgr::isSystem(Kind);
-    NextIsKept =
-        (IsSystem || Work.Around.isHostHeader(Path) || Work.Around.isRuntimeHeader(Path)) &&
-        !Work.Inlined.contains(File->getUniqueID());
+    // A library that needs translating is translated whole, which saves reading it again and again.
+    const bool IsOfTranslatedLibrary =
+        IsBundled || (Sources.isInSystemHeader(Hash) && Open.back().Entry);
+    NextIsKept = ((IsSystem && !IsOfTranslatedLibrary) || Work.Around.isHostHeader(Path) ||
+                  Work.Around.isRuntimeHeader(Path)) &&
+                 !Work.Inlined.contains(File->getUniqueID());
     if (!NextIsKept)
       return;
     const bool IsOnSearchPath = (IsSystem && !Sources.isInSystemHeader(Hash)) ||
@@ -236,18 +217,29 @@ private:
   void LexedFileChanged(clang::FileID File, LexedFileChangeReason Reason,
                         clang::SrcMgr::CharacteristicKind Kind, clang::FileID,
                         SourceLocation) override {
-    const bool WasKept = inKeptHeader(), WasShielded = inShieldedHeader();
+    const bool WasKept = inKeptHeader(), WasShielded = inShieldedHeader(),
+               WasBundled = underBundledHeader();
     if (Reason == LexedFileChangeReason::EnterFile)
       enter(Sources.getFileEntryRefForID(File), clang::SrcMgr::isSystem(Kind));
     else
       Open.pop_back();
-    if (WasShielded != inShieldedHeader())
-      for (MacroInfo *Macro : OwnFunctionMacros)
-        WasShielded ? Macro->EnableMacro() : Macro->DisableMacro();
+    if (WasShielded != inShieldedHeader() || WasBundled != underBundledHeader())
+      hideOwnMacros();
     if (WasKept != inKeptHeader())
       Features.answerForHost(WasKept);
     if (WasKept && !inKeptHeader())
       endKeptHeader();
+  }
+
+  /// A user's `#define N 100` is not meant for a template parameter in CUDA's libraries. In the
+  /// runtime's headers, a macro's arguments may not even add up.
+  void hideOwnMacros() {
+    for (const auto &[Name, Macro] : OwnMacros) {
+      const bool Hides = (inShieldedHeader() && Macro->isFunctionLike()) ||
+                         (underBundledHeader() && isUpper(Name.front()) && !Name.contains('_'));
+      if (Hides == Macro->isEnabled())
+        Hides ? Macro->DisableMacro() : Macro->EnableMacro();
+    }
   }
 
   void enter(clang::OptionalFileEntryRef Entry, bool IsSystem) {
@@ -257,9 +249,8 @@ private:
       Entered.OfHost =
           (inKeptHeader() && Open.back().OfHost) || Work.Around.isHostHeader(Entry->getName());
       Entered.UnderRuntime = Entered.OfRuntime || (!Open.empty() && Open.back().UnderRuntime);
-      Entered.Shielded =
-          Entered.Kept && (Entered.UnderRuntime || inShieldedHeader() ||
-                           (Entered.OfHost && Entry->getName().contains("/thrust/")));
+      Entered.Shielded = Entered.Kept && Entered.UnderRuntime;
+      Entered.UnderBundled = underBundledHeader() || Work.Around.isBundledHeader(Entry->getName());
       if (!Entered.Kept)
         Flattened.insert(Entry->getUniqueID());
       if (Read.insert(Entry->getName()).second)
@@ -320,8 +311,9 @@ private:
         Macro->DisableMacro();
       return;
     }
-    if (Macro->isFunctionLike() && !mayConfigureLibraries(Name.getIdentifierInfo()->getName()))
-      OwnFunctionMacros.push_back(Macro);
+    if (const StringRef Word = Name.getIdentifierInfo()->getName();
+        !Word.starts_with("_") && !underBundledHeader())
+      OwnMacros.emplace_back(Word, Macro);
     const clang::MacroDirective *Earlier = Directive->getPrevious();
     const MacroInfo *Replaced = Earlier && Earlier->isDefined() ? Earlier->getMacroInfo() : nullptr;
     if (InOutput.contains(Replaced) && Replaced->isEnabled() &&
@@ -356,7 +348,7 @@ private:
     Features.prepare(Name, *Definition.getMacroInfo(), Arguments);
     if (!inShieldedHeader() || PP.isParsingIfOrElifDirective() ||
         Name.getIdentifierInfo() == Arch ||
-        (!Open.back().OfRuntime && mayConfigureLibraries(Name.getIdentifierInfo()->getName())))
+        (!Open.back().OfRuntime && Name.getIdentifierInfo()->getName().starts_with("_")))
       consult(Name, Definition);
     const MacroInfo *Macro = Definition.getMacroInfo();
     if (const StringRef Word = Name.getIdentifierInfo()->getName();
@@ -424,8 +416,8 @@ private:
   size_t IncludeLine = 0;
   /// The macros that the host compiler or a kept header will define in the output too.
   DenseSet<const MacroInfo *> InOutput;
-  /// These are off in shielded headers, where their arguments may not even add up.
-  std::vector<MacroInfo *> OwnFunctionMacros;
+  /// The user's macros, apart from those with reserved names.
+  std::vector<std::pair<StringRef, MacroInfo *>> OwnMacros;
   /// The system's macros that the current kept header must not see.
   SetVector<StringRef> Intruders;
   MapVector<const IdentifierInfo *, const MacroInfo *> Consulted;
@@ -458,7 +450,8 @@ private:
     }
     std::string Macros = "# 1 \"<built-in>\" 3\n" + Work.Around.HostMacros;
     if (!StringRef(Macros).contains("#define __clang__ "))
-      Macros += "#undef __has_feature\n#undef __has_extension\n#undef __has_warning\n";
+      Macros += "#undef __has_feature\n#undef __has_extension\n#undef __has_warning\n"
+                "#undef __is_identifier\n";
     PP.setPredefines(Macros + join(Work.Request.Identity, "\n") + "\n" + PP.getPredefines());
 
     auto Owned = std::make_unique<Flattener>(PP, Work);
@@ -470,6 +463,19 @@ private:
 
   Job &Work;
 };
+
+/// After a header of their own library, they find the macros that configure it.
+void includeImplied(const PreprocessRequest &Request, clang::PreprocessorOptions &Options) {
+  if (Request.Implied.empty())
+    return;
+  const auto Original = MemoryBuffer::getFile(Request.ImpliedAfter);
+  if (!Original)
+    return append_range(Options.Includes, Request.Implied);
+  std::string Text = (*Original)->getBuffer().str() + "\n#pragma once\n";
+  for (const std::string &Header : Request.Implied)
+    Text += "#include <" + Header + ">\n";
+  Options.addRemappedFile(Request.ImpliedAfter, MemoryBuffer::getMemBufferCopy(Text).release());
+}
 
 bool runOnce(Job &Work, bool ShowWarnings) {
   std::vector<std::string> Arguments{"-undef"};
@@ -483,6 +489,7 @@ bool runOnce(Job &Work, bool ShowWarnings) {
   Invocation->getFrontendOpts().Inputs.emplace_back(Work.Request.Input, clang::Language::CXX);
   clang::PreprocessorOptions &Options = Invocation->getPreprocessorOpts();
   Options.Includes.insert(Options.Includes.begin(), {"cuda_runtime.h", "unwarp/kernel.h"});
+  includeImplied(Work.Request, Options);
 
   clang::CompilerInstance Compiler(std::move(Invocation));
   Compiler.createVirtualFileSystem();

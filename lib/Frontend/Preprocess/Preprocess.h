@@ -13,7 +13,10 @@ struct Preprocessed {
   Tokens Code;
   /// Whether any file looked at `__CUDA_ARCH__`, so that the other view may differ.
   bool TestsArch = false;
-  bool ReplacedCub = false;
+  /// The path of the first bundled header, or empty.
+  std::string FirstBundled;
+  /// The program has its own copy of a library that is bundled.
+  bool HasOwnLibrary = false;
   /// Every file that was read, in order.
   std::vector<std::string> UserFiles, SystemFiles;
 };
@@ -22,8 +25,9 @@ struct PreprocessRequest {
   std::string Input;
   /// `#define` lines that say "this is CUDA". They stay in force in the output.
   std::vector<std::string> Identity;
-  /// Whether the runtime's CUB takes the place of a copy that comes with the program.
-  bool ReplaceCub = true;
+  /// Headers that the file forgot. They follow the header `ImpliedAfter`, or else come first.
+  std::vector<std::string> Implied{};
+  std::string ImpliedAfter{};
 };
 
 std::optional<Preprocessed> preprocess(const PreprocessRequest &Request, const Environment &Around,

@@ -35,25 +35,6 @@ bool isDeviceLibrary(const FunctionDecl &Function, const ParsedFile &File) {
                             Name);
 }
 
-/// Whether `Call` names its callee through a namespace of the runtime. `cuda::std::swap` is the
-/// host's `std::swap`, but device code may call it.
-bool isNamedThroughRuntime(const Stmt &Call, const ParsedFile &File) {
-  const auto *Spelled = dyn_cast<CallExpr>(&Call);
-  const auto *Name =
-      Spelled ? dyn_cast<DeclRefExpr>(Spelled->getCallee()->IgnoreParenImpCasts()) : nullptr;
-  if (!Name)
-    return false;
-  NestedNameSpecifier Qualifier = Name->getQualifier();
-  if (const auto *Shadow = dyn_cast<UsingShadowDecl>(Name->getFoundDecl()); Shadow && !Qualifier)
-    if (const auto *Using = dyn_cast<UsingDecl>(Shadow->getIntroducer()))
-      Qualifier = Using->getQualifier();
-  return Qualifier.getKind() == NestedNameSpecifier::Kind::Namespace &&
-         File.isInRuntime(Qualifier.getAsNamespaceAndPrefix()
-                              .Namespace->getNamespace()
-                              ->getCanonicalDecl()
-                              ->getLocation());
-}
-
 /// See unwarp/default_device.h.
 bool defaultsToDevice(const ParsedFile &File) {
   ASTContext &Context = File.context();
@@ -214,7 +195,7 @@ private:
         !Callee.isConstexpr() && ServesHost)
       error(At, Describe());
     if (To != ExecutionSpace::Host || From == ExecutionSpace::Caller ||
-        !OnDevice.contains(Caller.getCanonicalDecl()) || isNamedThroughRuntime(Call, File) ||
+        !OnDevice.contains(Caller.getCanonicalDecl()) ||
         cast<Expr>(Call).isEvaluatable(File.context()) || !Reported.insert(At).second)
       return;
     if (From == ExecutionSpace::HostDevice)

@@ -128,6 +128,20 @@ std::optional<unsigned> findKernelStart(ArrayRef<Token> Code) {
   return std::nullopt;
 }
 
+/// Whether the qualified name at `Index` is followed by a class's bases or members. g++ refuses
+/// such a name if it starts with `::`, which nvcc drops.
+bool namesDefinedClass(ArrayRef<Token> Code, unsigned Index) {
+  for (int Depth = 0; ++Index < Code.size() && !Code[Index].is(";");) {
+    const Token &Next = Code[Index];
+    if (Depth <= 0 && !Next.isOneOf("::", "<") && !Code[Index - 1].is("::"))
+      return Next.isOneOf("{", ":", "final");
+    if (Next.opens())
+      Index = matchingBracket(Code, Index).value_or(Index);
+    Depth += Next.is("<") - Next.is(">") - 2 * Next.is(">>");
+  }
+  return false;
+}
+
 /// To nvcc the keywords are macros, and some code writes out `__attribute__((shared))`.
 void respellAttributes(Tokens &Code) {
   constexpr size_t Length = 6;
@@ -227,6 +241,9 @@ private:
       Out.back().Text = "";
     else if (Next.is("__noinline__") && At > 0 && !In[At - 1].isOneOf("(", ",", "::"))
       Out.back().Text = "__attribute__((noinline))";
+    else if (Next.is("::") && At > 0 && In[At - 1].isOneOf("struct", "class", "union") &&
+             namesDefinedClass(In, At))
+      Out.back().Text = "";
     else if ((Next.is("register") && !declarationHas({"asm", "__asm", "__asm__"})) ||
              (Next.is("__forceinline__") && declarationHas({"inline", "__inline", "__inline__"})))
       Out.back().Text = "";

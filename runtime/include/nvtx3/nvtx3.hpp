@@ -5,7 +5,10 @@
 #include <nvtx3/nvToolsExt.h>
 #include <string>
 
+#define NVTX3_CPP_DEFINITIONS_V1_0
+
 namespace nvtx3 {
+inline namespace v1 {
 
 struct rgb {
   constexpr rgb(uint8_t, uint8_t, uint8_t) {}
@@ -21,6 +24,12 @@ struct payload {
   template <class T> explicit constexpr payload(T) {}
 };
 
+template <class Domain = void> struct registered_string_in {
+  explicit registered_string_in(std::string Message) : Text(std::move(Message)) {}
+  std::string Text;
+};
+using registered_string = registered_string_in<>;
+
 class event_attributes {
 public:
   template <class... Parts> explicit event_attributes(const Parts &...All) {
@@ -32,6 +41,7 @@ private:
   void take(const char *Message) { Text = Message; }
   void take(const std::string &Message) { Text = Message; }
   void take(const event_attributes &Other) { Text = Other.Text; }
+  template <class Domain> void take(const registered_string_in<Domain> &Kept) { Text = Kept.Text; }
   void take(color) {}
   void take(category) {}
   void take(payload) {}
@@ -58,6 +68,7 @@ template <class... Parts> void mark(const Parts &...All) {
   nvtxMarkA(event_attributes(All...).text());
 }
 
+} // namespace v1
 } // namespace nvtx3
 
 #define NVTX3_FUNC_RANGE() const ::nvtx3::scoped_range UnwarpFunctionRange(__func__)

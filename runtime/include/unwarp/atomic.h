@@ -52,6 +52,12 @@ template <class T> UNWARP_INLINE T rounded(T Operand) {
   return Operand;
 }
 
+// No generic lambda, since C++11 files get here through cuda_fp16.h.
+template <class T> struct OneTerm {
+  T Term;
+  template <class Adder> UNWARP_INLINE void operator()(Adder Add) const { Add(rounded(Term)); }
+};
+
 // Makes the additions that ForEachTerm passes to its argument as one atomic, and returns the old
 // value. The adder of a GPU's global memory flushes subnormal floats, and that of shared memory
 // does not.
@@ -91,7 +97,7 @@ template <AtomicOp Op, class T> UNWARP_INLINE T atomic(T *Address, T Value) {
   if constexpr (Op == AtomicOp::Add && T(0.5) == T(0)) {
     return __atomic_fetch_add(Address, Value, __ATOMIC_SEQ_CST);
   } else if constexpr (Op == AtomicOp::Add && __is_same(T, float)) {
-    return addAtomically(Address, [&](auto Add) { Add(rounded(Value)); });
+    return addAtomically(Address, OneTerm<T>{Value});
   } else {
     T Old, New;
     __atomic_load(Address, &Old, __ATOMIC_SEQ_CST);

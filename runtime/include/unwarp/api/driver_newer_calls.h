@@ -1,4 +1,4 @@
-/* Part of cuda.h: what only devices beyond compute capability 8.0 have. */
+/* Part of cuda.h: what only devices beyond compute capability 8.0 have, and green contexts. */
 #ifndef UNWARP_API_DRIVER_NEWER_CALLS_H
 #define UNWARP_API_DRIVER_NEWER_CALLS_H
 
@@ -60,6 +60,10 @@ typedef enum CUtensorMapIm2ColWideMode_enum {
   CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128
 } CUtensorMapIm2ColWideMode;
 
+typedef struct CUgreenCtx_st *CUgreenCtx;
+typedef struct CUdevResourceDesc_st *CUdevResourceDesc;
+typedef enum { CU_GREEN_CTX_DEFAULT_STREAM = 1 } CUgreenCtxCreate_flags;
+
 UNWARP_BEGIN_C
 
 /* Features of newer devices */
@@ -99,6 +103,12 @@ CUresult cuMulticastUnbind(CUmemGenericAllocationHandle Group, CUdevice Device, 
                            size_t Bytes);
 CUresult cuMulticastGetGranularity(size_t *Bytes, const CUmulticastObjectProp *Properties,
                                    CUmulticastGranularity_flags Option);
+CUresult cuGreenCtxCreate(CUgreenCtx *Green, CUdevResourceDesc Resources, CUdevice Device,
+                          unsigned Flags);
+CUresult cuGreenCtxDestroy(CUgreenCtx Green);
+CUresult cuGreenCtxGetId(CUgreenCtx Green, unsigned long long *Id);
+CUresult cuGreenCtxStreamCreate(CUstream *Stream, CUgreenCtx Green, unsigned Flags, int Priority);
+CUresult cuCtxFromGreenCtx(CUcontext *Context, CUgreenCtx Green);
 
 UNWARP_END_C
 

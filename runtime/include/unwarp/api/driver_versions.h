@@ -2,8 +2,6 @@
 #ifndef UNWARP_API_DRIVER_VERSIONS_H
 #define UNWARP_API_DRIVER_VERSIONS_H
 
-struct CUgreenCtx_st;
-
 UNWARP_BEGIN_C
 
 /* Other versions of calls */
@@ -17,7 +15,7 @@ CUresult cuMemcpyBatchAsync_v1(CUdeviceptr *To, CUdeviceptr *From, size_t *Bytes
                                size_t AttributeCount, size_t *Failed, CUstream Stream);
 CUresult cuMemcpy3DBatchAsync_v1(size_t Count, CUDA_MEMCPY3D_BATCH_OP *Copies, size_t *Failed,
                                  unsigned long long Flags, CUstream Stream);
-CUresult cuStreamGetCtx_v2(CUstream Stream, CUcontext *Context, struct CUgreenCtx_st **Green);
+CUresult cuStreamGetCtx_v2(CUstream Stream, CUcontext *Context, CUgreenCtx *Green);
 CUresult cuStreamGetCaptureInfo_v1(CUstream Stream, CUstreamCaptureStatus *Status, cuuint64_t *Id);
 CUresult cuStreamGetCaptureInfo_v2(CUstream Stream, CUstreamCaptureStatus *Status, cuuint64_t *Id,
                                    CUgraph *Graph, const CUgraphNode **After, size_t *Count);

@@ -1,14 +1,19 @@
-// What CUB's device-wide algorithms share.
+// What CUB's device-wide algorithms share. These headers come by way of
+// <cub/device/cpu_algorithms.cuh>, which first includes what they need of CCCL.
 #ifndef UNWARP_CUB_DEVICE_H
 #define UNWARP_CUB_DEVICE_H
 
-#include "../../cub/thread/thread_operators.cuh"
+#include <cstring>
+#include <tuple>
 #include <unwarp/parallel/loop.h>
 #include <unwarp/task.h>
 
 namespace unwarp::collective {
 
 using parallel::Index;
+template <class Iterator>
+using ValueOf = typename ::cuda::std::iterator_traits<Iterator>::value_type;
+template <class Iterator> using Limits = ::cuda::std::numeric_limits<ValueOf<Iterator>>;
 
 // A stream, also where a literal 0 has lost its meaning by being forwarded.
 struct StreamArgument {
@@ -45,10 +50,13 @@ struct StreamArgument {
     return ::unwarp::collective::call<name##Task>(Storage, Bytes, All...);                         \
   }
 
-#define UNWARP_CUB_CALL_WITHOUT_STORAGE(name)                                                      \
-  UNWARP_CUB_TASK(name, name)                                                                      \
-  template <class..., class... Passed> static cudaError_t name(Passed... All) {                    \
-    return ::unwarp::collective::call<name##Task>(All...);                                         \
+// Also the form that finds its own storage, and may have an environment after so many arguments.
+#define UNWARP_CUB_CALL_WITH_ENVIRONMENT(name, arguments)                                          \
+  UNWARP_CUB_CALL(name)                                                                            \
+  template <class In, class Out, class... Passed, class = ValueOf<Out>>                            \
+  static cudaError_t name(In Input, Out Output, Passed... All) {                                   \
+    return callInEnvironment<name##Task>(std::make_index_sequence<arguments>(),                    \
+                                         std::tie(Input, Output, All...));                         \
   }
 
 #define UNWARP_CUB_CALL_WITH_CHANNELS(name)                                                        \
@@ -63,6 +71,30 @@ template <class Task, class... Passed> cudaError_t call(Passed &...Arguments) {
   cudaError_t Status = cudaSuccess;
   onDevice<Task>(Status, Arguments...);
   return Status;
+}
+
+template <class Environment, class Query = ::cuda::get_stream_t>
+cudaStream_t streamIn(const Environment &Around) {
+  if constexpr (std::is_convertible_v<Environment, cudaStream_t>)
+    return Around;
+  else if constexpr (std::conjunction_v<std::negation<std::is_empty<Environment>>,
+                                        std::is_invocable<Query, const Environment &>>)
+    return Query()(Around).get();
+  else
+    return nullptr;
+}
+
+// An environment matters only for its stream: the algorithms that take one need no storage, and
+// always add in the same order.
+template <class Task, size_t... Taken, class... Passed>
+cudaError_t callInEnvironment(std::index_sequence<Taken...>, std::tuple<Passed &...> All) {
+  static_assert(sizeof...(Passed) <= sizeof...(Taken) + 1, "too many arguments");
+  cudaStream_t Stream = nullptr;
+  if constexpr (sizeof...(Passed) > sizeof...(Taken))
+    Stream = streamIn(std::get<sizeof...(Taken)>(All));
+  size_t Bytes = 1;
+  void *Storage = &Bytes;
+  return call<Task>(Storage, Bytes, std::get<Taken>(All)..., Stream);
 }
 
 template <class Task> cudaError_t submit(cudaStream_t Stream, Task Work) {
@@ -89,8 +121,6 @@ cudaError_t submit(void *Storage, size_t &Bytes, cudaStream_t Stream, Task Work,
   }
   return Bytes < Needed ? cudaErrorInvalidValue : submit(Stream, Work);
 }
-
-template <class Iterator> using ValueOf = typename std::iterator_traits<Iterator>::value_type;
 
 // The type that Output stores, or Otherwise if it does not say.
 template <class Output, class Otherwise>

@@ -22,7 +22,7 @@ template <class Key, class Value> struct SortJob {
   template <class Function>
   cudaError_t run(int BeginBit, int EndBit, cudaStream_t Stream, Function Sort) const {
     constexpr size_t Alignment = 256;
-    const size_t KeyBytes = cub::DivideAndRoundUp(Count * sizeof(Key), Alignment) * Alignment;
+    const size_t KeyBytes = (Count * sizeof(Key) + Alignment - 1) / Alignment * Alignment;
     const size_t ValueBytes = std::is_same_v<Value, cub::NullType> ? 0 : Count * sizeof(Value);
     char *Base = static_cast<char *>(Storage) + -reinterpret_cast<uintptr_t>(Storage) % Alignment;
     const auto Work = [=, *this] {

@@ -22,12 +22,11 @@ cub::KeyValuePair<Place, T> findExtreme(Input Items, Index First, Index Last, Op
 }
 
 template <class Place, class Input> auto findMin(Input Items, Index First, Index Last) {
-  return findExtreme<Place>(Items, First, Last, cub::ArgMin(), cub::Traits<ValueOf<Input>>::Max());
+  return findExtreme<Place>(Items, First, Last, cub::ArgMin(), (Limits<Input>::max)());
 }
 
 template <class Place, class Input> auto findMax(Input Items, Index First, Index Last) {
-  return findExtreme<Place>(Items, First, Last, cub::ArgMax(),
-                            cub::Traits<ValueOf<Input>>::Lowest());
+  return findExtreme<Place>(Items, First, Last, cub::ArgMax(), Limits<Input>::lowest());
 }
 
 } // namespace unwarp::collective

@@ -1,1 +1,0 @@
-#error "unwarp does not support <cub/block/block_radix_rank.cuh>"

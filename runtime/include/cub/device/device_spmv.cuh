@@ -1,1 +1,0 @@
-#error "unwarp does not support <cub/device/device_spmv.cuh>"

@@ -1,1 +1,0 @@
-#error "unwarp does not support <cub/grid/grid_mapping.cuh>"

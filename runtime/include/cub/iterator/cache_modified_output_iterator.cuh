@@ -1,1 +1,0 @@
-#error "unwarp does not support <cub/iterator/cache_modified_output_iterator.cuh>"

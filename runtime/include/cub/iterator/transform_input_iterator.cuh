@@ -1,1 +1,0 @@
-#include <unwarp/cub/iterators.h>

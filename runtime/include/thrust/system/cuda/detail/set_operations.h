@@ -1,1 +1,0 @@
-#include <unwarp/thrust/algorithms.h>

@@ -1,1 +1,0 @@
-// Thrust's generic version serves.

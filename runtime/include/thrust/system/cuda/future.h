@@ -1,1 +1,0 @@
-#error "unwarp does not support Thrust's futures and asynchronous algorithms"
