@@ -89,12 +89,33 @@ void describeIndices(Generator &Source, const ParsedFile &File) {
                                                    .find_first<clang::VarDecl>());
 }
 
+/// Kernels read their own arrays through wider types, which is safe in a GPU's registers wherever
+/// the array lies. The optimizer still finds the alignments that it can prove.
+void distrustAlignments(Function &Owner) {
+  for (Argument &Parameter : Owner.args())
+    if (!Parameter.hasByValAttr())
+      Parameter.removeAttr(Attribute::Alignment);
+  Owner.removeRetAttr(Attribute::Alignment);
+  for (Instruction &Each : instructions(Owner)) {
+    if (auto *Call = dyn_cast<CallBase>(&Each)) {
+      Call->removeRetAttr(Attribute::Alignment);
+      for (const unsigned Index : seq(Call->arg_size()))
+        if (!Call->isByValArgument(Index))
+          Call->removeParamAttr(Index, Attribute::Alignment);
+    } else if (isa<LoadInst, StoreInst>(Each) && !Each.isAtomic()) {
+      setLoadStoreAlignment(&Each, Align());
+      Each.setMetadata(LLVMContext::MD_align, nullptr);
+    }
+  }
+}
+
 std::string compileObject(DeviceModule &Device, clang::CodeGenOptions Backend) {
   const FallbackOptions &Options = Device.Options;
   if (Options.Debug == DebugInfo::None)
     StripDebugInfo(*Device.IR);
   const std::string Features = Options.Features.empty() ? "" : "+" + join(Options.Features, ",+");
   for (Function &Each : *Device.IR) {
+    distrustAlignments(Each);
     Each.addFnAttr("target-features", Features);
     Each.addFnAttr("tune-cpu", Options.Tuning);
     Each.removeFnAttr("target-cpu");

@@ -3,7 +3,7 @@
 // RUN: %unwarp -Ofc=max %s -o %t && %t %t.dot && FileCheck %s < %t.dot
 
 // CHECK: digraph
-// CHECK: label="{{.*}}append
+// CHECK: label="_Z{{.*}}appendPii"
 // CHECK: ->
 
 #include "Inputs/expect.h"

@@ -84,8 +84,10 @@ cudaError_t admitConditional(const Graph &Parent, const Action &Does) {
 }
 
 const char *labelOf(const Action &Does) {
-  if (const auto *Launch = std::get_if<KernelWork>(&Does.Described))
-    return Launch->Record.kernel().Name;
+  if (const auto *Launch = std::get_if<KernelWork>(&Does.Described)) {
+    const Kernel &Launched = Launch->Record.kernel();
+    return Launched.LinkName ? Launched.LinkName : Launched.Name;
+  }
   constexpr std::array Labels = {"library call", "memcpy", "memset", "host",       "child graph",
                                  "empty",        "wait",   "record", "",           "",
                                  "allocate",     "free",   "values", "conditional"};
