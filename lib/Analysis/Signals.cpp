@@ -45,15 +45,22 @@ bool Signals::isSignal(const Stmt &S) const {
 }
 
 Signals::Outcome Signals::follow(llvm::ArrayRef<Stmt> Stmts) const {
+  // As far as it takes to see that a loop of shuffles starts.
+  llvm::SmallDenseMap<const Expr *, const Expr *> Constants;
+  const auto Known = [&](const Expr *E) { return Constants.lookup(E); };
   for (const Stmt &S : Stmts) {
     if ((S.isBarrier() && !S.OfTile) || (IsOneWarp && S.waitsForLanes() && S.Args[0]->isInt(-1)))
       return Outcome::Meets;
+    Outcome Own = isSignal(S) ? Outcome::Signals : follow(S.Body);
     // A loop's missing Else stands for no iteration at all.
-    const Outcome Own = S.isBranch()  ? std::max(follow(S.Body), follow(S.Else))
-                        : isSignal(S) ? Outcome::Signals
-                                      : Outcome::GoesOn;
+    if (S.isBranch() && !K.replace(S.condition(), Known)->isTrue())
+      Own = std::max(Own, follow(S.Else));
     if (Own != Outcome::GoesOn)
       return Own;
+    if (S.is(StmtKind::Assign) && S.value()->isConstant())
+      Constants[K.read(S.Target)] = S.value();
+    else
+      Constants.clear();
   }
   return Outcome::GoesOn;
 }

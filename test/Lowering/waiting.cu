@@ -83,6 +83,21 @@ __global__ void twoLocks(volatile int *accounts, int *locks) {
       }
 }
 
+// Only the critical section runs lane after lane.
+// CHECK-LABEL: kernel 'workThenLock'
+// CHECK: waiting.cu:[[@LINE+4]]:{{.*}}[vector-loop]
+__global__ void workThenLock(volatile int *sums, int *locks, int steps) {
+  for (int i = threadIdx.x; i < 200; i += blockDim.x) {
+    int value = i;
+    for (int step = 0; step < steps; ++step) value = (value * 5 + 200) % 200;
+    while (atomicCAS(&locks[i % 3], 0, 1) != 0) {
+    }
+    sums[i % 3] += value + 1;
+    __threadfence();
+    atomicExch(&locks[i % 3], 0);
+  }
+}
+
 // CHECK-LABEL: kernel 'lockForWarp'
 // CHECK: a fiber for each
 __global__ void lockForWarp(volatile int *sums, int *lock) {
@@ -179,6 +194,14 @@ int main() {
 
   twoLocks<<<5, 40>>>(out = array(4), array(4));
   expect("twoLocks", out, 4, [](int i) { return 150 * ((i + 3) % 4 - i); });
+
+  workThenLock<<<4, 64>>>(out = array(3), array(3), 2);
+  expect("workThenLock", out, 3, [](int lock) {
+    int sum = 0;
+    for (int i = lock; i < 200; i += 3)
+      sum += 4 * (i * 25 % 200 + 1);
+    return sum;
+  });
 
   lockForWarp<<<5, 96>>>(out = array(32), array(1));
   expect("lockForWarp", out, 32, [](int i) { return 30 * i; });

@@ -89,16 +89,20 @@ private:
   int64_t Points = 0;
 };
 
-/// Lane after lane, a lock or a chain of flags passes through all of them in one round. Only long
-/// work between plain waits does better as vectors.
-bool isBetterInTurn(const Block &Region) {
-  return contains(Region, contends) ||
-         !contains(Region, [](const Stmt &S) { return S.isLoop() && !waitsInside(S); });
+/// The work that lanes could share, in tree nodes.
+uint64_t workBesideWaits(const Block &Stmts) {
+  constexpr uint64_t UsualTrips = 32;
+  uint64_t Work = 0;
+  for (const Stmt &S : Stmts)
+    if (waitsInside(S))
+      Work += workBesideWaits(S.Body) + workBesideWaits(S.Else);
+    else if (!S.PerThread)
+      Work += sizeOf(S) * (containsLoop(S) ? UsualTrips : 1);
+  return Work;
 }
 
-Block runInRounds(Block Region, Kernel &K) {
+Block runInRounds(Block Region, bool InTurn, Kernel &K) {
   const unsigned Origin = Region.front().Origin;
-  const bool InTurn = isBetterInTurn(Region);
   if (InTurn)
     expand(Region, [](Stmt S, Block &Out) {
       if (!S.is(StmtKind::Lockstep))
@@ -119,6 +123,11 @@ Block runInRounds(Block Region, Kernel &K) {
   appendWaitLoop(makeWhile(Origin, K.logicalNot(Finished), std::move(Turn)), Thread.WithinBlock, K,
                  Result);
   return Result;
+}
+
+void replaceRange(Block &Stmts, size_t Position, size_t End, const Block &With) {
+  const auto At = [&](size_t Index) { return Stmts.begin() + static_cast<ptrdiff_t>(Index); };
+  Stmts.insert(Stmts.erase(At(Position), At(End)), With.begin(), With.end());
 }
 
 class Interleaver {
@@ -155,6 +164,37 @@ private:
            contains(Region, [&](const Stmt &S) { return S.Volatile && !Sent.isSignal(S); });
   }
 
+  /// Gives each critical section rounds of its own, in which the lanes take turns.
+  void isolateCriticalSections(Block &Stmts) const {
+    const auto SignalsInside = [&](const Stmt &S) {
+      return contains(S, [&](const Stmt &Inner) { return Sent.isSignal(Inner); });
+    };
+    for (size_t Position = 0; Position < Stmts.size(); ++Position) {
+      if (!contends(Stmts[Position])) {
+        isolateCriticalSections(Stmts[Position].Body);
+        isolateCriticalSections(Stmts[Position].Else);
+        continue;
+      }
+      size_t End = Stmts.size();
+      while (End > Position + 1 && !SignalsInside(Stmts[End - 1]))
+        --End;
+      const Block Rounds =
+          runInRounds(llvm::ArrayRef(Stmts).slice(Position, End - Position).vec(), true, K);
+      replaceRange(Stmts, Position, End, Rounds);
+      Position += Rounds.size() - 1;
+    }
+  }
+
+  /// Lane after lane, a lock or a chain of flags passes through all of them in one round. Only long
+  /// work between the waits does better as vectors.
+  Block inRounds(Block Region) const {
+    constexpr uint64_t MinVectorWork = 400;
+    Block Isolated = Region;
+    isolateCriticalSections(Isolated);
+    return workBesideWaits(Isolated) < MinVectorWork ? runInRounds(std::move(Region), true, K)
+                                                     : runInRounds(std::move(Isolated), false, K);
+  }
+
   /// Leaves `Position` at the last statement of the result.
   bool interleaveFrom(Block &Stmts, size_t &Position) {
     size_t End = Position + 1;
@@ -167,9 +207,8 @@ private:
     Size += sizeOf(Region);
     Notes.push_back(K.remark(RemarkKind::Transformed, Culprit,
                              "threads take turns from this wait up to their last signal"));
-    const Block Rounds = runInRounds(Region.vec(), K);
-    const auto First = Stmts.begin() + static_cast<ptrdiff_t>(Position);
-    Stmts.insert(Stmts.erase(First, First + std::ssize(Region)), Rounds.begin(), Rounds.end());
+    const Block Rounds = inRounds(Region.vec());
+    replaceRange(Stmts, Position, End, Rounds);
     Position += Rounds.size() - 1;
     return true;
   }
