@@ -8,7 +8,7 @@ function(unwarp_add_stage name)
   target_link_libraries(unwarp${name} PUBLIC ${STAGE_DEPENDS} LLVM)
 endfunction()
 
-foreach(stage Support Frontend Host Fallback IR Import Analysis Transforms Schedule Pipeline Emit
+foreach(stage Support Frontend Host Fallback IR Import Target Analysis Transforms Schedule Vectorize Pipeline Emit
     Report Driver)
   add_subdirectory(${stage})
 endforeach()

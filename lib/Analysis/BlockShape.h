@@ -3,6 +3,7 @@
 #pragma once
 
 #include "IR/ExprPool.h"
+#include "Target/Target.h"
 
 #include <array>
 #include <cstdint>
@@ -28,6 +29,9 @@ struct BlockShape {
   bool Likely = false;
   /// How many of the block's rows each row of the tree does the work of.
   unsigned JammedRows = 1;
+  Target::Id Machine = Target::Portable;
+
+  const Target &target() const { return targetOf(Machine); }
 
   /// These two are 0 if not known.
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
@@ -43,6 +47,17 @@ struct BlockShape {
   unsigned maxLanes() const { return Lanes ? Lanes : MaxThreads; }
   unsigned maxRows() const { return rows() ? rows() : MaxThreads / (Lanes ? Lanes : 1); }
   unsigned maxSlots() const { return Lanes ? Lanes * maxRows() : MaxThreads; }
+  /// The same, with each row filling whole vectors.
+  unsigned paddedLanes() const {
+    return target().hasVectors() ? llvm::alignTo(maxLanes(), target().Lanes) : maxLanes();
+  }
+  unsigned paddedSlots() const {
+    if (Lanes != 0)
+      return paddedLanes() * maxRows();
+    return mayLackSlots() ? MaxThreads * target().Lanes / 4 + MaxThreads : MaxThreads;
+  }
+  /// Whether that is too few for a block of very many very short rows.
+  bool mayLackSlots() const { return target().hasVectors() && Lanes == 0 && rows() != 1; }
   uint32_t maxGridX() const { return Likely ? (1U << 30) / maxSize(0) : INT32_MAX; }
 };
 

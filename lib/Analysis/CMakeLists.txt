@@ -1,5 +1,4 @@
 unwarp_add_stage(Analysis
-  AdjacentLoads.cpp
   Affine.cpp
   BlockShape.cpp
   CheckWidening.cpp
@@ -13,6 +12,7 @@ unwarp_add_stage(Analysis
   Footprints.cpp
   Hazards.cpp
   IndexedPointers.cpp
+  LanePatterns.cpp
   LinearForm.cpp
   Liveness.cpp
   PathConditions.cpp
@@ -27,4 +27,4 @@ unwarp_add_stage(Analysis
   Uniformity.cpp
   VectorCost.cpp
   WarpMasks.cpp
-  DEPENDS IR)
+  DEPENDS IR Target)

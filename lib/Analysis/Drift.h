@@ -21,8 +21,6 @@ public:
 
   /// Nothing if neighbours lie far apart, or if that depends on their data.
   std::optional<Drift> of(const Expr *E) const;
-  /// For a register that is made after the analysis.
-  void giveUp(const Variable *Register) { Registers[Register] = std::nullopt; }
 
 private:
   std::optional<Drift> ofOperation(const Expr *E) const;

@@ -206,4 +206,22 @@ std::optional<bool> Ranges::decide(const Expr *Comparison) const {
   return Always(inverted(Comparison->Kind)) ? std::optional(false) : std::nullopt;
 }
 
+bool isInBounds(const Expr *Address, const Ranges &Bounds) {
+  const Variable *Object = rootObject(Address);
+  if (!Object)
+    return false;
+  uint64_t End = Address->Ty->Element->Size;
+  for (; Address->isOffset(); Address = Address->arg(0)) {
+    if (Address->Kind == Op::Element) {
+      const llvm::APInt Last = Bounds.of(Address->arg(1)).getUnsignedMax();
+      if (Last.ugt(INT32_MAX))
+        return false;
+      End += Last.getZExtValue() * Address->Ty->Element->Size;
+    } else if (Address->Kind == Op::Field) {
+      End += Address->Bits;
+    }
+  }
+  return End <= Object->Ty->Size;
+}
+
 } // namespace unwarp

@@ -39,4 +39,7 @@ private:
   llvm::DenseMap<const Variable *, std::pair<llvm::ConstantRange, unsigned>> Registers;
 };
 
+/// Whether the access lies in a variable, whichever thread makes it.
+bool isInBounds(const Expr *Address, const Ranges &Bounds);
+
 } // namespace unwarp

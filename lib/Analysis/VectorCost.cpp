@@ -1,37 +1,15 @@
 #include "Analysis/VectorCost.h"
 
+#include "Analysis/Displacement.h"
+#include "Analysis/LanePatterns.h"
+
 namespace unwarp {
 
-bool needsGather(int64_t Stride, uint64_t Size, bool Masked) {
-  constexpr int64_t MaxInterleavedStride = 32;
-  const auto Step = static_cast<int64_t>(Size);
-  const bool Short = Stride >= -Step && Stride <= MaxInterleavedStride;
-  return Stride != Step && Stride != 0 && (Masked || !Short);
-}
+/// Records of up to this size lie densely enough for whole vectors and permutations.
+static constexpr int64_t MaxDenseStride = 128;
 
-bool gapIsCostly(int64_t Stride, int64_t Span, const BlockShape &Shape) {
-  return Span < Stride && Shape.maxLanes() <= WarpSize;
-}
-
-bool underfillsVectors(const Expr *Address, const AffineAxis &Lanes) {
-  const Type *Ty = Address->Ty->Element;
-  const BlockShape &Shape = Lanes.Bounds.Shape;
-  if (!Ty->isInt() || Ty->Size >= 4 || !Shape.Likely || Shape.maxLanes() < 8 ||
-      Shape.Lanes * Ty->Size >= MaxVectorBytes)
-    return false;
-  const std::optional<Affine> Parts = Lanes.split(Address);
-  return Parts && Parts->Stride == static_cast<int64_t>(Ty->Size);
-}
-
-bool hasNoVectorForm(const Expr *E, const AffineAxis &Lanes) {
-  if (E->isScalarCall())
-    return true;
-  if (E->Kind == Op::Load)
-    return E->HasVolatile ||
-           (E->Ty->Size < 4 && classifyAccess(E->arg(0), Lanes) == Access::Scattered);
-  return (E->Kind == Op::Div || E->Kind == Op::Rem) && E->Ty->isInt() && E->Ty->Size == 8 &&
-         !(E->arg(1)->isConstant() && llvm::isPowerOf2_64(E->arg(1)->Bits)) &&
-         Lanes.Levels.varies(E);
+bool hasNoVectorForm(const Expr *E) {
+  return E->isScalarCall() || (E->Kind == Op::Load && E->HasVolatile);
 }
 
 static int64_t netWork(const Expr *E, const AffineAxis &Lanes) {
@@ -52,29 +30,36 @@ uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes) {
   return std::max<int64_t>(netWork(E, Lanes), 0);
 }
 
-bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes) {
-  const auto NeedsScalar = [&](const Expr *E) { return hasNoVectorForm(E, Lanes); };
-  if (S.PerThread || S.Volatile || S.is(StmtKind::Call) || S.is(StmtKind::Atomic) ||
-      llvm::any_of(S.Args, [&](const Expr *Arg) { return contains(Arg, NeedsScalar); }))
-    return true;
-  if (S.is(StmtKind::Store) && !S.Near) {
-    const Access Kind = classifyAccess(S.address(), Lanes);
-    return Kind != Access::Contiguous && (Kind != Access::Strided || Masked);
-  }
-  const auto InArm = [&](const Stmt &Inner) { return isScalar(Inner, true, Lanes); };
-  return llvm::any_of(S.Body, InArm) || llvm::any_of(S.Else, InArm);
+bool isScalar(const Stmt &S, const AffineAxis &Lanes) {
+  return contains(S, [&](const Stmt &Inner) {
+    const bool Scatters = Inner.is(StmtKind::Store) && !Lanes.Bounds.Shape.target().hasVectors() &&
+                          classifyAccess(Inner.address(), Lanes) != Access::Contiguous;
+    return Scatters || Inner.PerThread || Inner.Volatile || Inner.is(StmtKind::Call) ||
+           Inner.is(StmtKind::Atomic) ||
+           llvm::any_of(Inner.Args, [](const Expr *Arg) { return contains(Arg, hasNoVectorForm); });
+  });
 }
 
 bool mostlyStrides(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes) {
-  constexpr int64_t MinLoads = 2;
+  constexpr int64_t MinLoads = 2, MinWholeBytes = 12;
   llvm::DenseSet<const Expr *> Loaded, Stored;
+  // For each record that is stored to: its stride, and how much of it.
+  llvm::DenseMap<const Expr *, std::pair<int64_t, int64_t>> Records;
   int64_t Work = 0;
   walkAccesses(Stmts, [&](const Expr *Address, bool Stores) {
     const std::optional<Affine> Parts = Lanes.split(Address);
-    if (Parts && needsGather(Parts->Stride, Address->Ty->Element->Size, false))
-      (Stores ? Stored : Loaded).insert(Address);
+    const auto Size = static_cast<int64_t>(Address->Ty->Element->Size);
+    if (!Parts || std::abs(Parts->Stride) <= 2 * Size ||
+        !(Stores ? Stored : Loaded).insert(Address).second || !Stores)
+      return;
+    auto &[Stride, Bytes] = Records[splitDisplacement(Address, Lanes.Pool).Base];
+    Stride = std::abs(Parts->Stride);
+    Bytes += Size;
   });
-  if (Stored.empty() || Loaded.size() < MinLoads || containsLoop(Stmts))
+  const bool FillsRecords = llvm::all_of(llvm::make_second_range(Records), [&](const auto &Record) {
+    return Record.second >= std::min(Record.first, MinWholeBytes);
+  });
+  if (FillsRecords || Loaded.size() < MinLoads || containsLoop(Stmts))
     return false;
   walk(Stmts, [&](const Stmt &S) {
     for (const Expr *Arg : S.Args)
@@ -105,8 +90,22 @@ struct Balance {
 
 } // namespace
 
+/// Whether the lanes of a vector access constant places within a few vectors, or within few pieces.
+static bool isDense(const Expr *Address, LanePatterns &Patterns, const Target &Machine) {
+  const std::optional<LanePattern> Parts = Patterns.split(Address);
+  if (!Parts)
+    return false;
+  llvm::SmallDenseSet<int64_t, 16> Pieces;
+  const llvm::ArrayRef<int64_t> Offsets = Patterns.values(Parts->Offset).take_front(Machine.Lanes);
+  for (const int64_t Offset : Offsets)
+    Pieces.insert(Offset >> 6);
+  const auto [Least, Most] = std::ranges::minmax(Offsets);
+  return 2 * Pieces.size() <= Machine.Lanes ||
+         static_cast<uint64_t>(Most) - Least <= MaxDenseStride * Machine.Lanes;
+}
+
 static Balance balanceOf(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes,
-                         const llvm::DenseSet<const Expr *> &Transposed) {
+                         LanePatterns &Patterns, const llvm::DenseSet<const Expr *> &Transposed) {
   constexpr int64_t CallCost = 2;
   // Much of a gather's time does not depend on its width.
   const int64_t GatherCost = Lanes.Bounds.Shape.maxLanes() < WarpSize / 2 ? 5 : 3;
@@ -115,18 +114,18 @@ static Balance balanceOf(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes,
   constexpr int64_t InnerLoopWeight = 8;
   int64_t Gain = 0;
   int64_t Costs = 0;
+  // The fields of one are accessed together.
+  llvm::DenseSet<const Expr *> Records;
   const auto Accesses = [&](const Expr *Address, bool Stores) {
     const Access Kind = classifyAccess(Address, Lanes);
-    const Variable *Object = rootObject(Address);
-    const std::optional<Affine> Parts = Lanes.split(Address);
     if (Kind == Access::Uniform || (!Stores && Transposed.contains(Address)))
       return;
     if (Kind == Access::Contiguous)
       Gain += 2;
-    else if (Kind == Access::Scattered || (Parts && std::abs(Parts->Stride) > 64))
+    else if (isDense(Address, Patterns, Lanes.Bounds.Shape.target()))
+      Gain += 1;
+    else if (Records.insert(splitDisplacement(Address, Lanes.Pool).Base).second)
       Costs += GatherCost;
-    else if (Object && Object->Where != Space::Global)
-      Costs += 1;
   };
   const auto Computes = [&](const Expr *E) {
     if (E->Kind == Op::Load)
@@ -149,7 +148,7 @@ static Balance balanceOf(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes,
     else if (S.is(StmtKind::Call) || S.is(StmtKind::Atomic))
       Costs += CallCost;
     for (const Block *Arm : {&S.Body, &S.Else}) {
-      Balance Inside = balanceOf(*Arm, Lanes, Transposed);
+      Balance Inside = balanceOf(*Arm, Lanes, Patterns, Transposed);
       // Each thread runs such a loop by itself either way.
       if (S.isLoop() && Lanes.Levels.varies(S.condition()) && Inside.forLoop(S, Lanes.Levels) < 0)
         Inside = {0, 1};
@@ -164,7 +163,9 @@ static Balance balanceOf(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes,
 
 int64_t gainFromLockstep(const Stmt &Loop, const AffineAxis &Lanes,
                          const llvm::DenseSet<const Expr *> &Transposed) {
-  return balanceOf(Loop, Lanes, Transposed).forLoop(Loop, Lanes.Levels);
+  LanePatterns Patterns(Lanes);
+  Patterns.SplitsPrivate = true;
+  return balanceOf(Loop, Lanes, Patterns, Transposed).forLoop(Loop, Lanes.Levels);
 }
 
 } // namespace unwarp

@@ -7,22 +7,13 @@
 
 namespace unwarp {
 
-constexpr uint64_t MaxVectorBytes = 64;
-
-/// Whether compilers load words of `Size` bytes that lie `Stride` apart only with a gather.
-bool needsGather(int64_t Stride, uint64_t Size, bool Masked);
-/// Whether loads that span less than their stride would leave much of a row to scalar code: g++
-/// never takes the last lane in a vector then.
-bool gapIsCostly(int64_t Stride, int64_t Span, const BlockShape &Shape);
-/// Whether a row's consecutive narrow integers may be too few for one vector.
-bool underfillsVectors(const Expr *Address, const AffineAxis &Lanes);
 /// Whether the operation itself, whatever its operands, goes one lane at a time.
-bool hasNoVectorForm(const Expr *E, const AffineAxis &Lanes);
+bool hasNoVectorForm(const Expr *E);
 /// The operations in an expression that a vector would do for all lanes at once, less its gathers.
 uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes);
 
 /// Whether lanes must run the statement one at a time.
-bool isScalar(const Stmt &S, bool Masked, const AffineAxis &Lanes);
+bool isScalar(const Stmt &S, const AffineAxis &Lanes);
 
 /// Whether the statements gather and scatter at long strides, with too little work between the two
 /// to pay for taking vectors apart.

@@ -77,6 +77,10 @@ Expected<TranslateOptions> translateOptions(const Job &J, StringRef Source) {
     if (Error E = makeStrict(Opts, Result.Source))
       return E;
   Result.Fallback = fallbackOptions(Opts);
+  // A translation may be compiled elsewhere, unless a CPU is named.
+  if (Opts.Goal != Action::Translate ||
+      any_of(Opts.HostFlags, [](StringRef Flag) { return Flag.starts_with("-march="); }))
+    Result.Machine = chooseTarget(Result.Fallback.Features);
   Result.Passes = Opts.Passes;
   Result.Passes.Verify = sys::Process::GetEnv("UNWARP_STRICT") == "1";
   Result.FibersFor = requestForFibers(Opts);

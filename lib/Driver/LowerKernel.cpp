@@ -31,13 +31,13 @@ static Verdict fallBack(const clang::FunctionDecl &Function, const Remark &Reaso
 }
 
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules,
+                    llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules, Target::Id Machine,
                     NamedDeclarations &Named, PassRunner &Passes) {
   Kernel Owner;
   NamedDeclarations Used;
   std::variant<Block, Remark> Built = [&] {
     const llvm::TimeRegion Timed(Passes.timer("import"));
-    return buildTree(Function, Rules, Owner, Used);
+    return buildTree(Function, Rules, targetOf(Machine).hasVectors(), Owner, Used);
   }();
   Verdict Result;
   Result.Name = kernelName(Function);
@@ -45,8 +45,9 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
 
   if (const Remark *Reason = std::get_if<Remark>(&Built))
     return fallBack(Function, *Reason, std::move(Result));
-  Plan Planned =
-      makePlan({Owner, Result.Name, std::get<Block>(std::move(Built))}, LikelySizes, Passes);
+  Lowering Imported(Owner, Result.Name, std::get<Block>(std::move(Built)));
+  Imported.Shape.Machine = Machine;
+  Plan Planned = makePlan(std::move(Imported), LikelySizes, Passes);
   if (Planned.Reason)
     return fallBack(Function, *Planned.Reason, std::move(Result));
 

@@ -10,7 +10,7 @@ namespace unwarp {
 
 /// Lane loops define `Namespace::select`, and add what they name to `Named`.
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules,
+                    llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules, Target::Id Machine,
                     NamedDeclarations &Named, PassRunner &Passes);
 
 /// The verdict for a kernel that runs on fibers for one reason.

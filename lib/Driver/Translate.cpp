@@ -6,6 +6,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/thread.h"
 
@@ -89,6 +90,8 @@ private:
     Result.Device.Initializes = Made.Initializes;
     Result.Device.Identity = Options.Source.Identity;
     Result.Device.Architecture = *Options.Source.Around.Arch;
+    Result.Device.Machine = Options.Machine;
+    Result.Device.Features = join(Options.Fallback.Features, ",");
     Result.Device.Checked = Options.Fallback.Check;
 
     if (HasHost)
@@ -123,7 +126,8 @@ private:
       Result.Verdicts.push_back(OnFibers(RemarkKind::Requested, Options.FibersFor + " was given"));
     else
       Result.Verdicts.push_back(lowerKernel(Function, Described.Namespace, Sizes,
-                                            Options.Fallback.Floats, Named, Passes));
+                                            Options.Fallback.Floats, Options.Machine, Named,
+                                            Passes));
   }
 
   void addVariables(ArrayRef<DeviceVariable> Variables, const ParsedFile &File,

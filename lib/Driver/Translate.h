@@ -11,6 +11,7 @@ namespace unwarp {
 struct TranslateOptions {
   ViewRequest Source;
   FallbackOptions Fallback;
+  Target::Id Machine = Target::Portable;
   PassOptions Passes;
   /// The option that asks for fibers, if any does.
   std::string FibersFor;

@@ -1,4 +1,5 @@
 unwarp_add_stage(Emit
+  AcrossLanes.cpp
   DeviceUnit.cpp
   Emit.cpp
   Exprs.cpp
@@ -6,4 +7,7 @@ unwarp_add_stage(Emit
   Function.cpp
   Names.cpp
   Types.cpp
+  VectorAccesses.cpp
+  VectorStatements.cpp
+  VectorValues.cpp
   DEPENDS Pipeline)

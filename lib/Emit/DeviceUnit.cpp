@@ -52,15 +52,20 @@ static std::string describe(const DescribedKernel &Kernel, const Verdict &Decide
 }
 
 std::string printDeviceUnit(const DeviceUnit &Unit, llvm::ArrayRef<Verdict> Verdicts) {
-  std::string Text = "#line 1 \"<unwarp>\"\n" + llvm::join(Unit.Identity, "\n") +
-                     "\n#include <unwarp/device_library.h>\n#include <unwarp/target.h>\n#include "
-                     "<unwarp/units.h>\n";
+  std::string Text = "#line 1 \"<unwarp>\"\n" + llvm::join(Unit.Identity, "\n") + "\n";
+  if (Unit.Machine != Target::Portable && Unit.Machine != Target::NEON)
+    Text += "#undef UNWARP_FEATURES\n#define UNWARP_FEATURES " + Unit.Features + "\n";
+  Text += "#include <unwarp/device_library.h>\n#include <unwarp/target.h>\n#include "
+          "<unwarp/units.h>\n";
   if (llvm::is_contained(llvm::map_range(Verdicts, std::mem_fn(&Verdict::How)), Way::LaneLoops)) {
     if (!Unit.Headers.empty())
       Text += "#include <cuda_runtime.h>\n";
     for (const std::string &Header : Unit.Headers)
       Text += "#include <" + Header + ">\n";
     Text += "#include <unwarp/lanes.h>\n";
+    if (const Target &Machine = targetOf(Unit.Machine); Machine.hasVectors())
+      Text += llvm::formatv("UNWARP_BEGIN_LOOPS\n#include <unwarp/simd/{0}>\nUNWARP_END_LOOPS\n",
+                            Machine.Header);
     for (const std::string &Symbol : Unit.Addresses)
       Text += "UNWARP_DECLARE_ADDRESS(" + Symbol + ")\n";
   }

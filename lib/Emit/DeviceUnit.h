@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Support/Verdict.h"
+#include "Target/Target.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -38,6 +39,9 @@ struct DeviceUnit {
   std::vector<DescribedKernel> Kernels;
   std::vector<DescribedVariable> Variables;
   unsigned Architecture = 0;
+  Target::Id Machine = Target::Portable;
+  /// Those of the CPU, separated by commas.
+  std::string Features;
   bool Checked = false, Initializes = false;
 
   bool empty() const { return Kernels.empty() && Variables.empty() && !Initializes; }

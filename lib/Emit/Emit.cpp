@@ -26,6 +26,9 @@ static std::string fitsLaunch(const Version &Made) {
     Tests.push_back(llvm::formatv("launch.BlockDim.x % {0} == 0", Shape.Lanes));
   if (Shape.Likely)
     Tests.push_back(llvm::formatv("launch.GridDim.x <= {0}", Shape.maxGridX()));
+  if (Shape.mayLackSlots())
+    Tests.push_back(llvm::formatv("lanes::slotsFor(launch.BlockDim, {0}) <= {1}",
+                                  Shape.target().Lanes, Shape.paddedSlots()));
   if (!Made.Provided->isTrue())
     Tests.push_back(functionName(Shape) + "_fits(launch)");
   return llvm::join(Tests, " && ");
@@ -66,18 +69,38 @@ static std::string printSelect(const Plan &Planned, const Kernel &Owner) {
   return Text + (fitsLaunch(Planned.Versions.back()).empty() ? "" : "  return nullptr;\n") + "}\n";
 }
 
-std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, const Kernel &Owner) {
-  TypePrinter Types;
-  std::string Functions;
+static std::string printVectorFunctions(const Plan &Planned, EmitContext &Shared) {
+  const BlockShape &Shape = Planned.Versions.front().Shape;
+  const auto Trees = llvm::map_range(
+      Planned.Versions, [](const Version &Made) { return LeveledTree(&Made.Tree, &Made.Levels); });
+  Shared.Calls = vectorizeCalls(llvm::to_vector(Trees), Shape.target(), Shared.K);
+  Names Free;
+  std::string Text;
+  for (const VectorFunction &Function : Shared.Calls.Functions) {
+    // The C library may have a macro of the function's own name.
+    const std::string Name = Free.claim(Function.Name + "_of");
+    Shared.FunctionNames[&Function] = Name;
+    Text += printVectorFunction(Function, Shape.Machine, Shared);
+    Shared.FunctionNames[&Function] = "math::" + Name;
+  }
+  return Text.empty() ? "" : "namespace math {\n" + Text + "} // namespace math\n\n";
+}
+
+std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, Kernel &Owner) {
+  EmitContext Shared{Owner};
+  std::string Functions = printVectorFunctions(Planned, Shared);
   for (const Version &Made : llvm::reverse(Planned.Versions)) {
     const std::string Name = functionName(Made.Shape);
-    Functions += printBlockFunction(Made, Name, Owner, Types) + "\n";
+    Functions += printBlockFunction(Made, Name, Shared) + "\n";
     if (!Made.Provided->isTrue())
-      Functions += printLaunchTest(Made.Provided, Name + "_fits", Owner, Types) + "\n";
+      Functions += printLaunchTest(Made.Provided, Name + "_fits", Shared) + "\n";
   }
   return "UNWARP_BEGIN_LOOPS\nnamespace {\nnamespace " + Namespace.str() +
-         " {\nnamespace gpu = ::unwarp::gpu;\nnamespace lanes = ::unwarp::lanes;\n\n" +
-         Types.definitions() + Functions + printSelect(Planned, Owner) + "} // namespace " +
+         " {\nnamespace gpu = ::unwarp::gpu;\nnamespace lanes = ::unwarp::lanes;\n" +
+         (Planned.Versions.front().Shape.target().hasVectors()
+              ? "namespace simd = ::unwarp::simd;\n\n"
+              : "\n") +
+         Shared.Types.definitions() + Functions + printSelect(Planned, Owner) + "} // namespace " +
          Namespace.str() + "\n} // namespace\nUNWARP_END_LOOPS\n";
 }
 

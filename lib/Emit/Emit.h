@@ -6,6 +6,6 @@
 namespace unwarp {
 
 /// A namespace with a function for each version, and `select`, which picks one for a launch.
-std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, const Kernel &Owner);
+std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, Kernel &Owner);
 
 } // namespace unwarp

@@ -52,9 +52,11 @@ ExprPrinter::Printed ExprPrinter::constant(const Expr *E) {
 
 ExprPrinter::Printed ExprPrinter::helper(const std::string &Name,
                                          llvm::ArrayRef<const Expr *> Args) {
-  return {Name + "(" +
-              llvm::join(llvm::map_range(Args, [&](auto *Arg) { return value(Arg); }), ", ") + ")",
-          Postfix};
+  return {Name + "(" + list(Args) + ")", Postfix};
+}
+
+std::string ExprPrinter::list(llvm::ArrayRef<const Expr *> Args) {
+  return llvm::join(llvm::map_range(Args, [&](const Expr *Arg) { return value(Arg); }), ", ");
 }
 
 ExprPrinter::Printed ExprPrinter::converted(const Expr *E) {
@@ -162,41 +164,44 @@ static bool subtractsConstant(const Expr *E) {
   return E->addsConstant() && E->arg(1)->asSigned() < 0 && E->arg(1)->asSigned() > INT32_MIN;
 }
 
+/// `Chains` says that a left operand which binds alike needs no parentheses.
+static ExprPrinter::Printed joined(const ExprPrinter::Printed &Left, const std::string &Operator,
+                                   const ExprPrinter::Printed &Right, ExprPrinter::Precedence Own,
+                                   ExprPrinter::Precedence Operands, bool Chains) {
+  return {(Chains && Left.Binds == Own ? Left.Text : Left.within(Operands)) + " " + Operator + " " +
+              Right.within(Operands),
+          Own};
+}
+
+ExprPrinter::Printed ExprPrinter::infix(const Expr *E, const Printed &Left, const Printed &Right) {
+  const char *Operator = operatorText(E->Kind);
+  if (E->Kind == Op::Add || E->Kind == Op::Sub)
+    return joined(Left, Operator, Right, Additive, Multiplicative, true);
+  if (E->Kind <= Op::Rem)
+    return joined(Left, Operator, Right, Multiplicative, Prefix, true);
+  if (E->Kind == Op::BitXor && E->Ty->isInt() && E->arg(1)->isInt(-1))
+    return {"~" + Left.within(Prefix), Prefix};
+  return joined(Left, Operator, Right, Bitwise, Prefix, E->arg(0)->Kind == E->Kind);
+}
+
 ExprPrinter::Printed ExprPrinter::binary(const Expr *E) {
   if (const char *Function = helperFor(E))
     return helper(Function, E->Args);
   const Printed Left = print(E->arg(0));
-  Printed Right = print(E->Kind == Op::Add ? withoutWidening(E->arg(1)) : E->arg(1));
-  std::string Operator = operatorText(E->Kind);
   if (subtractsConstant(E)) {
     Expr Magnitude = *E->arg(1);
     Magnitude.Bits = -Magnitude.asSigned();
-    Right = constant(&Magnitude);
-    Operator = "-";
+    return joined(Left, "-", constant(&Magnitude), Additive, Multiplicative, true);
   }
-  const auto Join = [&](Precedence Own, Precedence Operands, bool Chains) -> Printed {
-    const bool Bare = Chains && Left.Binds == Own;
-    return {(Bare ? Left.Text : Left.within(Operands)) + " " + Operator + " " +
-                Right.within(Operands),
-            Own};
-  };
-  if (E->Kind == Op::And || E->Kind == Op::Or) {
-    // Without the branch, the condition is one vector operation.
-    const bool Eager = !E->arg(1)->HasLoad;
-    if (Eager)
-      Operator.pop_back();
-    return Eager ? Join(Bitwise, Prefix, E->arg(0)->Kind == E->Kind)
-                 : Join(Logical, Comparing, E->arg(0)->Kind == E->Kind);
-  }
-  if (isComparison(E->Kind))
-    return Join(Comparing, Additive, false);
-  if (E->Kind == Op::Add || E->Kind == Op::Sub)
-    return Join(Additive, Multiplicative, true);
-  if (E->Kind <= Op::Rem)
-    return Join(Multiplicative, Prefix, true);
-  if (E->Kind == Op::BitXor && E->arg(1)->isInt(-1))
-    return {"~" + Left.within(Prefix), Prefix};
-  return Join(Bitwise, Prefix, E->arg(0)->Kind == E->Kind);
+  const Printed Right = print(E->Kind == Op::Add ? withoutWidening(E->arg(1)) : E->arg(1));
+  const std::string Operator = operatorText(E->Kind);
+  const bool Repeats = E->arg(0)->Kind == E->Kind;
+  // Without a load, the condition needs no branch.
+  if (E->Kind == Op::And || E->Kind == Op::Or)
+    return E->arg(1)->HasLoad ? joined(Left, Operator, Right, Logical, Comparing, Repeats)
+                              : joined(Left, Operator.substr(1), Right, Bitwise, Prefix, Repeats);
+  return isComparison(E->Kind) ? joined(Left, Operator, Right, Comparing, Additive, false)
+                               : infix(E, Left, Right);
 }
 
 ExprPrinter::Printed ExprPrinter::print(const Expr *E) {

@@ -22,15 +22,6 @@ public:
   ExprPrinter(TypePrinter &Types, Spelling &Spell, const Ranges &Bounds)
       : Types(Types), Spell(Spell), Bounds(Bounds) {}
 
-  std::string value(const Expr *E) { return print(E).Text; }
-  /// What the address points to.
-  std::string object(const Expr *Address) { return pointee(Address).Text; }
-  std::string call(const Callee &Function, llvm::ArrayRef<const Expr *> Args, const Type *Result);
-  /// `Target = Value`, or a compound assignment if `Old` is the target's value.
-  std::string assignment(const std::string &Target, llvm::function_ref<bool(const Expr *)> IsOld,
-                         const Expr *Value);
-
-private:
   enum Precedence {
     Conditional,
     Logical,
@@ -49,6 +40,18 @@ private:
   };
 
   Printed print(const Expr *E);
+  /// An arithmetic or bitwise operation on operands that have been printed.
+  static Printed infix(const Expr *E, const Printed &Left, const Printed &Right);
+  std::string value(const Expr *E) { return print(E).Text; }
+  std::string list(llvm::ArrayRef<const Expr *> Args);
+  /// What the address points to.
+  std::string object(const Expr *Address) { return pointee(Address).Text; }
+  std::string call(const Callee &Function, llvm::ArrayRef<const Expr *> Args, const Type *Result);
+  /// `Target = Value`, or a compound assignment if `Old` is the target's value.
+  std::string assignment(const std::string &Target, llvm::function_ref<bool(const Expr *)> IsOld,
+                         const Expr *Value);
+
+private:
   Printed pointee(const Expr *Address);
   Printed constant(const Expr *E);
   Printed converted(const Expr *E);

@@ -16,7 +16,9 @@ static bool hasOwnStorage(const Variable *Var) {
   return Var->Where == Space::Register || Var->isPerThread() || Var->Where == Space::Shared;
 }
 
-Frame::Frame(const Version &Made, TypePrinter &Types) : Made(Made), Types(Types) {
+Frame::Frame(const Version &Made, TypePrinter &Types)
+    : Made(Made), Types(Types),
+      Width(Made.Shape.target().hasVectors() ? Made.Shape.target().Lanes : 1) {
   for (const char *Fixed : {"blockIdx", "blockDim", "gridDim", "general"})
     Free.claim(Fixed);
   // The user's names come first, and among those the ones that hold values.
@@ -27,6 +29,7 @@ Frame::Frame(const Version &Made, TypePrinter &Types) : Made(Made), Types(Types)
   Launch = Free.claim("launch");
   Row = Free.claim("row", "block_row");
   Lane = Free.claim("lane", "row_lane");
+  Part = Free.claim("v", "part");
   RowStart = Free.claim("row_start");
   Rows = Free.claim("rows", "row_count");
   Lanes = Free.claim("width", "lane_count");
@@ -39,7 +42,8 @@ Frame::Frame(const Version &Made, TypePrinter &Types) : Made(Made), Types(Types)
       StaticSharedSize = Var->Ty->Size;
     if (!hasOwnStorage(Var) || (Var->Where == Space::Register && Kept.Count == Copies::One))
       continue;
-    const uint64_t Bytes = (Var->Ty->isBool() ? sizeof(int) : Var->Ty->Size) * copies(Var);
+    const bool IsWidened = Var->Where == Space::Register && Var->Ty->Size < sizeof(int);
+    const uint64_t Bytes = (IsWidened ? sizeof(int) : Var->Ty->Size) * copies(Var);
     if (OnStack + Bytes <= MaxStackBytes) {
       OnStack += Bytes;
       continue;
@@ -54,12 +58,13 @@ Frame::Frame(const Version &Made, TypePrinter &Types) : Made(Made), Types(Types)
 uint64_t Frame::copies(const Variable *Var) const {
   switch (home(Var).Count) {
   case Copies::PerLane:
-    return Made.Shape.maxLanes();
+    return Made.Shape.paddedLanes();
   case Copies::PerRow:
     return Made.Shape.maxRows();
   case Copies::PerThread:
     // Arrays of a power of two would crowd into a few cache sets.
-    return Made.Shape.maxSlots() + (Made.Shape.maxSlots() % 128 == 0 ? CacheLine / sizeof(int) : 0);
+    return Made.Shape.paddedSlots() +
+           (Made.Shape.paddedSlots() % 128 == 0 ? CacheLine / sizeof(int) : 0);
   default:
     return 1;
   }
@@ -72,7 +77,7 @@ std::string Frame::slot(const Variable *Var) const {
   case Copies::PerRow:
     return "[" + Row + "]";
   case Copies::PerThread:
-    return "[" + RowStart + " + " + Lane + "]";
+    return "[" + (Width == 1 ? "" : std::to_string(Width) + " * ") + RowStart + " + " + Lane + "]";
   default:
     return {};
   }
@@ -83,7 +88,43 @@ std::string Frame::variable(const Variable *Var) {
     return llvm::formatv("lanes::argument<{0}>({1}, {2})", Types.declare(Var->Ty), Launch,
                          Var->ArgumentIndex);
   const auto Local = Borrowed.find(Var);
-  return Local != Borrowed.end() ? Local->second : Named.at(Var) + slot(Var);
+  if (Local != Borrowed.end())
+    return Local->second;
+  return isInVectors(Var) ? readLane(Var->Ty, array(Var), Lane, Types) : Named.at(Var) + slot(Var);
+}
+
+bool Frame::isInVectors(const Variable *Register) const {
+  const Copies Count = home(Register).Count;
+  return Width != 1 && Register->Where == Space::Register && !Borrowed.contains(Register) &&
+         (Count == Copies::PerLane || Count == Copies::PerThread);
+}
+
+std::string Frame::assignment(const Variable *Register, const std::string &Spelled,
+                              const std::string &Value) const {
+  return isInVectors(Register) ? writeLane(Register->Ty, array(Register), Lane, Value, Types)
+                               : Spelled + " = " + Value + ";";
+}
+
+std::string Frame::vector(const Variable *Register) const {
+  return isInVectors(Register) ? vectorAt(Register, Part) : Named.at(Register);
+}
+
+std::string Frame::vectorAt(const Variable *Register, const std::string &Index) const {
+  return Named.at(Register) + "[" +
+         (home(Register).Count == Copies::PerThread ? RowStart + " + " : "") + Index + "]";
+}
+
+std::string Frame::elements(const Variable *Register) const {
+  if (Width == 1)
+    return array(Register);
+  return llvm::formatv("({0})({1})", Types.declare(Register->Ty, "*"), array(Register));
+}
+
+std::string Frame::declareRowStart() const {
+  const std::string Pitch = Made.Shape.Lanes ? std::to_string(Made.Shape.paddedLanes() / Width)
+                            : Width == 1     ? Lanes
+                                             : "simd::vectorsFor(" + Lanes + ")";
+  return llvm::formatv("const long {0} = (long){1} * {2};", RowStart, Row, Pitch);
 }
 
 std::string Frame::interleaved(const Variable *Array, const std::string &Index) {
@@ -107,9 +148,9 @@ std::string Frame::builtin(Builtin Which) {
   case Builtin::Lane:
     return Lane;
   case Builtin::Rows:
-    return Rows;
+    return Made.Shape.rows() ? std::to_string(Made.Shape.rows()) : Rows;
   case Builtin::Lanes:
-    return Lanes;
+    return Made.Shape.Lanes ? std::to_string(Made.Shape.Lanes) : Lanes;
   default:
     return Launch + ".DynamicSharedSize";
   }
@@ -135,8 +176,10 @@ std::string Frame::declareStorage(const Variable *Var) {
   const bool IsArray = Var->Where == Space::Interleaved;
   std::string Bounds = IsArray ? llvm::formatv("[{0}]", Var->Ty->count()).str() : "";
   if (home(Var).Count != Copies::One)
-    Bounds += llvm::formatv("[{0}]", copies(Var));
+    Bounds += llvm::formatv("[{0}]", copies(Var) / (isInVectors(Var) ? Width : 1));
   const auto Declare = [&](const std::string &Name) {
+    if (isInVectors(Var))
+      return vectorTypeOf(Var->Ty) + " " + Name + Bounds;
     return Var->Where == Space::Register
                ? declareScalar(Var, Name + Bounds, false)
                : Types.declare(IsArray ? Var->Ty->Element : Var->Ty, Name + Bounds);

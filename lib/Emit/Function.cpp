@@ -1,6 +1,6 @@
 #include "Emit/Function.h"
 
-#include "Emit/Frame.h"
+#include "Emit/AcrossLanes.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,48 +14,49 @@ using llvm::formatv;
 
 class FunctionPrinter {
 public:
-  FunctionPrinter(const Version &Made, const Kernel &K, TypePrinter &Types)
-      : Made(Made), K(K), Vars(Made, Types), Bounds(Made.Tree, Made.Shape),
-        Print(Types, Vars, Bounds) {}
+  FunctionPrinter(const Version &Made, EmitContext &Shared)
+      : Made(Made), K(Shared.K), HasVectors(Made.Shape.target().hasVectors()),
+        Vars(Made, Shared.Types), Bounds(Made.Tree, Made.Shape), Print(Shared.Types, Vars, Bounds),
+        Vectors(Made, Shared, Vars, Print, Bounds, Out) {}
 
   std::string run(llvm::StringRef Name) {
-    line("// For " + describe(Made.Shape) + ".");
-    open(formatv("UNWARP_BLOCK void {0}(const ::unwarp::Grid &{1}, ::unwarp::Extent blockIdx)",
-                 Name, Vars.Launch));
+    Out.line("// For " + describe(Made.Shape) + ".");
+    Out.open(formatv("UNWARP_BLOCK void {0}(const ::unwarp::Grid &{1}, ::unwarp::Extent blockIdx)",
+                     Name, Vars.Launch));
     declarations();
     block(Made.Tree);
-    close();
-    return std::move(Out);
+    Out.close();
+    return Out.take();
   }
 
   /// For a tree that is one Require.
   std::string test(llvm::StringRef Name) {
-    open(formatv("static bool {0}(const ::unwarp::Grid &{1})", Name, Vars.Launch));
+    Out.open(formatv("static bool {0}(const ::unwarp::Grid &{1})", Name, Vars.Launch));
     declarations();
-    line("return " + Print.value(Made.Tree.front().condition()) + ";");
-    close();
-    return std::move(Out);
+    Out.line("return " + Print.value(Made.Tree.front().condition()) + ";");
+    Out.close();
+    return Out.take();
+  }
+
+  /// For a tree that is one LaneLoop around the function's body.
+  std::string vectorFunction(const VectorFunction &Function, llvm::StringRef Name) {
+    const auto Parameters = llvm::map_range(Function.Parameters, [&](const Variable *Each) {
+      return vectorTypeOf(Each->Ty) + " " + Vars.vector(Each);
+    });
+    Out.open(formatv("{0} {1} {2}({3})", Function.Inline ? "UNWARP_SIMD" : "UNWARP_SIMD_CALLED",
+                     vectorTypeOf(Function.Result->Ty), Name, llvm::join(Parameters, ", ")));
+    Vectors.body(Made.Tree.front().Body);
+    Out.line("return " + Vars.vector(Function.Result) + ";");
+    Out.close();
+    return Out.take();
   }
 
 private:
   void declarations() {
     for (const std::string &Line : Vars.preamble())
-      line(Line);
+      Out.line(Line);
     for (const Variable *Var : Vars.declaredBefore(nullptr))
-      line(Vars.declaration(Var));
-  }
-
-  void line(const std::string &Text) {
-    if (!Text.empty())
-      Out.append(static_cast<size_t>(Depth) * 2, ' ').append(Text).push_back('\n');
-  }
-  void open(const std::string &Head) {
-    line(Head + " {");
-    ++Depth;
-  }
-  void close() {
-    --Depth;
-    line("}");
+      Out.line(Vars.declaration(Var));
   }
 
   void block(llvm::ArrayRef<Stmt> Stmts) {
@@ -68,7 +69,7 @@ private:
         if (Var == S.Target && Vars.home(Var).Count == Copies::One && llvm::none_of(S.Args, Reads))
           Target = Vars.declareScalar(Var, Target, Vars.home(Var).Assignments == 1);
         else
-          line(Vars.declaration(Var));
+          Out.line(Vars.declaration(Var));
       }
       statement(S, Target);
     }
@@ -76,144 +77,49 @@ private:
 
   void statement(const Stmt &S, const std::string &Target) {
     const auto Result = [&](const std::string &Value) {
-      line((S.Target ? Target + " = " : "") + Value + ";");
+      Out.line(S.Target ? Vars.assignment(S.Target, Target, Value) : Value + ";");
     };
     switch (S.Kind) {
     case StmtKind::Assign:
-      line(Print.assignment(
-               Target, [&](const Expr *E) { return E->Kind == Op::Read && E->Var == S.Target; },
-               S.value()) +
-           ";");
-      break;
+      if (Vars.isInVectors(S.Target))
+        return Result(Print.value(S.value()));
+      return Out.line(Print.assignment(
+                          Target,
+                          [&](const Expr *E) { return E->Kind == Op::Read && E->Var == S.Target; },
+                          S.value()) +
+                      ";");
     case StmtKind::Store:
-      store(S);
-      break;
+      return store(S);
     case StmtKind::Call:
-      Result(Print.call(*S.Function, S.Args, S.Target ? S.Target->Ty : nullptr));
-      break;
-    case StmtKind::RowCall:
-      rowCall(S);
-      break;
-    case StmtKind::Transpose:
-    case StmtKind::Extend:
-    case StmtKind::Permute:
-      rowLoad(S);
-      break;
-    case StmtKind::Scatter:
-      scatter(S);
-      break;
+      return Result(Print.call(*S.Function, S.Args, S.Target ? S.Target->Ty : nullptr));
     case StmtKind::Atomic:
-      Result(formatv("lanes::{0}({1})", atomicName(S, "atomic"), list(S.Args)));
-      break;
+      return Result(formatv("{0}({1})", atomicName(S, "atomic"), Print.list(S.Args)));
     case StmtKind::If:
-      branch(S);
-      break;
+      return branch(S);
     case StmtKind::While:
       outerLoop("while (" + Print.value(S.condition()) + ")", S);
       block(S.Body);
-      close();
-      break;
+      return Out.close();
     case StmtKind::Require:
-      line("if (!(" + Print.value(S.condition()) + "))");
-      line("  return general(" + Vars.Launch + ", blockIdx); // The block is at an edge.");
-      break;
+      Out.line("if (!(" + Print.value(S.condition()) + "))");
+      return Out.line("  return general(" + Vars.Launch +
+                      ", blockIdx); // The block is at an edge.");
     case StmtKind::RowLoop:
-      rowLoop(S);
-      break;
+      return rowLoop(S);
     case StmtKind::LaneLoop:
-      laneLoop(S);
-      break;
-    case StmtKind::Fence:
-      break;
+      return laneLoop(S);
     default:
-      if (S.isBarrier() || S.is(StmtKind::WarpSync))
-        line(formatv("// {0}, line {1}", S.isBarrier() ? "__syncthreads()" : "__syncwarp()",
-                     K.position(S.Origin).Line));
-      if (!S.Args.empty())
-        acrossLanes(S, Result);
+      break;
     }
-  }
-
-  std::string list(llvm::ArrayRef<const Expr *> Args) {
-    return llvm::join(llvm::map_range(Args, [&](const Expr *Arg) { return Print.value(Arg); }),
-                      ", ");
-  }
-
-  std::string arrays(llvm::ArrayRef<const Expr *> Registers) {
-    return llvm::join(
-        llvm::map_range(Registers, [&](const Expr *Each) { return Vars.array(Each->Var); }), ", ");
-  }
-
-  static const char *scopeName(const Stmt &S) {
-    static constexpr const char *Names[] = {"lanes::Locked", "lanes::InBlock", "lanes::Summed",
-                                            "lanes::Queued"};
-    return Names[static_cast<unsigned>(S.Scope)];
-  }
-
-  static std::string atomicName(const Stmt &S, llvm::StringRef Function) {
-    static constexpr const char *Names[] = {"Add", "Min",      "Max",       "And",      "Or",
-                                            "Xor", "Exchange", "Increment", "Decrement"};
-    const char *Scope = scopeName(S);
-    if (S.Atomic == AtomicKind::Swap)
-      return formatv("compareAndSwap<{0}>", Scope);
-    return formatv("{0}<lanes::Op::{1}, {2}>", Function, Names[static_cast<unsigned>(S.Atomic)],
-                   Scope);
-  }
-
-  /// A statement whose first operand, or second for an atomic, is an array of the lanes' values.
-  void acrossLanes(const Stmt &S, llvm::function_ref<void(const std::string &)> Result) {
-    const bool IsAtomic = S.is(StmtKind::CombinedAtomic);
-    const llvm::ArrayRef Args = llvm::ArrayRef(S.Args).drop_front(IsAtomic ? 1 : 0);
-    const std::string Values = Vars.array(Args.front()->Var);
-    const std::string Rest = list(Args.drop_front());
-    if (IsAtomic && S.Target)
-      line(formatv("lanes::addInTurn({0}, {1}, {2}, {3});", Vars.array(S.Target),
-                   Print.value(S.address()), Values, Rest));
-    else if (IsAtomic && !S.AnyOrder)
-      line(formatv("lanes::addInOrder<{0}>({1}, {2}, {3});", scopeName(S), Print.value(S.address()),
-                   Values, Rest));
-    else if (IsAtomic)
-      Result(formatv("lanes::{0}({1}, {2}, {3})", atomicName(S, "combinedAtomic"),
-                     Print.value(S.address()), Values, Rest));
-    else if (S.is(StmtKind::Any) || S.is(StmtKind::BarrierCount))
-      Result(formatv("lanes::{0}({1}, {2})", S.is(StmtKind::Any) ? "any" : "count", Values, Rest));
-    else if (S.is(StmtKind::Ballot))
-      Result("lanes::ballot(" + Values + ")");
-    else if (Made.Levels.of(S.Target) != Level::Lane)
-      Result("(" + Values + ")[" + Rest + "]");
-    else if (S.is(StmtKind::Match))
-      line(formatv("lanes::match({0}, {1});", Vars.array(S.Target), Values));
-    else if (Args.size() > 2)
-      line(formatv("lanes::permute<{0}>({1}, {2});", Rest, Vars.array(S.Target), Values));
-    else
-      line(formatv("lanes::shuffle({0}, {1}, {2});", Vars.array(S.Target), Values,
-                   Made.Levels.varies(Args[1]) ? Vars.array(Args[1]->Var) : Rest));
-  }
-
-  void rowCall(const Stmt &S) {
-    const llvm::ArrayRef Args = S.Args;
-    const unsigned Shared = S.Function->SharedByRow;
-    line(formatv("{0}Row({1}, {2}, {3}, {4});", S.Function->Name, Vars.array(S.Target),
-                 list(Args.take_back(2)), list(Args.take_front(Shared)),
-                 arrays(Args.drop_front(Shared).drop_back(2))));
-  }
-
-  void rowLoad(const Stmt &S) {
-    const auto Columns =
-        llvm::map_range(S.Body, [&](const Stmt &Word) { return Vars.array(Word.Target); });
-    const bool Extends = S.is(StmtKind::Extend);
-    line(formatv("lanes::{0}({1}, {2}, {3});",
-                 Extends                     ? "extend"
-                 : S.is(StmtKind::Transpose) ? "transpose"
-                                             : "gatherNear",
-                 Extends ? Print.value(S.Args[0]) : Vars.array(S.Args[0]->Var),
-                 list(llvm::ArrayRef(S.Args).drop_front()), llvm::join(Columns, ", ")));
-  }
-
-  void scatter(const Stmt &S) {
-    const llvm::ArrayRef Args = S.Args;
-    line(formatv("lanes::scatterNear({0}, {1}, {2});", arrays(Args.take_front()),
-                 list(Args.slice(1, 3)), arrays(Args.drop_front(4))));
+    if (S.isBarrier() || S.is(StmtKind::WarpSync))
+      Out.line(formatv("// {0}, line {1}", S.isBarrier() ? "__syncthreads()" : "__syncwarp()",
+                       K.position(S.Origin).Line));
+    if (S.is(StmtKind::Shuffle) && Vars.isInVectors(S.Target))
+      return Vectors.shuffle(S);
+    if (S.Args.empty())
+      return;
+    const CallAcrossLanes Call = printAcrossLanes(S, Made, Vars, Print);
+    return Call.HasValue ? Result(Call.Text) : Out.line(Call.Text + ";");
   }
 
   void store(const Stmt &S) {
@@ -221,44 +127,39 @@ private:
       return E->Kind == Op::Load && E->arg(0) == S.address();
     };
     if (S.Volatile)
-      line("lanes::storeVolatile(" + list(S.Args) + ");");
+      Out.line("lanes::storeVolatile(" + Print.list(S.Args) + ");");
     else
-      line(Print.assignment(Print.object(S.address()), IsOld, S.value()) + ";");
+      Out.line(Print.assignment(Print.object(S.address()), IsOld, S.value()) + ";");
   }
 
   void branch(const Stmt &S) {
-    if (S.condition()->isTrue()) {
-      block(S.Body);
-      return;
-    }
-    open("if (" + Print.value(S.condition()) + ")");
+    if (S.condition()->isTrue())
+      return block(S.Body);
+    Out.open("if (" + Print.value(S.condition()) + ")");
     block(S.Body);
     if (!S.Else.empty()) {
-      --Depth;
-      open("} else");
+      Out.orElse();
       block(S.Else);
     }
-    close();
+    Out.close();
   }
 
   /// Clang would unroll the lane loops inside, and then vectorize this loop with gathers.
   void outerLoop(const std::string &Head, const Stmt &S) {
-    const bool HasLanes =
-        contains(S.Body, [](const Stmt &Inner) { return Inner.is(StmtKind::LaneLoop); });
-    open((HasLanes ? "UNWARP_OUTER " : "") + Head);
+    const bool HasLanes = !HasVectors && contains(S.Body, [](const Stmt &Inner) {
+      return Inner.is(StmtKind::LaneLoop);
+    });
+    Out.open((HasLanes ? "UNWARP_OUTER " : "") + Head);
   }
 
   void rowLoop(const Stmt &S) {
-    const BlockShape &Shape = Made.Shape;
-    outerLoop(formatv("for (int {0} = 0; {0} < {1}; ++{0})", Vars.Row,
-                      Shape.rows() ? std::to_string(Shape.rows()) : Vars.builtin(Builtin::Rows)),
+    outerLoop(formatv("for (int {0} = 0; {0} < {1}; ++{0})", Vars.Row, Vars.builtin(Builtin::Rows)),
               S);
     if (!mentioned(S, Copies::PerThread).empty())
-      line(formatv("const long {0} = (long){1} * {2};", Vars.RowStart, Vars.Row,
-                   Shape.Lanes ? std::to_string(Shape.Lanes) : Vars.builtin(Builtin::Lanes)));
+      Out.line(Vars.declareRowStart());
     const llvm::SaveAndRestore Inside(Vars.InRowLoop, true);
     block(S.Body);
-    close();
+    Out.close();
   }
 
   llvm::SetVector<const Variable *> mentioned(const Stmt &Loop, Copies Count) const {
@@ -274,7 +175,7 @@ private:
 
   void borrow(const Variable *Register, bool Constant) {
     const std::string Kept = Vars.variable(Register);
-    line(Vars.declareScalar(Register, Vars.borrow(Register), Constant) + " = " + Kept + ";");
+    Out.line(Vars.declareScalar(Register, Vars.borrow(Register), Constant) + " = " + Kept + ";");
   }
 
   /// A scalar loop that is all under one mask visits its set bits, which no branch has to guess.
@@ -288,25 +189,50 @@ private:
     return Count == Copies::PerLane || Count == Copies::PerThread ? Mask : nullptr;
   }
 
+  /// Under the pragma, compilers move strided and conditional accesses past others of the same
+  /// lane.
+  bool takesPragma(const Stmt &Loop) {
+    const AffineAxis Lanes{Level::Lane, Made.Levels, Bounds, K};
+    bool IsPlain = Loop.Vector;
+    walkAccesses(Loop.Body, [&](const Expr *Address, bool) {
+      IsPlain &= classifyAccess(Address, Lanes) <= Access::Contiguous;
+    });
+    unsigned Conditional = 0;
+    walkExprs(Loop.Body, [&](const Expr *E) { Conditional += E->Kind == Op::Load; });
+    for (const Stmt &S : Loop.Body)
+      for (const Expr *Arg : S.Args)
+        walkCertainLoads(Arg, [&](const Expr *) { --Conditional; });
+    return IsPlain && (Conditional == 0 ||
+                       !contains(Loop.Body, [](const Stmt &S) { return S.is(StmtKind::Store); }));
+  }
+
   void laneLoop(const Stmt &S) {
     // The host compiler must see that these do not change from lane to lane.
     const llvm::SetVector<const Variable *> OfRow = mentioned(S, Copies::PerRow);
     for (const Variable *Register : OfRow)
       borrow(Register, true);
-    const Variable *Mask = onlyMask(S);
-    if (S.Vector && !S.Aliased)
-      Out += "#pragma omp simd\n";
-    if (Mask)
-      open(formatv("for (const int {0} : lanes::Active({1}, {2}))", Vars.Lane, Vars.array(Mask),
-                   list(S.Args)));
+    if (S.Vector && HasVectors)
+      Vectors.loop(S);
     else
-      open(formatv("for (int {0} = {1}; {0} < {2}; ++{0})", Vars.Lane, Print.value(S.Args[0]),
-                   S.Args[1]->Args.empty() ? Print.value(S.Args[1])
-                                           : "(" + Print.value(S.Args[1]) + ")"));
+      scalarLoop(S);
+    for (const Variable *Register : OfRow)
+      Vars.release(Register);
+  }
+
+  void scalarLoop(const Stmt &S) {
+    const Variable *Mask = onlyMask(S);
+    if (takesPragma(S))
+      Out.directive("#pragma omp simd");
+    if (Mask)
+      Out.open(formatv("for (const int {0} : {1}::Active({2}, {3}))", Vars.Lane,
+                       HasVectors ? "simd" : "lanes", Vars.array(Mask), Print.list(S.Args)));
+    else
+      Out.open(formatv("for (int {0} = {1}; {0} < {2}; ++{0})", Vars.Lane, Print.value(S.Args[0]),
+                       Print.print(S.Args[1]).within(ExprPrinter::Additive)));
 
     if (llvm::any_of(S.Body,
                      [](const Stmt &Inner) { return Inner.PerThread && !Inner.isBranch(); }))
-      line("lanes::stayScalar();");
+      Out.line("lanes::stayScalar();");
 
     // Assigned in a local, a register needs a select where it would need a masked store.
     llvm::SetVector<const Variable *> Conditional;
@@ -322,36 +248,52 @@ private:
     for (const Variable *Register : Conditional) {
       const std::string Local = Vars.variable(Register);
       Vars.release(Register);
-      line(Vars.variable(Register) + " = " + Local + ";");
+      Out.line(Vars.assignment(Register, Vars.variable(Register), Local));
     }
-    close();
-    for (const Variable *Register : OfRow)
-      Vars.release(Register);
+    Out.close();
   }
 
   const Version &Made;
-  const Kernel &K;
+  Kernel &K;
+  const bool HasVectors;
+  Writer Out;
   Frame Vars;
   const Ranges Bounds;
   ExprPrinter Print;
-  std::string Out;
-  unsigned Depth = 0;
+  VectorPrinter Vectors;
 };
 
 } // namespace
 
-std::string printBlockFunction(const Version &Made, llvm::StringRef Name, const Kernel &Owner,
-                               TypePrinter &Types) {
-  return FunctionPrinter(Made, Owner, Types).run(Name);
+std::string printBlockFunction(const Version &Made, llvm::StringRef Name, EmitContext &Shared) {
+  return FunctionPrinter(Made, Shared).run(Name);
 }
 
-std::string printLaunchTest(const Expr *Condition, llvm::StringRef Name, const Kernel &Owner,
-                            TypePrinter &Types) {
-  // Rows and lanes of known counts need no declarations, and these sizes promise nothing.
-  Version Test{.Shape = {.Size = {MaxThreads, MaxThreads, MaxThreads}, .Lanes = WarpSize},
-               .Tree = {{.Kind = StmtKind::Require, .Args = {Condition}}}};
+/// Rows and lanes of known counts need no declarations, and these sizes promise nothing.
+static constexpr BlockShape AnyShape{.Size = {MaxThreads, MaxThreads, MaxThreads},
+                                     .Lanes = WarpSize};
+
+std::string printLaunchTest(const Expr *Condition, llvm::StringRef Name, EmitContext &Shared) {
+  Version Test{.Shape = AnyShape, .Tree = {{.Kind = StmtKind::Require, .Args = {Condition}}}};
   Test.Homes = assignStorage(Test.Tree, Test.Levels, {});
-  return FunctionPrinter(Test, Owner, Types).test(Name);
+  return FunctionPrinter(Test, Shared).test(Name);
+}
+
+std::string printVectorFunction(const VectorFunction &Function, Target::Id Machine,
+                                EmitContext &Shared) {
+  Version Made{.Shape = AnyShape,
+               .Tree = {{.Kind = StmtKind::LaneLoop, .Body = Function.Body, .Vector = true}}};
+  Made.Shape.Machine = Machine;
+  walk(Function.Body, [&](const Stmt &S) {
+    if (S.Target)
+      Made.Levels.Levels[S.Target] = Level::Lane;
+  });
+  Made.Homes = assignStorage(Made.Tree, Made.Levels, liveAtEntry(Function.Body));
+  for (const Variable *Parameter : Function.Parameters) {
+    Made.Levels.Levels[Parameter] = Level::Lane;
+    Made.Homes[Parameter] = {};
+  }
+  return FunctionPrinter(Made, Shared).vectorFunction(Function, Shared.FunctionNames.at(&Function));
 }
 
 } // namespace unwarp

@@ -1,16 +1,17 @@
+// Prints the functions of a kernel.
 #pragma once
 
-#include "Emit/Types.h"
-#include "Pipeline/Plan.h"
+#include "Emit/Vectors.h"
 
 namespace unwarp {
 
-/// The function that runs one block of a version. A failed Require calls `general`.
-std::string printBlockFunction(const Version &Made, llvm::StringRef Name, const Kernel &Owner,
-                               TypePrinter &Types);
+/// `void Name(const Grid &, Extent)`, which runs one block.
+std::string printBlockFunction(const Version &Made, llvm::StringRef Name, EmitContext &Shared);
 
-/// The function that tests a condition on a launch's arguments and sizes.
-std::string printLaunchTest(const Expr *Condition, llvm::StringRef Name, const Kernel &Owner,
-                            TypePrinter &Types);
+/// `bool Name(const Grid &)`.
+std::string printLaunchTest(const Expr *Condition, llvm::StringRef Name, EmitContext &Shared);
+
+std::string printVectorFunction(const VectorFunction &Function, Target::Id Machine,
+                                EmitContext &Shared);
 
 } // namespace unwarp

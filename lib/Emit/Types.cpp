@@ -5,7 +5,7 @@
 namespace unwarp {
 
 TypePrinter::TypePrinter() {
-  for (const char *Namespace : {"lanes", "gpu"})
+  for (const char *Namespace : {"lanes", "gpu", "simd", "math"})
     RecordNames.claim(Namespace);
 }
 
@@ -90,6 +90,28 @@ std::string TypePrinter::definitions() {
   for (const auto &Entry : Records)
     define(Entry.first, Defined);
   return Records.empty() ? "" : Declared + Defined + "\n";
+}
+
+std::string vectorTypeOf(const Type *Ty) {
+  if (Ty->isBool())
+    return "simd::Mask";
+  if (Ty->isFloat())
+    return Ty->Size == 4 ? "simd::Floats" : "simd::Doubles";
+  if (Ty->Size == 8)
+    return Ty->Signed ? "simd::Longs" : "simd::Ulongs";
+  return Ty->Signed ? "simd::Ints" : "simd::Uints";
+}
+
+std::string readLane(const Type *Ty, const std::string &Array, const std::string &Lane,
+                     TypePrinter &Types) {
+  return llvm::formatv("simd::{0}({1}, {2})",
+                       Ty->isBool() ? "test" : "get<" + Types.declare(Ty) + ">", Array, Lane);
+}
+
+std::string writeLane(const Type *Ty, const std::string &Array, const std::string &Lane,
+                      const std::string &Value, TypePrinter &Types) {
+  return llvm::formatv("simd::{0}({1}, {2}, {3});",
+                       Ty->isBool() ? "set" : "put<" + Types.declare(Ty) + ">", Array, Lane, Value);
 }
 
 } // namespace unwarp

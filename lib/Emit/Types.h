@@ -41,4 +41,12 @@ private:
   llvm::MapVector<const Type *, std::unique_ptr<StandIn>> Records;
 };
 
+/// The type of unwarp/simd that holds a scalar for each lane.
+std::string vectorTypeOf(const Type *Ty);
+/// An expression for one lane of an array of those, and a statement that sets it.
+std::string readLane(const Type *Ty, const std::string &Array, const std::string &Lane,
+                     TypePrinter &Types);
+std::string writeLane(const Type *Ty, const std::string &Array, const std::string &Lane,
+                      const std::string &Value, TypePrinter &Types);
+
 } // namespace unwarp

@@ -166,6 +166,10 @@ const Expr *ExprPool::foldFlushing(Op Kind, const Expr *Left, const Expr *Right)
   return flushedConstant(realConstant(Left->Ty, Exact));
 }
 
+static bool isFlagAsNumber(const Expr *E) {
+  return E->Kind == Op::Cast && E->arg(0)->Ty->isBool() && !E->HasLoad;
+}
+
 const Expr *ExprPool::binary(Op Kind, const Expr *Left, const Expr *Right) {
   if (ProcessorFlushes && Left->Ty->isFloat() && Left->isConstant() && Right->isConstant() &&
       (isComparison(Kind) || (Kind >= Op::Add && Kind <= Op::Div)))
@@ -186,6 +190,10 @@ const Expr *ExprPool::binary(Op Kind, const Expr *Left, const Expr *Right) {
       Folded = foldWithConstant(Kind, Left, Right);
     else if (Kind == Op::Add || Kind == Op::Sub)
       Folded = foldSum(Kind, Left, Right);
+    else if ((Kind == Op::BitAnd || Kind == Op::BitOr) && isFlagAsNumber(Left) &&
+             isFlagAsNumber(Right))
+      Folded = cast(binary(Kind == Op::BitAnd ? Op::And : Op::Or, Left->arg(0), Right->arg(0)),
+                    Left->Ty);
   }
   return Folded ? Folded : node(Kind, Left->Ty, {Left, Right});
 }

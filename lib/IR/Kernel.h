@@ -19,8 +19,18 @@ struct Origin {
   bool InSystemHeader = false;
 };
 
+/// A function of scalars. It loads its Parameters, which are arguments, and ends with a Call that
+/// takes its result.
+struct FunctionBody {
+  llvm::SmallVector<const Variable *> Parameters;
+  Block Tree;
+};
+
 class Kernel : public ExprPool {
 public:
+  /// Of the callees that vectorize.
+  llvm::DenseMap<const Callee *, FunctionBody> Bodies;
+
   Variable *addVariable(const llvm::Twine &Name, const Type *Ty, Space Where = Space::Register);
   Variable *addTemporary(const llvm::Twine &Name, const Type *Ty);
   /// A new variable like `Model`.

@@ -37,12 +37,6 @@ enum class StmtKind {
   Scope,
   Exit, ///< Leaves the Scope with the same Label.
 
-  // Loads that a row does better together, made just before it is scheduled. They mean what their
-  // Body does. Once scheduled, two more Args are the bounds of the lanes.
-  Transpose, ///< Each lane loads consecutive words from its Args[0].
-  Extend,    ///< Each lane loads the next narrow integer from the first one's Args[0].
-  Permute,   ///< Each lane loads Args[1][Args[0]], unless that index is NoIndex.
-
   // Only once it is scheduled. Statements outside a LaneLoop run once for all of its lanes.
   RowLoop,
   LaneLoop, ///< From lane Args[0] up to Args[1].
@@ -52,12 +46,10 @@ enum class StmtKind {
   /// One atomic on Args[0] for the Args[1] of the lanes from Args[2] to Args[3]. Target = what each
   /// would have found, had they taken turns.
   CombinedAtomic,
-  /// Args[1][Args[0]] = Args[4] for the lanes from Args[2] to Args[3] that have any Args[5].
-  Scatter,
+  /// In a vector loop: loads into registers, or stores of registers, that are made together. It
+  /// means what its Body does.
+  Group,
 };
-
-/// As in unwarp/near.h.
-constexpr int64_t NoIndex = INT32_MIN;
 
 /// In the order of the runtime's unwarp::AtomicOp, which lacks the last.
 enum class AtomicKind { Add, Min, Max, And, Or, Xor, Exchange, Increment, Decrement, Swap };
@@ -92,13 +84,8 @@ struct Stmt {
   bool Volatile = false;
   /// A Barrier for some of the block's warps.
   bool OfTile = false;
-  /// A Store to a uniform pointer's elements, which is scheduled as a Scatter.
-  bool Near = false;
   /// A LaneLoop whose lanes may run as one vector.
   bool Vector = false;
-  /// A vector LaneLoop without the pragma, under which compilers would regroup strided accesses
-  /// across an aliasing one of the same lane. They test for overlap at run time instead.
-  bool Aliased = false;
   /// A While that runs only the iterations that the loop before it left over.
   bool Remainder = false;
   /// A While that takes the lanes of a row a run at a time, or the If in it that admits them.
@@ -121,7 +108,6 @@ struct Stmt {
   bool waitsForLanes() const {
     return isWarpOperation() && !is(StmtKind::Lockstep) && !Args[0]->isFalse();
   }
-  bool isRowLoad() const { return Kind >= StmtKind::Transpose && Kind <= StmtKind::Permute; }
   bool isMeeting() const { return isBarrier() || isWarpOperation(); }
   /// Other threads may act before and after it.
   bool orders() const {

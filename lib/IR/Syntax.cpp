@@ -29,22 +29,17 @@ constexpr StmtSyntax StmtKindTable[] = {
     {StmtKind::Scope, "scope", Phase::None, {}, Body},
     {StmtKind::Exit, "exit", Phase::None},
 
-    {StmtKind::Transpose, "transpose", Phase::Mapped, AnyNumber, Body},
-    {StmtKind::Extend, "extend", Phase::Mapped, AnyNumber, Body},
-    {StmtKind::Permute, "permute", Phase::Mapped, AnyNumber, Body},
-    {StmtKind::Scatter, "scatter", Phase::Block, AnyNumber},
-
     {StmtKind::RowLoop, "row_loop", Phase::Block, {}, Body},
     {StmtKind::LaneLoop, "lane_loop", Phase::Block, {2}, Body},
     {StmtKind::Any, "any", Phase::Block, {3}, Target},
     {StmtKind::RowCall, "row_call", Phase::Block, AnyNumber, Target | Function},
     {StmtKind::CombinedAtomic, "combined_atomic", Phase::Block, {4}, Target},
+    {StmtKind::Group, "group", Phase::Block, {}, Body},
 };
 
 constexpr Spelling<bool Stmt::*> StmtFlagTable[] = {
     {&Stmt::AnyOrder, "any_order"},  {&Stmt::Volatile, "volatile"},
-    {&Stmt::OfTile, "of_tile"},      {&Stmt::Near, "near"},
-    {&Stmt::Vector, "vector"},       {&Stmt::Aliased, "aliased"},
+    {&Stmt::OfTile, "of_tile"},      {&Stmt::Vector, "vector"},
     {&Stmt::Remainder, "remainder"}, {&Stmt::OverLanes, "over_lanes"},
     {&Stmt::PerRow, "per_row"},      {&Stmt::PerThread, "per_thread"},
 };

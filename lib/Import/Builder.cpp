@@ -9,9 +9,9 @@
 namespace unwarp {
 
 std::variant<Block, Remark> buildTree(const clang::FunctionDecl &Function, FloatRules Rules,
-                                      Kernel &Owner, NamedDeclarations &Named) {
+                                      bool HasVectors, Kernel &Owner, NamedDeclarations &Named) {
   Owner.ProcessorFlushes = Rules.Flushes && !needsSubnormals(Function);
-  return Builder(Function.getASTContext(), Rules, Owner, Named).build(Function);
+  return Builder(Function.getASTContext(), Rules, HasVectors, Owner, Named).build(Function);
 }
 
 std::variant<Block, Remark> Builder::build(const clang::FunctionDecl &Function) {

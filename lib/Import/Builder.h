@@ -25,8 +25,9 @@ std::string qualifiedName(const clang::NamedDecl &Declared);
 
 class Builder {
 public:
-  Builder(clang::ASTContext &Context, FloatRules Rules, Kernel &Owner, NamedDeclarations &Used)
-      : Context(Context), Rules(Rules), K(Owner), Used(Used) {}
+  Builder(clang::ASTContext &Context, FloatRules Rules, bool HasVectors, Kernel &Owner,
+          NamedDeclarations &Used)
+      : Context(Context), Rules(Rules), HasVectors(HasVectors), K(Owner), Used(Used) {}
 
   std::variant<Block, Remark> build(const clang::FunctionDecl &Function);
 
@@ -164,7 +165,8 @@ private:
   const Expr *floatReturned(const Expr *Value, FloatUse Use);
   const Expr *floatOperation(Op Kind, const Expr *Left, const Expr *Right);
   const Expr *converted(const Expr *Value, const Type *To);
-  const Expr *callOnFloat(const Callee *&Known, llvm::StringRef Name, const Expr *Value);
+  const Expr *callOnFloat(const Callee *&Known, llvm::StringRef Inner, llvm::StringRef Name,
+                          const Expr *Value);
   bool isFlush(const Expr *Value) const;
 
   // Places.cpp
@@ -191,6 +193,7 @@ private:
   const Expr *indexVariable(const clang::VarDecl &Declared, Builtin X);
   const Expr *dynamicShared(llvm::StringRef Name, const Type *Ty);
   const Expr *carryFlag();
+  const Expr *tileRows(uint64_t Count);
   const Expr *collectiveStorage(const clang::FunctionDecl &Accessor);
   const Expr *table(const clang::VarDecl &Declared);
   bool serialize(const clang::APValue &Value, clang::QualType Ty, uint8_t *Bytes);
@@ -209,6 +212,7 @@ private:
   void destroyMembers(const clang::CXXRecordDecl &Class);
   /// Null `From` stores zeros.
   void copy(const Expr *To, const Expr *From, clang::QualType Ty);
+  void copyParts(const Expr *To, const Expr *From, clang::QualType Ty);
   void copyBytes(const Expr *To, const Expr *From, uint64_t Size, uint64_t Align);
   void repeat(uint64_t First, uint64_t Last, llvm::function_ref<void(const Expr *Index)> Body);
 
@@ -235,11 +239,15 @@ private:
   bool expandMemoryCall(const clang::CallExpr &E, bool Copies, const Expr *&Result);
   const clang::FunctionDecl *findMathFunction(const clang::FunctionDecl &Function, Arguments Args);
   const Expr *callByName(const clang::FunctionDecl &Function, Callee::Class Kind, Arguments Args);
+  const Callee *calleeFor(const clang::FunctionDecl &Function, Callee::Class Kind);
+  void importBody(const clang::FunctionDecl &Function, const Callee *Named);
+  const clang::DeclContext *mathNamespace(llvm::StringRef Inner = {}) const;
   const Expr *emitCall(const Callee *Function, const Type *Result, const Values &Args);
   Values values(Arguments Args, FloatUse Use = FloatUse::Ordinary);
 
   clang::ASTContext &Context;
   FloatRules Rules;
+  bool HasVectors;
   Kernel &K;
   NamedDeclarations &Used;
 
@@ -253,6 +261,8 @@ private:
   unsigned Conditional = 0;
   /// Inside code that -ftz=true leaves alone.
   bool Unflushed = false;
+  /// Inside one of Kernel::Bodies.
+  bool InFunctionBody = false;
   const Callee *Flush = nullptr, *Divisor = nullptr;
   /// Runs before the kernel's body.
   Block Prologue;
@@ -263,6 +273,7 @@ private:
   /// The function behind each function's address, and behind each load that last stored one.
   llvm::DenseMap<const Expr *, const clang::FunctionDecl *> Functions;
   const Expr *CarryFlag = nullptr;
+  llvm::DenseMap<const Type *, const Variable *> TileRows;
   llvm::DenseMap<const clang::ValueDecl *, const Expr *> Globals;
   llvm::DenseMap<const clang::FunctionDecl *, const Callee *> Callees;
 };

@@ -6,9 +6,12 @@ namespace unwarp {
 
 static bool isSingle(const Type *Ty) { return Ty->isFloat() && Ty->Size == 4; }
 
-const Expr *Builder::callOnFloat(const Callee *&Known, llvm::StringRef Name, const Expr *Value) {
+const Expr *Builder::callOnFloat(const Callee *&Known, llvm::StringRef Inner, llvm::StringRef Name,
+                                 const Expr *Value) {
   if (!Known)
-    Known = K.addCallee({("::unwarp::math::" + Name).str(), Callee::Vector, {"float"}, "float"});
+    Known = calleeFor(
+        *mathNamespace(Inner)->lookup(&Context.Idents.get(Name)).find_first<clang::FunctionDecl>(),
+        Callee::Vector);
   return K.call(Known, Value->Ty, {Value});
 }
 
@@ -24,7 +27,7 @@ const Expr *Builder::flushed(const Expr *Value) {
   const bool IsComputed = Value->Kind >= Op::Add && Value->Kind <= Op::Div;
   const bool IsConverted = Value->Kind == Op::Cast && !Value->arg(0)->Ty->isFloat();
   return IsConverted || (K.ProcessorFlushes && IsComputed) ? Value
-                                                           : callOnFloat(Flush, "flush", Value);
+                                                           : callOnFloat(Flush, "", "flush", Value);
 }
 
 const Expr *Builder::floatOperand(const Expr *Value) {
@@ -49,7 +52,7 @@ const Expr *Builder::floatOperation(Op Kind, const Expr *Left, const Expr *Right
   const bool IsModerate = Right->isConstant() && std::abs(Right->asReal()) <= 0x1p126;
   if (Kind == Op::Div && Rules.FastDivision && !Unflushed && isSingle(Right->Ty) && !IsReciprocal &&
       !IsModerate)
-    Right = callOnFloat(Divisor, "fast::divisor", Right);
+    Right = callOnFloat(Divisor, "fast", "divisor", Right);
   return floatResult(K.binary(Kind, Left, Right));
 }
 

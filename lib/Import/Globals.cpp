@@ -73,6 +73,20 @@ const Expr *Builder::collectiveStorage(const clang::FunctionDecl &Accessor) {
   return Address;
 }
 
+const Expr *Builder::tileRows(uint64_t Count) {
+  constexpr uint64_t Lanes = 32, Warps = 32;
+  const Type *Ty = K.arrayOf(K.uint32(), Warps * Count * Lanes);
+  const Variable *&Rows = TileRows[Ty];
+  if (!Rows) {
+    Variable *Made = K.addVariable("tile_rows", Ty, Space::Shared);
+    Made->Align = Lanes * sizeof(uint32_t);
+    Rows = Made;
+  }
+  return K.element(K.castToPointer(K.addressOf(Rows), K.uint32()),
+                   K.binary(Op::Mul, K.binary(Op::Div, K.builtin(Builtin::Rank), Lanes),
+                            static_cast<int64_t>(Count * Lanes)));
+}
+
 const Expr *Builder::indexVariable(const clang::VarDecl &Declared, Builtin X) {
   const Expr *Object = allocate(Declared.getName(), Declared.getType(), true);
   for (unsigned Axis = 0; Axis < 3; ++Axis)

@@ -21,7 +21,7 @@ using NamedDeclarations = llvm::SetVector<const clang::ValueDecl *>;
 /// The program of one thread with every call inlined, or why the tree cannot express it. All of
 /// the user's variables are in memory, and the only control flow is If and While.
 std::variant<Block, Remark> buildTree(const clang::FunctionDecl &Function, FloatRules Rules,
-                                      Kernel &Owner, NamedDeclarations &Named);
+                                      bool HasVectors, Kernel &Owner, NamedDeclarations &Named);
 
 /// For a kernel that has no tree: a place where it may wait for another thread, if there is one.
 /// Unless that is a cause of its own, the remark continues the one of kind `Cause`.

@@ -2,6 +2,7 @@
 #include "Import/Builder.h"
 
 #include "Frontend/Sema/Kernels.h"
+#include "IR/RemoveExits.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -75,9 +76,8 @@ const Expr *Builder::emitCall(const Callee *Function, const Type *Result, const 
   return Target ? K.read(Target) : nullptr;
 }
 
-const Expr *Builder::callByName(const clang::FunctionDecl &Function, Callee::Class Kind,
-                                Arguments Args) {
-  const Callee *&Known = Callees[Function.getCanonicalDecl()];
+const Callee *Builder::calleeFor(const clang::FunctionDecl &Function, Callee::Class Kind) {
+  const Callee *Known = Callees.lookup(Function.getCanonicalDecl());
   if (!Known) {
     const clang::PrintingPolicy Policy = Context.getPrintingPolicy();
     const auto Spell = [&](clang::QualType Ty) {
@@ -104,12 +104,57 @@ const Expr *Builder::callByName(const clang::FunctionDecl &Function, Callee::Cla
     for (const auto *Mark : Function.specific_attrs<clang::AnnotateAttr>())
       if (llvm::StringRef Text = Mark->getAnnotation(); Text.consume_front("unwarp.row."))
         llvm::to_integer(Text, Made.SharedByRow);
-    Known = K.addCallee(std::move(Made));
+    Known = Callees[Function.getCanonicalDecl()] = K.addCallee(std::move(Made));
     Used.insert(&Function);
+    if (Kind == Callee::Vector && !Failure)
+      importBody(Function, Known);
   }
-  const Callee *Named = Known;
+  return Known;
+}
+
+/// As the host compiler sees it: without -ftz or fast math.
+void Builder::importBody(const clang::FunctionDecl &Function, const Callee *Named) {
+  Builder Inner(Context, {}, HasVectors, K, Used);
+  Frame Outermost{.Function = &Function};
+  Inner.Current = &Outermost;
+  Inner.InFunctionBody = true;
+  std::swap(Inner.Callees, Callees);
+  FunctionBody Body;
+  Body.Tree = Inner.capture([&] {
+    Values Addresses;
+    for (const auto [Index, Parameter] : llvm::enumerate(Function.parameters())) {
+      Variable *Passed =
+          K.addVariable(Parameter->getName(), Inner.typeOf(Parameter->getType()), Space::Argument);
+      Passed->ArgumentIndex = static_cast<unsigned>(Index);
+      Body.Parameters.push_back(Passed);
+      Inner.store({Addresses.emplace_back(
+                      Inner.allocate(Parameter->getName(), Parameter->getType(), true))},
+                  K.load(K.addressOf(Passed)));
+    }
+    Outermost.Function = Current->Function;
+    if (const Expr *Result = Inner.inlineCall(Function, nullptr, Addresses, nullptr))
+      Inner.emitCall(K.addCallee({"return"}), K.voidType(), {Result});
+  });
+  std::swap(Inner.Callees, Callees);
+  if (Inner.Failure || !Inner.Prologue.empty())
+    return;
+  removeExits(Body.Tree, Inner.ExitFlags, K);
+  K.Bodies[Named] = std::move(Body);
+}
+
+const Expr *Builder::callByName(const clang::FunctionDecl &Function, Callee::Class Kind,
+                                Arguments Args) {
+  const Callee *Named = calleeFor(Function, Kind);
   const FloatUse Use = floatUseOf(Function);
   return floatReturned(emitCall(Named, typeOf(Function.getReturnType()), values(Args, Use)), Use);
+}
+
+const clang::DeclContext *Builder::mathNamespace(llvm::StringRef Inner) const {
+  const clang::DeclContext *Scope = Context.getTranslationUnitDecl();
+  for (const llvm::StringRef Name : {llvm::StringRef("unwarp"), llvm::StringRef("math"), Inner})
+    if (Scope && !Name.empty())
+      Scope = Scope->lookup(&Context.Idents.get(Name)).find_first<clang::NamespaceDecl>();
+  return Scope;
 }
 
 /// The runtime's own version of a C library function, which unlike the library's can vectorize.
@@ -120,15 +165,11 @@ const clang::FunctionDecl *Builder::findMathFunction(const clang::FunctionDecl &
   if (!Replaceable || (Function.hasBody() && !Context.getSourceManager().isInSystemHeader(
                                                  Function.getDefinition()->getLocation())))
     return nullptr;
-  const auto Enter = [&](const clang::DeclContext *Scope, llvm::StringRef Name) {
-    return Scope ? Scope->lookup(&Context.Idents.get(Name)).find_first<clang::NamespaceDecl>()
-                 : nullptr;
-  };
-  const clang::DeclContext *Math = Enter(Enter(Context.getTranslationUnitDecl(), "unwarp"), "math");
+  const clang::DeclContext *Math = mathNamespace();
   const clang::DeclContext *Fast =
-      Rules.FastFunctions && !Unflushed ? Enter(Math, "fast") : nullptr;
+      Rules.FastFunctions && !Unflushed ? mathNamespace("fast") : nullptr;
   const clang::DeclContext *Flushed =
-      Rules.Flushes && !Unflushed ? Enter(Math, "flushed") : nullptr;
+      Rules.Flushes && !Unflushed ? mathNamespace("flushed") : nullptr;
   const auto Accepts = [&](const clang::ParmVarDecl *Parameter, const clang::Expr *Arg) {
     return Context.hasSameUnqualifiedType(Parameter->getType(), Arg->getType());
   };
@@ -239,6 +280,18 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
     return K.builtin(Builtin::DynamicSharedSize);
   if (Name == "inLaneLoops")
     return K.truth(true);
+  if (Name == "hasTiles")
+    return K.truth(HasVectors);
+  if (Name == "tileRows")
+    return tileRows(
+        Function.getTemplateSpecializationArgs()->get(0).getAsIntegral().getZExtValue());
+  if (Name == "multiplyTiles" || Name == "loadTiles") {
+    std::string Called = "simd::" + Name.str();
+    llvm::raw_string_ostream Stream(Called);
+    clang::printTemplateArgumentList(Stream, Function.getTemplateSpecializationArgs()->asArray(),
+                                     Context.getPrintingPolicy());
+    return emitCall(K.addCallee({Called, Callee::Collective}), K.voidType(), values(Written));
+  }
   if (Name == "carryFlag")
     return carryFlag();
   if (Name == "exitThread") {

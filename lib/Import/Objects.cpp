@@ -31,14 +31,29 @@ void Builder::copyBytes(const Expr *To, const Expr *From, uint64_t Size, uint64_
   });
 }
 
+/// The two are one object or lie apart, so all of a small one is loaded before any of it is stored.
 void Builder::copy(const Expr *To, const Expr *From, clang::QualType Ty) {
+  constexpr uint64_t MaxHeldBytes = 64;
+  const auto IsPrivate = [](const Expr *Address) {
+    return rootObject(Address) && rootObject(Address)->isPerThread();
+  };
+  if (From && !IsPrivate(From) && !IsPrivate(To) && typeOf(Ty)->Size <= MaxHeldBytes) {
+    const Expr *Held = allocate("copied", Ty, true);
+    To = stable(To);
+    copyParts(Held, From, Ty);
+    From = Held;
+  }
+  copyParts(To, From, Ty);
+}
+
+void Builder::copyParts(const Expr *To, const Expr *From, clang::QualType Ty) {
   const Type *Layout = typeOf(Ty);
   if (Failure)
     return;
   To = stable(K.castToPointer(To, Layout));
   From = From ? stable(K.castToPointer(From, Layout)) : nullptr;
   const auto Part = [&](clang::QualType Inner, auto Locate) {
-    copy(Locate(To), From ? Locate(From) : nullptr, Inner);
+    copyParts(Locate(To), From ? Locate(From) : nullptr, Inner);
   };
   if (Layout->isScalar()) {
     store({To}, From ? K.load(From) : K.constant(Layout, 0));

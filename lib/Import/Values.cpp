@@ -1,6 +1,8 @@
 // Expressions that yield a scalar, or nothing.
 #include "Import/Builder.h"
 
+#include "clang/Basic/Builtins.h"
+
 #include "Frontend/Sema/ExecutionSpaces.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -97,6 +99,11 @@ const Expr *Builder::value(const clang::Expr *E) {
         scalarConstant(Location->EvaluateInContext(Context, Current->DefaultUse), Ty);
     return Known ? Known : unsupported(*E, Ty);
   }
+  // Each copy of a function's body has its own answer.
+  if (const auto *Call = dyn_cast<clang::CallExpr>(E);
+      InFunctionBody && Call && Call->getBuiltinCallee() == clang::Builtin::BI__builtin_constant_p)
+    return K.call(K.addCallee({"__builtin_constant_p", Callee::Vector}), Ty,
+                  value(Call->getArg(0)));
   if (mayAskClangForValue(E) && !(Current->DefaultUse && asksForLocation(E)))
     if (const Expr *Constant = constantValue(E))
       return Constant;

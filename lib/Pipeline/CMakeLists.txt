@@ -5,4 +5,4 @@ unwarp_add_stage(Pipeline
   PassTable.cpp
   Plan.cpp
   Shapes.cpp
-  DEPENDS Schedule)
+  DEPENDS Vectorize)

@@ -15,6 +15,7 @@ template <class State, class Visitor> static void forEachSetting(State &L, Visit
   Visit("fibers", L.Shape.Fibers);
   Visit("likely", L.Shape.Likely);
   Visit("jammed_rows", L.Shape.JammedRows);
+  Visit("target", L.Shape.Machine);
   Visit("may_require", L.MayRequire);
   Visit("smallest_indexed", L.SmallestIndexedElement);
 }

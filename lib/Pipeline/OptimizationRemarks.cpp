@@ -23,14 +23,13 @@ static std::string whyScalar(const Stmt &S, const AffineAxis &Lanes) {
            "' is called one lane at a time";
   if (S.is(StmtKind::Store) && classifyAccess(S.address(), Lanes) != Access::Contiguous)
     return "the lanes store to addresses that are not consecutive";
-  return "a volatile access, a gather of bytes, a 64-bit division or a library call here has no "
-         "vector form";
+  return "a volatile access or a library call here has no vector form";
 }
 
 static const Stmt &causeOfScalar(const Stmt &S, const AffineAxis &Lanes) {
   for (const Block *Arm : {&S.Body, &S.Else})
     for (const Stmt &Inner : *Arm)
-      if (!S.isLoop() && !S.PerThread && isScalar(Inner, !S.is(StmtKind::LaneLoop), Lanes))
+      if (!S.isLoop() && !S.PerThread && isScalar(Inner, Lanes))
         return causeOfScalar(Inner, Lanes);
   return S; // NOLINT(bugprone-return-const-ref-from-parameter): S is part of the tree.
 }
@@ -92,14 +91,11 @@ void addOptimizationRemarks(const Version &Made, Kernel &K, std::vector<Remark> 
     else if (S.is(StmtKind::CombinedAtomic))
       Notes.push_back(
           K.remark(RemarkKind::Transformed, S.Origin, "a row's lanes share one atomic here"));
-    else if (S.is(StmtKind::Permute) || S.is(StmtKind::Scatter))
+    else if (S.is(StmtKind::Group) && S.Body.size() > 1)
       Notes.push_back(K.remark(RemarkKind::Transformed, S.Origin,
-                               llvm::Twine(S.isRowLoad() ? "this load" : "this store") +
-                                   " is a permutation wherever the lanes' indices lie together"));
-    else if (S.is(StmtKind::Transpose))
-      Notes.push_back(K.remark(RemarkKind::Transformed, S.Origin,
-                               "each lane loads " + llvm::Twine(S.Body.size()) +
-                                   " neighbouring words at once, in place of gathers"));
+                               llvm::Twine("each lane ") +
+                                   (S.Body.front().Target ? "loads " : "stores ") +
+                                   llvm::Twine(S.Body.size()) + " neighbouring values at once"));
   });
 
   // Unrolling repeats a statement, but not what there is to say about it.

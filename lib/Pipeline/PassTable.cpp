@@ -2,6 +2,7 @@
 
 #include "Analysis/Hazards.h"
 #include "Transforms/Passes.h"
+#include "Vectorize/GroupAccesses.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -71,21 +72,33 @@ void promoteScalars(Lowering &L) {
     simplify(L.Tree, L.K);
 }
 
-void widenNarrowValues(Lowering &L) {
-  if (packNarrowFields(L.Tree, L.K, L.Shape) || L.Shape.Lanes <= WarpSize)
-    widenNarrowRegisters(L.Tree, L.K);
+void splitPatterns(Lowering &L) {
+  // A quotient of one pattern can be another.
+  constexpr unsigned MaxRounds = 3;
+  for (unsigned Round = 0; Round < MaxRounds && L.Shape.target().hasVectors() &&
+                           splitPatternRegisters(L.Tree, L.K, L.Shape);
+       ++Round)
+    splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L.Shape));
 }
+
+void packFields(Lowering &L) { packNarrowFields(L.Tree, L.K, L.Shape); }
 
 void scheduleBlock(Lowering &L) {
   // Flags are combined without branches, so even one that is never looked at must be 0 or 1.
-  const VariableSet MaybeUnset = liveAtEntry(L.Tree);
-  for (const unsigned Id : MaybeUnset)
+  L.MaybeUnset = liveAtEntry(L.Tree);
+  for (const unsigned Id : L.MaybeUnset)
     if (L.K.variable(Id)->Ty->isBool())
       L.Tree.insert(L.Tree.begin(), makeAssign(0, L.K.variable(Id), L.K.truth(false)));
   L.Levels = schedule(L.Tree, L.K, L.Shape);
-  L.Homes = assignStorage(L.Tree, L.Levels, MaybeUnset);
   L.At = Phase::Block;
 }
+
+void groupVectorAccesses(Lowering &L) {
+  L.SmallestIndexedElement =
+      std::min(L.SmallestIndexedElement, groupAccesses(L.Tree, L.Levels, L.K, L.Shape));
+}
+
+void placeVariables(Lowering &L) { L.Homes = assignStorage(L.Tree, L.Levels, L.MaybeUnset); }
 
 constexpr Pass Simplify{"simplify", Phase::Unscheduled, Required,
                         [](Lowering &L) { simplify(L.Tree, L.K); }};
@@ -122,6 +135,7 @@ constexpr Pass ForVersion[] = {
     Unroll,
     SplitAffineAndUnroll,
     {"prove-convergence", Phase::Lane, Required, proveConvergence},
+    {"split-patterns", Phase::Lane, Tuning, splitPatterns},
     {"split-rows", Phase::Lane, Tuning, splitRows},
 
     // Memory and addresses.
@@ -133,7 +147,7 @@ constexpr Pass ForVersion[] = {
     SplitAffine,
     {"separate-pointer-indices", Phase::Lane, Optional, apply<separatePointerIndices>},
     Simplify,
-    {"widen-narrow-values", Phase::Lane, Tuning, widenNarrowValues},
+    {"pack-narrow-fields", Phase::Lane, Tuning, packFields},
 
     // Loops.
     {"peel", Phase::Lane, Tuning, apply<peelFullIterations>},
@@ -149,14 +163,13 @@ constexpr Pass ForVersion[] = {
     {"prefetch-blocks", Phase::Lane, Tuning, apply<prefetchBlocks>},
     {"prefetch-loops", Phase::Lane, Tuning, apply<prefetchLoops>},
     {"jam-rows", Phase::Lane, Tuning, apply<jamRows>},
-    {"transpose-loads", Phase::Lane, Tuning, assumeNoWrap<transposeLoads>},
-    {"permute-accesses", Phase::Lane, Tuning, assumeNoWrap<permuteAccesses>},
-    {"extend-narrow-loads", Phase::Lane, Tuning, apply<extendNarrowLoads>},
 
     // From a thread to a block.
     {"order-exchanges", Phase::Lane, Required, apply<orderExchanges>},
     {"share-among-warps", Phase::Lane, Required, apply<shareAmongWarps>},
     {"schedule", Phase::Lane, Required, scheduleBlock},
+    {"group-accesses", Phase::Block, Optional, groupVectorAccesses},
+    {"assign-storage", Phase::Block, Required, placeVariables},
 };
 
 } // namespace

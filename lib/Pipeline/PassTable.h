@@ -19,6 +19,8 @@ struct Lowering : Version {
   Phase At = Phase::Thread;
   /// A block that fails a Require can be handed to the general version.
   bool MayRequire = false;
+  /// The registers that one thread could read before it assigns them, once it is scheduled.
+  VariableSet MaybeUnset;
   std::vector<Remark> Notes;
   /// Why there can be no such version. No pass runs once this is set.
   std::optional<Remark> Refusal;

@@ -33,7 +33,8 @@ static Plan makeVersions(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes,
 
   // The general version comes first here, since the others leave their edge blocks to it. That of a
   // kernel with warps knows too little to serve them well.
-  const std::vector<BlockShape> Shapes = chooseShapes(Common.Tree, LikelySizes);
+  const std::vector<BlockShape> Shapes =
+      chooseShapes(Common.Tree, LikelySizes, Common.Shape.Machine);
   bool ServesEdges = false;
   Result.Versions.reserve(Shapes.size());
   for (const BlockShape &Shape : llvm::reverse(Shapes)) {

@@ -60,7 +60,11 @@ static BlockShape knownShape(const Block &Tree, const BlockSize &Size) {
 std::optional<BlockShape> transposed(const Block &Tree, const BlockShape &Shape) {
   if (Shape.threads() == 0 || Shape.Size[1] < MinLanes / 2 || usesWarps(Tree))
     return std::nullopt;
-  return BlockShape{.Size = Shape.Size, .Lanes = Shape.Size[1], .Transposed = true, .Likely = true};
+  return BlockShape{.Size = Shape.Size,
+                    .Lanes = Shape.Size[1],
+                    .Transposed = true,
+                    .Likely = true,
+                    .Machine = Shape.Machine};
 }
 
 static int64_t contiguityOf(const Block &Stmts, const AffineAxis &Lanes) {
@@ -90,7 +94,8 @@ int64_t contiguity(const Block &Tree, Kernel &K, const BlockShape &Shape) {
   return contiguityOf(Tree, LaneAnalysis(Tree, Shape, K).Lanes);
 }
 
-std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize> LikelySizes) {
+std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize> LikelySizes,
+                                     Target::Id Machine) {
   const unsigned Lanes = usesWarps(Tree) ? WarpSize : 0;
   std::vector<BlockShape> Shapes;
   for (const BlockSize &Size : LikelySizes)
@@ -104,6 +109,8 @@ std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize
                       .Likely = true});
   }
   Shapes.push_back({.Lanes = Lanes, .WholeRows = Lanes == 0});
+  for (BlockShape &Shape : Shapes)
+    Shape.Machine = Machine;
   return Shapes;
 }
 

@@ -5,7 +5,8 @@
 namespace unwarp {
 
 /// The shapes to make versions for, the likeliest first. The last one fits every launch.
-std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize> LikelySizes);
+std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize> LikelySizes,
+                                     Target::Id Machine);
 
 /// The shape with its lanes along threadIdx.y, if the kernel allows that.
 std::optional<BlockShape> transposed(const Block &Tree, const BlockShape &Shape);

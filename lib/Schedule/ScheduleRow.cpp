@@ -60,16 +60,6 @@ private:
       restrictTo(*Run, std::move(S));
     } else if (S.is(StmtKind::If)) {
       branch(std::move(S));
-    } else if (S.is(StmtKind::Transpose)) {
-      transpose(std::move(S));
-    } else if (S.is(StmtKind::Extend)) {
-      extend(std::move(S));
-    } else if (S.is(StmtKind::Permute)) {
-      S.Args = {operand("index", S.Args[0], K.intConstant(NoIndex), S.Origin), S.Args[1],
-                Active.First, Active.Last};
-      Loop.finish().push_back(std::move(S));
-    } else if (S.Near) {
-      scatter(S);
     } else if (canCombine(S)) {
       combine(std::move(S));
     } else if (Levels.callsByRow(S)) {
@@ -84,7 +74,7 @@ private:
   bool isCostlyBroadcast(const Stmt &S) const {
     return S.is(StmtKind::Assign) && S.Target->Ty->isFloat() && Levels.of(S) != Level::Lane &&
            State.Shape.maxLanes() <= 2 * WarpSize &&
-           State.Shape.maxLanes() * S.Target->Ty->Size > MaxVectorBytes;
+           State.Shape.maxLanes() * S.Target->Ty->Size > State.Shape.target().bytes();
   }
 
   // Lane loops.
@@ -137,38 +127,21 @@ private:
     llvm::SmallVector<const Expr *, 3> Args;
     for (const Expr *Arg : E->Args) {
       const bool Conditional = E->chooses() && !Args.empty() && Arg->HasLoad;
-      Args.push_back(Conditional                         ? Arg
-                     : hasNoVectorForm(Arg, State.Lanes) ? toArray(Arg, Origin)
-                                                         : withoutScalarParts(Arg, Origin));
+      Args.push_back(Conditional            ? Arg
+                     : hasNoVectorForm(Arg) ? toArray(Arg, Origin)
+                                            : withoutScalarParts(Arg, Origin));
     }
     return K.rebuild(E, Args);
   }
 
   void simple(Stmt S) {
-    if (S.is(StmtKind::Assign) && !hasNoVectorForm(S.value(), State.Lanes) &&
+    if (S.is(StmtKind::Assign) && !hasNoVectorForm(S.value()) &&
         vectorWork(S.value(), State.Lanes) >= 2 * MinVectorWork)
       S.Args[0] = withoutScalarParts(S.value(), S.Origin);
-    if (!S.is(StmtKind::Assign) && isScalar(S, isMasked(), State.Lanes))
+    if (!S.is(StmtKind::Assign) && isScalar(S, State.Lanes))
       for (const Expr *&Arg : S.Args)
         Arg = precompute(Arg, S.Origin);
-    const bool Narrows = S.is(StmtKind::Store) && S.value()->Kind == Op::Cast && !isMasked() &&
-                         underfillsVectors(S.address(), State.Lanes);
-    if (Narrows)
-      storeNarrow(std::move(S));
-    else
-      addLanes(std::move(S));
-  }
-
-  /// In a loop of its own, so that the others keep their wide vectors.
-  void storeNarrow(Stmt S) {
-    const Type *Narrow = S.value()->Ty;
-    const Expr *Value = S.value()->arg(0);
-    if (Value->Ty->isFloat())
-      Value = K.cast(Value, K.integer(4, Narrow->Signed));
-    S.Args[1] = K.cast(forAllLanes("word", Value, S.Origin), Narrow);
-    Loop.finish();
     addLanes(std::move(S));
-    Loop.finish();
   }
 
   void close(Block Inside, Block &Out) {
@@ -178,7 +151,7 @@ private:
     };
     std::vector<Run> Runs;
     for (Stmt &S : Inside) {
-      const bool Scalar = isScalar(S, false, State.Lanes);
+      const bool Scalar = isScalar(S, State.Lanes);
       if (Runs.empty() || Runs.back().Scalar != Scalar)
         Runs.push_back({{}, Scalar});
       Runs.back().Stmts.push_back(std::move(S));
@@ -201,12 +174,6 @@ private:
       for (Stmt &S : Next.Stmts)
         appendUnderOneMask(std::move(S), Out.back().Body);
     }
-    for (Stmt &Made : llvm::drop_begin(Out, Start))
-      if (Made.Vector) {
-        shapeLoads(Made.Body, State.Lanes, K);
-        Made.Aliased = regroupingIsUnsafe(Made.Body, State);
-        pinLoads(Made.Body, State);
-      }
   }
 
   bool worthALoop(const Block &Stmts) const {
@@ -239,17 +206,17 @@ private:
         return (S.Else.empty() || Levels.varies(S.condition())) && fitsInLane(S.Body) &&
                fitsInLane(S.Else);
       return Levels.of(S) == Level::Lane && !S.isWarpOperation() && !S.is(StmtKind::Call) &&
-             !S.isRowLoad() && !S.Near && (!S.isLoop() || S.PerThread) && !canCombine(S);
+             (!S.isLoop() || S.PerThread) && !canCombine(S);
     });
   }
 
   bool isCheapAsSelect(const Stmt &Branch) const {
-    return fitsInLane(Branch.Body) && !isScalar(Branch, true, State.Lanes);
+    return fitsInLane(Branch.Body) && !isScalar(Branch, State.Lanes);
   }
 
   void branch(Stmt S) {
     const bool InLane = fitsInLane(S.Body) && fitsInLane(S.Else);
-    const bool Scalar = isScalar(S, true, State.Lanes);
+    const bool Scalar = isScalar(S, State.Lanes);
     if (S.Else.empty() && (splitUniformTerm(S) || narrow(S)))
       return;
     const bool HasOwnLoop = containsLoop(S);
@@ -322,9 +289,6 @@ private:
   }
 
   Block forOneLane(Block Stmts, unsigned Origin) {
-    expand(Stmts, [](Stmt S, Block &Out) {
-      append(Out, S.isRowLoad() ? std::move(S.Body) : blockOf(std::move(S)));
-    });
     Stmt Alone = makeIf(Origin, K.truth(true), std::move(Stmts));
     walkMutable(Alone, [](Stmt &Inner) { Inner.PerThread = true; });
     Block Result;
@@ -441,41 +405,6 @@ private:
       Arg = operand("argument", Arg, K.constant(Arg->Ty, 0), S.Origin);
     S.Args.append({Active.First, Active.Last});
     addForAllLanes(std::move(S));
-  }
-
-  void transpose(Stmt S) {
-    const Callee *Nothing = K.addCallee({"lanes::nothing", Callee::Vector, {}, "const void *"});
-    S.Args = {operand("source", S.address(), K.call(Nothing, S.address()->Ty, {}), S.Origin),
-              Active.First, Active.Last};
-    Loop.finish().push_back(std::move(S));
-  }
-
-  void scatter(const Stmt &S) {
-    // The idle lanes' indices keep the pattern regular.
-    const Expr *Index = S.address()->arg(1);
-    Index = Index->HasLoad || Index->Kind == Op::Read ? asArray(Index, S.Origin)
-                                                      : forAllLanes("index", Index, S.Origin);
-    Stmt Made{.Kind = StmtKind::Scatter,
-              .Origin = S.Origin,
-              .Args = {Index, S.address()->arg(0), Active.First, Active.Last,
-                       asArray(S.value(), S.Origin)}};
-    if (isMasked())
-      Made.Args.push_back(Active.Mask);
-    Loop.finish().push_back(std::move(Made));
-  }
-
-  const Expr *asArray(const Expr *E, unsigned Origin) {
-    return E->Kind == Op::Read && Levels.varies(E) ? E : toArray(E, Origin);
-  }
-
-  void extend(Stmt S) {
-    const std::optional<Affine> Parts = State.Lanes.split(S.address());
-    if (isMasked() || !Parts) {
-      addLanes(std::move(S.Body.front()));
-      return;
-    }
-    S.Args = {Parts->Base, Active.First, Active.Last};
-    Loop.addOutside(std::move(S));
   }
 
   /// The lanes that are masked off get a result too, which must not replace their register's.

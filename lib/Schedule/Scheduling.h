@@ -60,13 +60,4 @@ llvm::SmallVector<std::pair<Block *, const Expr *>, 2> armsInOrder(Stmt &Branch,
 std::optional<ActiveLanes> boundsFor(const Expr *Comparison, const ActiveLanes &Active,
                                      Scheduling &State);
 
-/// Puts the loads of a vector loop in the forms that g++ can vectorize.
-void shapeLoads(Block &Body, const AffineAxis &Lanes, Kernel &K);
-
-/// Keeps the masked loads of a vector loop ahead of its stores.
-void pinLoads(Block &Body, Scheduling &State);
-
-/// Whether a strided access may overlap another at a distance that the host compiler cannot see.
-bool regroupingIsUnsafe(const Block &Body, const Scheduling &State);
-
 } // namespace unwarp

@@ -31,13 +31,11 @@ void collect(const Block &Stmts, Path &Here, llvm::MapVector<const Variable *, M
         if (E->Var)
           Mention(E->Var);
       });
-    for (const Stmt &Part : S.isRowLoad() ? llvm::ArrayRef(S.Body) : S)
-      if (Part.Target) {
-        Mention(Part.Target);
-        ++Found[Part.Target].Assignments;
-      }
-    if (!S.isRowLoad())
-      collect(S.Body, Here, Found);
+    if (S.Target) {
+      Mention(S.Target);
+      ++Found[S.Target].Assignments;
+    }
+    collect(S.Body, Here, Found);
     collect(S.Else, Here, Found);
     Here.pop_back();
   }
@@ -83,7 +81,8 @@ Storage assignStorage(const Block &Tree, const Uniformity &Levels, const Variabl
       Count = SpansRows ? Copies::PerThread : Copies::PerLane;
     else if (At == Level::Row && SpansRows)
       Count = Copies::PerRow;
-    Result[Var] = {Count, Common.empty() ? nullptr : Common.back().At, Uses.Assignments};
+    Result[Var] = {Count, Common.empty() ? nullptr : Common.back().At, Uses.Assignments,
+                   MaybeUnset.test(Var->Id)};
   }
   return Result;
 }

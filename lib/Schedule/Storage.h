@@ -16,6 +16,8 @@ struct Home {
   /// It is declared just ahead of this statement, or by it. Null for the top of the function.
   const Stmt *Before = nullptr;
   unsigned Assignments = 0;
+  /// A thread may read it before it has assigned it.
+  bool MaybeUnset = false;
 };
 
 /// In the order of first mention. The statements must stay where they are.

@@ -9,13 +9,11 @@ unwarp_add_stage(Transforms
   Memory/DeferAtomics.cpp
   Memory/Interleave.cpp
   Memory/NarrowFields.cpp
-  Memory/PermuteAccesses.cpp
   Memory/PointerIndices.cpp
   Memory/PrefetchBlocks.cpp
   Memory/PrefetchLoops.cpp
   Memory/ScalarPromotion.cpp
   Memory/SharedAccesses.cpp
-  Memory/TransposeLoads.cpp
   Memory/TransposeTiles.cpp
   Memory/WarpSynchronous.cpp
   Memory/WidenIndices.cpp
@@ -26,7 +24,7 @@ unwarp_add_stage(Transforms
   Scalar/Hoist.cpp
   Scalar/InlineTemporaries.cpp
   Scalar/LocalizeRegisters.cpp
-  Scalar/NarrowValues.cpp
+  Scalar/PatternRegisters.cpp
   Scalar/Promote.cpp
   Scalar/Propagate.cpp
   Scalar/Simplify.cpp

@@ -63,25 +63,15 @@ void deferAtomics(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Note
 /// Require that the loop's other accesses lie elsewhere. Returns whether it found any.
 bool promoteInLoops(Block &Tree, Kernel &K, const BlockShape &Shape, bool MayRequire,
                     Remarks &Notes);
-/// Replaces gathers from neighbouring addresses by a Transpose, which only `schedule` knows. The
-/// result is like that of widenIndices.
-uint64_t transposeLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Where a shared array is loaded at a stride many times between two barriers, loads from a
 /// transposed copy instead.
 void transposeTiles(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
-/// Where the lanes' indices tend to lie together, replaces loads by a Permute, which only
-/// `schedule` knows, and marks stores as Near. The result is like that of widenIndices.
-uint64_t permuteAccesses(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Narrow integers.
 
 /// Accesses the narrow fields of a record through the word that holds them. Returns whether it
 /// found any.
 bool packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape);
-/// Keeps varying narrow integers as `int`.
-void widenNarrowRegisters(Block &Tree, Kernel &K);
-/// Replaces consecutive narrow loads in short rows by an Extend, which only `schedule` knows.
-void extendNarrowLoads(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Versions.
 
@@ -122,6 +112,8 @@ void shareAmongWarps(Block &Tree, Kernel &K, const BlockShape &Shape);
 bool splitAffineRegisters(Block &Tree, Kernel &K, const BlockShape &Shape, Level Along);
 /// Does that for lanes and rows, folds and simplifies, until nothing more is affine.
 void splitAffineValues(Block &Tree, Kernel &K, const BlockShape &Shape, Unrolling Budget);
+/// The same for any other constant of each lane.
+bool splitPatternRegisters(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Folds comparisons, quotients and remainders that the ranges of their operands decide.
 void foldByRanges(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Takes rows in runs of lanes that share the quotient of an index, so that it is uniform and the

@@ -48,7 +48,7 @@ __global__ void enqueue(int *queue, int *length) {
 }
 
 // CHECK-LABEL: kernel 'rowSums' optimized
-// CHECK: each lane loads 8 neighbouring words at once
+// CHECK: each lane loads 8 neighbouring values at once
 __global__ void rowSums(float *out, const float *in, int width) {
   float sum = 0;
   for (int k = 0; k < width; ++k)

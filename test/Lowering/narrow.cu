@@ -1,12 +1,12 @@
 // Lane loops compute in words, whatever the size of what they load and store.
-// RUN: %unwarp --translate %s -o - | FileCheck %s
+// RUN: %unwarp --translate -march=x86-64-v4 %s -o - | FileCheck %s
 // RUN: %unwarp -Werror=unoptimized %s -o %t && %t
 // RUN: %if clang++-22 %{ %unwarp -ccbin clang++-22 -Xcompiler -march=x86-64-v2 %s -o %t && %t %}
 #include "Inputs/expect.h"
 
 // CHECK-LABEL: namespace unwarp_brighten
 // CHECK-LABEL: void block_16x2x1
-// CHECK: *(unsigned *)(out + {{.*}}) = {{.*}}*(unsigned *)(in +
+// CHECK: simd::store((unsigned *)(out + {{.*}}simd::load((unsigned *)(in +
 __global__ void brighten(uchar4 *out, const uchar4 *in) {
   const int i = threadIdx.y * 16 + threadIdx.x;
   out[i].x = in[i].x + 200;
@@ -25,10 +25,8 @@ __global__ void smear(uchar4 *out, const uchar4 *in) {
 
 // CHECK-LABEL: namespace unwarp_average
 // CHECK-LABEL: void block_27x1x1
-// CHECK: lanes::extend(
-// CHECK: lanes::extend(
-// CHECK: word[lane] =
-// CHECK: omp simd
+// CHECK: left = simd::load(in + (long)lane, active);
+// CHECK: simd::store(out + (long)lane, {{.*}}, active);
 template <class T> __global__ void average(T *out, const T *in) {
   const T left = in[threadIdx.x], right = in[threadIdx.x + 1];
   out[threadIdx.x] = 0.5f * left + 0.5f * right;

@@ -61,10 +61,11 @@ __global__ void escapes(int *out, int **slots) {
   out[threadIdx.x] = mine;
 }
 
-// Unconditional loads with a long stride gather, which g++ can vectorize.
+// Without a target, a loop with a stride is left to the host compiler's own judgement.
 // CHECK-LABEL: namespace unwarp_column
 // CHECK: void block_32x1x1(
-// CHECK: in[lanes::hidden(lane) * 20]
+// CHECK-NOT: omp simd
+// CHECK: in[(long)lane * 20L]
 __global__ void column(int *out, const int *in) { out[threadIdx.x] = in[threadIdx.x * 20] + 1; }
 
 __device__ int larger(int a, int b) { return a > b ? a : b; }

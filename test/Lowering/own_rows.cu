@@ -1,6 +1,6 @@
 // Threads that each walk a row or a record of their own load it without gathers, and keep their sums
 // in registers.
-// RUN: %unwarp --translate %s -o - | FileCheck %s
+// RUN: %unwarp --translate -march=x86-64-v4 %s -o - | FileCheck %s
 // RUN: %unwarp -Werror=unoptimized %s -o %t && %t
 // RUN: %if clang++-22 %{ %unwarp -ccbin clang++-22 -Xcompiler -march=x86-64-v2 %s -o %t && %t %}
 #include "Inputs/expect.h"
@@ -9,7 +9,7 @@
 // CHECK-LABEL: void block_44x1x1
 // CHECK: lanes::apart(
 // CHECK-NEXT: return general(
-// CHECK: lanes::transpose({{.*}}, 0, 44, {{([a-zA-Z_0-9]+, ){7}[a-zA-Z_0-9]+}});
+// CHECK: simd::loadPieces<16>(records[0], records[4], records[8], records[12])
 template <class T> __global__ void product(T *out, const T *matrix, const T *vector, int n) {
   const int i = threadIdx.x;
   for (int j = 0; j < n; ++j)
@@ -23,8 +23,8 @@ template <class T> __global__ void inPlace(T *out, const T *matrix, const T *vec
 }
 
 // CHECK-LABEL: namespace unwarp_neighbours
-// CHECK: lanes::nothing()
-// CHECK: lanes::transpose(
+// CHECK: simd::Records records({{.*}}, taken
+// CHECK: simd::loadPieces<
 struct Body {
   float x, y;
   int kind;
@@ -47,10 +47,10 @@ __global__ void rewritten(int *out, int *rows, const int *same, int n) {
 // CHECK-LABEL: namespace unwarp_tile
 // CHECK-LABEL: void block_16x1x1
 // CHECK: while
-// CHECK: sums[lane] +=
-// CHECK-NOT: sums_5_5[lane] +=
-// CHECK: sums_2_3[lane] +=
-// CHECK-NEXT: sums[lane] +=
+// CHECK: sums[v] = sums[v] +
+// CHECK-NOT: sums_5_5[v] = sums_5_5[v] +
+// CHECK: sums_2_3[v] = sums_2_3[v] +
+// CHECK-NEXT: sums[v] = sums[v] +
 __global__ void tile(float *out, const float *in, int n) {
   float sums[6][6] = {};
   for (int k = 0; k < n; ++k) {

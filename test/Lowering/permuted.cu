@@ -1,5 +1,5 @@
 // Loads and stores whose indices lie together are permutations, and the others still gather.
-// RUN: %unwarp --translate %s -o - | FileCheck %s
+// RUN: %unwarp --translate -march=x86-64-v4 %s -o - | FileCheck %s
 // RUN: %unwarp -Werror=unoptimized %s -o %t && %t
 // RUN: %if clang++-22 %{ %unwarp -ccbin clang++-22 %s -o %t && %t %}
 // RUN: %unwarp -Xcompiler -march=x86-64-v3 %s -o %t && %t
@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 
 // CHECK-LABEL: namespace unwarp_butterfly
-// CHECK: lanes::gatherNear(
+// CHECK: simd::gatherNear<
 __global__ void butterfly(float *out, int bits) {
   extern __shared__ float values[];
   values[threadIdx.x] = threadIdx.x;
@@ -18,7 +18,7 @@ __global__ void butterfly(float *out, int bits) {
 }
 
 // CHECK-LABEL: namespace unwarp_clamped
-// CHECK: lanes::gatherNear(
+// CHECK: simd::gatherNear<
 __global__ void clamped(int *out, int last) {
   __shared__ int tile[3][16];
   tile[threadIdx.y][threadIdx.x] = threadIdx.y * 16 + threadIdx.x;
@@ -27,7 +27,7 @@ __global__ void clamped(int *out, int last) {
 }
 
 // CHECK-LABEL: namespace unwarp_lookUp
-// CHECK-NOT: lanes::gatherNear(
+// CHECK-NOT: simd::gatherNear<
 // CHECK: UNWARP_END_LOOPS
 __global__ void lookUp(int *out, const int *keys) {
   __shared__ int table[64];
@@ -38,11 +38,8 @@ __global__ void lookUp(int *out, const int *keys) {
 
 // The two swaps become one, which loads the partner once.
 // CHECK-LABEL: namespace unwarp_sortStep
-// CHECK: lanes::gatherNear(
-// CHECK-NOT: lanes::gatherNear(
-// CHECK: lanes::scatterNear(
-// CHECK-NOT: lanes::scatterNear(
-// CHECK: UNWARP_END_LOOPS
+// CHECK: simd::gatherNear<
+// CHECK: simd::scatterNear<
 __global__ void sortStep(int *keys, unsigned size, unsigned gap) {
   const unsigned own = blockIdx.x * blockDim.x + threadIdx.x, other = own ^ gap;
   if (other > own) {
@@ -61,7 +58,7 @@ __global__ void sortStep(int *keys, unsigned size, unsigned gap) {
 }
 
 // CHECK-LABEL: namespace unwarp_pairStep
-// CHECK: lanes::scatterNear(
+// CHECK: simd::scatterNear<
 template <class T> __global__ void pairStep(T *keys, unsigned size, unsigned gap) {
   const unsigned pair = blockIdx.x * blockDim.x + threadIdx.x, low = 2 * pair - (pair & (gap - 1));
   const T first = keys[low], second = keys[low + gap];

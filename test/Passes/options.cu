@@ -4,7 +4,7 @@
 // RUN: diff <(sed 's| *//.*||; /^$/d' %t.uir) <(sed 's| *//.*||; /^$/d' %t.again)
 // RUN: FileCheck %s < %t.uir
 // CHECK: // After import:
-// CHECK-NEXT: kernel "mixed" phase=thread {
+// CHECK-NEXT: kernel "mixed" phase=thread
 // CHECK: // After relax-shared:
 // CHECK: atomic.add.in_block
 // CHECK: // After schedule:

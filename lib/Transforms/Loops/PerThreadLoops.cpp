@@ -2,7 +2,6 @@
 // chases its own thread's data is faster left as it is, where it also keeps its locality.
 #include "Transforms/Passes.h"
 
-#include "Analysis/AdjacentLoads.h"
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/StridedAccesses.h"
@@ -101,26 +100,16 @@ static bool hasManyCases(const Stmt &S, const Uniformity &Levels) {
 
 using Addresses = llvm::DenseSet<const Expr *>;
 
-/// The loads that transposeLoads will take, once loops have been jammed.
-static Addresses foreseeTransposes(const Block &Tree, const AffineAxis &Lanes, Kernel &K) {
-  const Pointers Memory(Tree, K);
+/// The addresses at which a thread walks along its own memory, in loops whose iterations will be
+/// jammed. Each lane can then load several at once.
+static Addresses findJammedWalks(const Block &Tree, const AffineAxis &Lanes) {
   Addresses Found;
   walk(Tree, [&](const Stmt &S) {
-    Block Jammed;
-    if (jamFactor(S, Lanes) >= 4) {
-      const CountedLoop Counted = *matchCountedLoop(S);
-      const Expr *Counter = K.read(Counted.Counter);
-      Jammed.assign(S.Body.begin(), S.Body.end() - 1);
-      Block Next = Jammed;
-      K.replaceAll(Next, [&](const Expr *E) {
-        return E == Counter ? K.binary(Op::Add, Counter, Counted.Step) : nullptr;
-      });
-      append(Jammed, std::move(Next));
-    }
-    for (const Block *Stmts : {Jammed.empty() ? &S.Body : &Jammed, &S.Else})
-      for (const LoadWindow &Window : findLoadWindows(*Stmts, false, Lanes, Memory))
-        for (const AdjacentLoad &Each : Window.Loads)
-          Found.insert(Each.Load->arg(0));
+    if (jamFactor(S, Lanes) >= 4 && Lanes.Bounds.Shape.target().hasVectors())
+      for (const auto &[Address, Moves] : findStridedAccesses(S, Lanes.Pool))
+        if (Moves.BytesPerIteration == static_cast<int64_t>(Address->Ty->Element->Size) &&
+            classifyAccess(Address, Lanes) >= Access::Strided)
+          Found.insert(Address);
   });
   return Found;
 }
@@ -167,7 +156,7 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
 void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape) {
   auto [Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   mark(Tree, {K.intConstant(0), laneCount(Shape, K)}, analyzeLiveness(Tree), Levels, Lanes,
-       Shape.Likely ? foreseeTransposes(Tree, Lanes, K) : Addresses(), K);
+       Shape.Likely ? findJammedWalks(Tree, Lanes) : Addresses(), K);
 }
 
 } // namespace unwarp

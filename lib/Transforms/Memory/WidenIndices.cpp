@@ -3,7 +3,7 @@
 // ranges do not rule wrapping out, the launch checks that no allocation is that large.
 #include "Transforms/Passes.h"
 
-#include "Analysis/Affine.h"
+#include "Analysis/LanePatterns.h"
 
 namespace unwarp {
 
@@ -14,9 +14,36 @@ static bool addsSmallConstant(const Expr *E) {
   return E->addsConstant() && std::abs(E->arg(1)->asSigned()) <= MaxOffset / 2;
 }
 
+namespace {
+
+/// A uniform base, and a 64-bit offset from Least to Most that depends only on the lane.
+struct WideIndex {
+  const Expr *Base, *Offset;
+  int64_t Least, Most;
+};
+
+} // namespace
+
+static std::optional<WideIndex> splitIndex(const Expr *Index, const AffineAxis &Lanes,
+                                           LanePatterns &Patterns) {
+  ExprPool &Pool = Lanes.Pool;
+  if (const std::optional<Affine> Parts = Lanes.split(Index)) {
+    const int64_t Reach = Parts->Stride * (Lanes.Bounds.Shape.maxLanes() - 1);
+    return WideIndex{Parts->Base, Lanes.join({Pool.constant(Pool.int64(), 0), Parts->Stride}),
+                     std::min<int64_t>(Reach, 0), std::max<int64_t>(Reach, 0)};
+  }
+  const std::optional<LanePattern> Parts = Patterns.split(Index);
+  if (!Parts)
+    return std::nullopt;
+  const auto [Least, Most] = std::ranges::minmax(Patterns.values(Parts->Offset));
+  return WideIndex{Parts->Base, Pool.cast(Pool.cast(Parts->Offset, Pool.int32()), Pool.int64()),
+                   Least, Most};
+}
+
 uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Widen = K.addCallee({"::unwarp::lanes::widen", Callee::Vector});
+  LanePatterns Patterns(Lanes);
   uint64_t SmallestElement = UINT64_MAX;
 
   // Gathers take signed indices, and neighbours can share one.
@@ -35,9 +62,8 @@ uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
       return E;
     const Variable *Object = rootObject(E);
     const bool IsSmall = Object && Object->Where != Space::Global;
-    const std::optional<Affine> Parts = Lanes.split(Index);
-    const int64_t Reach = Parts ? Parts->Stride * (Shape.maxLanes() - 1) : 0;
-    if (!Parts || std::abs(Reach) > MaxOffset / 2)
+    const std::optional<WideIndex> Parts = splitIndex(Index, Lanes, Patterns);
+    if (!Parts || Parts->Least < -MaxOffset / 2 || Parts->Most > MaxOffset / 2)
       return Scattered(E, IsSmall ? K.cast(Index, K.int32()) : Index, IsSmall);
 
     const Expr *Base = Parts->Base;
@@ -46,18 +72,17 @@ uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
       Offset = Base->arg(1)->asSigned();
       Base = Base->arg(0);
     }
-    if (Reach == 0 && Offset == 0)
+    if (Parts->Offset->isFalse() && Offset == 0)
       return K.element(E->arg(0), Base);
 
-    const bool Exact = Bounds.canAdd(Base, Offset + std::min<int64_t>(Reach, 0),
-                                     Offset + std::max<int64_t>(Reach, 0));
+    const bool Exact = Bounds.canAdd(Base, Offset + Parts->Least, Offset + Parts->Most);
     const Expr *Wide = K.cast(IsSmall && !Exact ? K.cast(Base, K.int32()) : Base, K.int64());
     if (!Exact && !IsSmall) {
       SmallestElement = std::min(SmallestElement, E->Ty->Element->Size);
       if (!Base->Ty->Signed)
         Wide = K.call(Widen, K.int64(), Base);
     }
-    return K.element(E->arg(0), K.binary(Op::Add, Lanes.join({Wide, Parts->Stride}), Offset));
+    return K.element(E->arg(0), K.binary(Op::Add, K.add(Wide, Parts->Offset), Offset));
   });
   return SmallestElement;
 }

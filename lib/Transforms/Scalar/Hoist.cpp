@@ -48,28 +48,10 @@ private:
     });
   }
 
-  bool isInBounds(const Expr *Address) const {
-    const Variable *Object = rootObject(Address);
-    if (!Object)
-      return false;
-    uint64_t End = Address->Ty->Element->Size;
-    for (; Address->isOffset(); Address = Address->arg(0)) {
-      if (Address->Kind == Op::Element) {
-        const llvm::APInt Last = Bounds.of(Address->arg(1)).getUnsignedMax();
-        if (Last.ugt(INT32_MAX))
-          return false;
-        End += Last.getZExtValue() * Address->Ty->Element->Size;
-      } else if (Address->Kind == Op::Field) {
-        End += Address->Bits;
-      }
-    }
-    return End <= Object->Ty->Size;
-  }
-
   /// Whether it can be evaluated for lanes that would not have.
   bool isSafe(const Expr *Root) const {
     return !Root->HasVolatile && !contains(Root, [&](const Expr *E) {
-      return E->Kind == Op::Load && !isInBounds(E->arg(0));
+      return E->Kind == Op::Load && !isInBounds(E->arg(0), Bounds);
     });
   }
 

@@ -54,12 +54,6 @@ void mapThreadsToLanes(Block &Tree, Kernel &K, const BlockShape &Shape) {
     append(Mapped, std::move(Tree));
   } else {
     const Expr *Threads = K.binary(Op::Mul, K.binary(Op::Mul, Size(0), Size(1)), Size(2));
-    // g++ 12 can crash on a constant mask.
-    if (Shape.rows() == 1 && Threads->isConstant()) {
-      const Callee *Hide =
-          K.addCallee({"lanes::unforeseen", Callee::Pure, {"unsigned"}, "unsigned"});
-      Threads = K.call(Hide, K.uint32(), Threads);
-    }
     Mapped.push_back(makeIf(0, K.binary(Op::Lt, Rank, Threads), std::move(Tree)));
   }
   Tree = std::move(Mapped);

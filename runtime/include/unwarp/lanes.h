@@ -7,11 +7,10 @@
 #include <unwarp/blocks.h>
 #include <unwarp/intervals.h>
 #include <unwarp/math.h>
-#include <unwarp/near.h>
 #include <unwarp/primitives.h>
-#include <unwarp/row_loads.h>
 #include <unwarp/sums.h>
 #include <unwarp/target.h>
+#include <unwarp/transpose.h>
 #include <unwarp/waiting.h>
 
 #define UNWARP_BLOCK UNWARP_KERNEL_TARGET __attribute__((flatten, noinline)) static
@@ -62,6 +61,11 @@ UNWARP_INLINE char *memory(size_t Size) { return static_cast<char *>(workerMemor
 
 UNWARP_INLINE int warpsIn(Extent Size) {
   return static_cast<int>(Size.x * Size.y * Size.z + WarpSize - 1) / WarpSize;
+}
+
+// The lanes of a block whose rows fill whole vectors.
+UNWARP_INLINE unsigned slotsFor(Extent Size, unsigned Width) {
+  return (Size.x + Width - 1) / Width * Width * Size.y * Size.z;
 }
 
 template <void (*RunBlock)(const Grid &, Extent)>
@@ -138,40 +142,8 @@ UNWARP_INLINE void prefetch(const void *Start, long Bytes) {
     __builtin_prefetch(static_cast<const char *>(Start) + Offset, 0, 2);
 }
 
-struct Numbers {
-  constexpr Numbers() {
-    for (int Lane = 0; Lane < 1024; ++Lane)
-      Of[Lane] = Lane;
-  }
-  alignas(64) int Of[1024] = {};
-};
-inline constexpr Numbers LaneNumbers;
-
-// The lane itself, from a table, so that the compiler gathers where it would give up on a stride.
-UNWARP_INLINE int hidden(int Lane) { return LaneNumbers.Of[Lane]; }
-
-// The value, which the compiler then cannot fold.
-UNWARP_INLINE unsigned unforeseen(unsigned Value) {
-  __asm__("" : "+r"(Value));
-  return Value;
-}
-
 // Keeps the compiler from vectorizing a loop with gathers that are slower than its loads.
 UNWARP_INLINE void stayScalar() { __asm__ volatile(""); }
-
-// Keeps Clang from moving a masked load past a store: see PinLoads.cpp.
-#ifdef __clang__
-inline unsigned long UnknownZero;
-template <class T> UNWARP_INLINE T pinned(T Value) {
-  unsigned _BitInt(8 * sizeof(T)) Bits;
-  __builtin_memcpy(&Bits, &Value, sizeof(T));
-  Bits ^= decltype(Bits)(UnknownZero);
-  __builtin_memcpy(&Value, &Bits, sizeof(T));
-  return Value;
-}
-#else
-template <class T> UNWARP_INLINE T pinned(T Value) { return Value; }
-#endif
 
 template <class T> using Same = decltype(T());
 
@@ -335,7 +307,7 @@ UNWARP_INLINE void match(unsigned *Peers, const unsigned long *Values) {
   }
 }
 
-// Shuffles. Compilers make permutes only of vector types, and only of those that fit a register.
+// Shuffles.
 
 UNWARP_INLINE void shuffle(unsigned *To, const unsigned *From, const unsigned *Sources) {
 #pragma omp simd
@@ -348,47 +320,11 @@ UNWARP_INLINE void shuffle(unsigned *To, const unsigned *From, unsigned Source) 
     To[Lane] = From[Source];
 }
 
-namespace {
-
-constexpr unsigned VectorLanes = VectorBytes / 4;
-typedef unsigned Vector __attribute__((vector_size(VectorLanes * 4), aligned(4), may_alias));
-
-template <unsigned... Sources> struct Permutation {
-  static constexpr unsigned Source[] = {Sources...};
-
-  // Gathers one vector of lanes from at most two others, as every shift and butterfly does.
-  template <unsigned First, unsigned... Lanes>
-  static UNWARP_INLINE void fill(unsigned *To, const unsigned *From) {
-    if constexpr (sizeof...(Lanes) < VectorLanes) {
-      fill<First, Lanes..., First + sizeof...(Lanes)>(To, From);
-    } else {
-      constexpr unsigned Low = lowest(Source[Lanes] / VectorLanes...);
-      constexpr unsigned High = ~lowest(~(Source[Lanes] / VectorLanes)...);
-      if constexpr (((Source[Lanes] / VectorLanes == Low || Source[Lanes] / VectorLanes == High) &&
-                     ...))
-        *(Vector *)(To + First) =
-            __builtin_shufflevector(((const Vector *)From)[Low], ((const Vector *)From)[High],
-                                    Source[Lanes] % VectorLanes +
-                                        (Source[Lanes] / VectorLanes == Low ? 0 : VectorLanes)...);
-      else
-        ((To[Lanes] = From[Source[Lanes]]), ...);
-      if constexpr (First + VectorLanes < WarpSize)
-        fill<First + VectorLanes>(To, From);
-    }
-  }
-
-  template <class... Values> static constexpr unsigned lowest(Values... All) {
-    unsigned Least = ~0U;
-    ((Least = All < Least ? All : Least), ...);
-    return Least;
-  }
-};
-
 template <unsigned... Sources> UNWARP_INLINE void permute(unsigned *To, const unsigned *From) {
-  Permutation<Sources % WarpSize...>::template fill<0>(To, From);
+  const unsigned Each[] = {Sources % WarpSize...};
+  shuffle(To, From, Each);
 }
 
-} // namespace
 } // namespace lanes
 } // namespace unwarp
 UNWARP_END_LOOPS

@@ -192,16 +192,45 @@ UNWARP_INLINE unsigned laneOfColumn(unsigned Which, unsigned Part) {
   return warp::lane() % 4 * 8 + Which * 4 + Part;
 }
 
-// D = A B + C. A sparse A holds half of its elements, and some lanes' Positions say which.
-template <int Rows, int Columns, int Depth, Elements OfD, Elements OfA, Elements OfB, Elements OfC,
-          bool Sparse = false>
-UNWARP_INLINE void multiply(Register<OfD> *D, const Register<OfA> *A, const Register<OfB> *B,
-                            const Register<OfC> *C, int Variant, unsigned Positions = 0,
-                            unsigned Selector = 0) {
+// As in unwarp/simd/tiles.h; negative if that lacks the kind.
+constexpr int kindOfTiles(Elements Of) {
+  return Of == TensorFloats    ? 0
+         : Of == Halves        ? 1
+         : Of == Bfloats       ? 2
+         : Of == SignedBytes   ? 3
+         : Of == UnsignedBytes ? 4
+                               : -1;
+}
+
+template <class Tiles, Elements Of, int Steps, class Sum, int Count>
+UNWARP_INLINE void addWholeTiles(Sum (&Sums)[Count], const unsigned *First,
+                                 const unsigned *Second) {
+  constexpr int Factors = Steps * (Tiles::Down + Tiles::Across);
+  constexpr unsigned Kept = Of == TensorFloats ? 0xffffe000 : ~0u;
+  unsigned *const Rows = primitive::tileRows<Factors + 2 * Count>();
+  unsigned *const Own = Rows + warp::lane();
+  for (int Step = 0; Step < Steps; ++Step)
+    for (int Tile = 0; Tile < Tiles::Down + Tiles::Across; ++Tile)
+      Own[32 * (Step * (Tiles::Down + Tiles::Across) + Tile)] =
+          Kept & (Tile < Tiles::Down ? First[Tiles::ofFirst(Tile, Step, Steps)]
+                                     : Second[Tiles::ofSecond(Tile - Tiles::Down, Step, Steps)]);
+  for (int Index = 0; Index < Count; ++Index)
+    Own[32 * (Factors + Index)] = __builtin_bit_cast(unsigned, Sums[Index]);
+  primitive::warpSync(~0u);
+  primitive::multiplyTiles<kindOfTiles(Of), Tiles::Down, Tiles::Across, Steps>(Rows);
+  primitive::warpSync(~0u);
+  for (int Index = 0; Index < Count; ++Index)
+    Sums[Index] = __builtin_bit_cast(Sum, Own[32 * (Factors + Count + Index)]);
+}
+
+// Adds A B to the sums, with each lane fetching what it needs from the others.
+template <int Rows, int Columns, int Depth, Elements OfA, Elements OfB, bool Sparse, class Sum,
+          int Count>
+UNWARP_INLINE void addByLane(Sum (&Sums)[Count], const Register<OfA> *A, const Register<OfB> *B,
+                             int Variant, unsigned Positions, unsigned Selector) {
   using Tiles = Tiling<Rows, Columns>;
   using Held = Register<OfA>;
-  using Sum = typename Traits<OfA>::Sum;
-  constexpr int Down = Tiles::Down, Width = 2 * Tiles::Across, Count = Down * Width;
+  constexpr int Down = Tiles::Down, Width = 2 * Tiles::Across;
   constexpr int Steps = Depth / (4 * Traits<OfA>::PerRegister), Stored = Sparse ? Steps / 2 : Steps;
   constexpr int Seconds = Down * Stored, Last = Seconds + Tiles::Across * Steps;
   constexpr bool Narrow = Traits<OfA>::Bits <= 8, IsInteger = OfA > Ints;
@@ -221,12 +250,6 @@ UNWARP_INLINE void multiply(Register<OfD> *D, const Register<OfA> *A, const Regi
   Held Room[32][Last * Pieces + Sparse];
   const Published All(Own, Room);
 
-  const auto Addend = [&](int Index) {
-    return element<OfC>(C[Index / Traits<OfC>::PerRegister], Index % Traits<OfC>::PerRegister);
-  };
-  Sum Sums[Count];
-  for (int Index = 0; Index < Count; ++Index)
-    Sums[Index] = IsInteger ? 0 : Addend(Index);
   for (int Step = 0; Step < Steps; ++Step)
     for (int Part = 0; Part < 4; ++Part)
       for (int Piece = 0; Piece < Pieces; ++Piece) {
@@ -252,6 +275,31 @@ UNWARP_INLINE void multiply(Register<OfD> *D, const Register<OfA> *A, const Regi
             Sums, First, Second, Variant);
       }
   All.release();
+}
+
+// D = A B + C. A sparse A holds half of its elements, and some lanes' Positions say which.
+template <int Rows, int Columns, int Depth, Elements OfD, Elements OfA, Elements OfB, Elements OfC,
+          bool Sparse = false>
+UNWARP_INLINE void multiply(Register<OfD> *D, const Register<OfA> *A, const Register<OfB> *B,
+                            const Register<OfC> *C, int Variant, unsigned Positions = 0,
+                            unsigned Selector = 0) {
+  using Tiles = Tiling<Rows, Columns>;
+  using Sum = typename Traits<OfA>::Sum;
+  constexpr int Count = 2 * Tiles::Down * Tiles::Across,
+                Steps = Depth / (4 * Traits<OfA>::PerRegister);
+  constexpr bool IsInteger = OfA > Ints;
+  const auto Addend = [&](int Index) {
+    return element<OfC>(C[Index / Traits<OfC>::PerRegister], Index % Traits<OfC>::PerRegister);
+  };
+  Sum Sums[Count];
+  for (int Index = 0; Index < Count; ++Index)
+    Sums[Index] = IsInteger ? 0 : Addend(Index);
+  if constexpr (Sparse || OfA != OfB || kindOfTiles(OfA) < 0)
+    addByLane<Rows, Columns, Depth, OfA, OfB, Sparse>(Sums, A, B, Variant, Positions, Selector);
+  else if (primitive::hasTiles())
+    addWholeTiles<Tiles, OfA, Steps>(Sums, Tiles::Transposed ? B : A, Tiles::Transposed ? A : B);
+  else
+    addByLane<Rows, Columns, Depth, OfA, OfB, false>(Sums, A, B, Variant, 0, 0);
 
   if constexpr (IsInteger)
     for (int Index = 0; Index < Count; ++Index)

@@ -30,6 +30,13 @@ namespace primitive {
 // For code that has a better way on fibers.
 UNWARP_INLINE bool inLaneLoops() { return false; }
 
+// Lane loops with vectors do the work of unwarp/simd/tiles.h a warp at a time, in rows of 32 words
+// that each warp has for itself.
+UNWARP_INLINE bool hasTiles() { return false; }
+template <int Count> UNWARP_INLINE unsigned *tileRows() { return nullptr; }
+template <int Kind, int Down, int Across, int Steps> UNWARP_INLINE void multiplyTiles(unsigned *) {}
+template <int Count, int Transposed> UNWARP_INLINE void loadTiles(unsigned *, const void *) {}
+
 // The thread's rank in its block, x fastest. Its lane is the rank modulo 32.
 __attribute__((const)) unsigned threadRank() noexcept;
 __attribute__((const)) void *dynamicShared() noexcept;

@@ -26,4 +26,17 @@ __attribute__((constructor(101))) static void unwarpCheckKernelTarget() {
 #define UNWARP_KERNEL_TARGET
 #endif
 
+namespace unwarp {
+
+static constexpr bool hasFeature([[maybe_unused]] const char *Name) {
+#ifdef UNWARP_QUOTE_LIST
+  for (const char *At = UNWARP_QUOTE_LIST(UNWARP_FEATURES); *At; ++At)
+    if (__builtin_strncmp(At, Name, __builtin_strlen(Name)) == 0)
+      return true;
+#endif
+  return false;
+}
+
+} // namespace unwarp
+
 #endif

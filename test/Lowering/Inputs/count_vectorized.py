@@ -12,7 +12,7 @@ unwarp, compiler, source = sys.argv[1:]
 options = [unwarp, "-ccbin", compiler, "-march=x86-64-v3"]
 with tempfile.TemporaryDirectory() as folder:
     path = f"{folder}/loops.cpp"
-    subprocess.run([*options, "--translate", source, "-o", path], check=True)
+    subprocess.run([unwarp, "-ccbin", compiler, "--translate", source, "-o", path], check=True)
     with open(path) as translated:
         lines = [line for line in translated if not re.match(r"#\s*(line )?\d", line)]
     with open(path, "w") as plain:

@@ -50,6 +50,19 @@ UNWARP_INLINE U32 transpose(U32 Pair) {
 template <bool Stores, int Count>
 UNWARP_INLINE void moveMatrices(U32 (&Pairs)[Count], char *OwnRow, bool Transposed) {
   char *Base = static_cast<char *>(primitive::sharedBase());
+  if (primitive::hasTiles() && !Stores) {
+    U32 *const Tiles = primitive::tileRows<1 + Count>();
+    Tiles[lane()] = U32(OwnRow - Base);
+    primitive::warpSync(~0u);
+    if (Transposed)
+      primitive::loadTiles<Count, 1>(Tiles, Base);
+    else
+      primitive::loadTiles<Count, 0>(Tiles, Base);
+    primitive::warpSync(~0u);
+    for (int Index = 0; Index < Count; ++Index)
+      Pairs[Index] = Tiles[32 * (Index + 1) + lane()];
+    return;
+  }
   U32 Room[32][1];
   const matrix::Published Rows({U32(OwnRow - Base)}, Room);
   const U32 Group = lane() / 4, Member = lane() % 4;

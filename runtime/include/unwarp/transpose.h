@@ -1,6 +1,6 @@
-// Loads for a whole row that compilers would not find in a lane loop. They fill an array of lanes.
-#ifndef UNWARP_ROW_LOADS_H
-#define UNWARP_ROW_LOADS_H
+// Makes a transposed copy of an array.
+#ifndef UNWARP_TRANSPOSE_H
+#define UNWARP_TRANSPOSE_H
 
 #include <unwarp/arithmetic.h>
 #include <unwarp/target.h>
@@ -9,16 +9,6 @@ namespace unwarp {
 namespace lanes {
 namespace {
 
-#ifdef UNWARP_QUOTE_LIST
-constexpr bool hasFeature(const char *Name) {
-  for (const char *At = UNWARP_QUOTE_LIST(UNWARP_FEATURES); *At; ++At)
-    if (__builtin_strncmp(At, Name, __builtin_strlen(Name)) == 0)
-      return true;
-  return false;
-}
-#else
-constexpr bool hasFeature(const char *) { return false; }
-#endif
 constexpr unsigned VectorBytes = hasFeature("avx512f") ? 64 : 32;
 
 // Vectors go by reference here: functions that lack the kernels' instructions may not pass them.
@@ -38,21 +28,6 @@ template <class Word, unsigned Count> struct Words {
       Half::template load<Width>(Low, From, First);
       Half::template load<Width>(High, From, First + Count / 2);
       To = __builtin_shufflevector(Low, High, Places...);
-    }
-  }
-
-  // Each word `Times` times. g++ goes through memory to do more than double a vector.
-  template <unsigned Times, unsigned... Places>
-  static UNWARP_INLINE void repeat(Vector &To, const void *From) {
-    if constexpr (Times == 1) {
-      To = *(const Vector *)From;
-    } else if constexpr (sizeof...(Places) < Count) {
-      repeat<Times, Places..., sizeof...(Places)>(To, From);
-    } else {
-      using Half = Words<Word, Count / 2>;
-      typename Half::Vector Fewer;
-      Half::template repeat<Times / 2>(Fewer, From);
-      To = __builtin_shufflevector(Fewer, Fewer, Places / 2 ...);
     }
   }
 
@@ -85,22 +60,6 @@ template <class Word, unsigned Count> struct Words {
       }
     }
   }
-
-  // Likewise. Each lane takes the word that holds its integer, and shifts the rest out of it.
-  template <unsigned... Places, class Narrow>
-  static UNWARP_INLINE void extend(int &Lane, int Last, const Narrow *From, int *To) {
-    if constexpr (sizeof...(Places) < Count) {
-      extend<Places..., sizeof...(Places)>(Lane, Last, From, To);
-    } else {
-      constexpr unsigned Bits = 8 * sizeof(Narrow), PerWord = 32 / Bits;
-      for (; Last - Lane >= int(Count); Lane += Count) {
-        Vector Loaded;
-        repeat<PerWord>(Loaded, From + Lane);
-        *(Vector *)(To + Lane) =
-            Loaded << Vector{Word(32 - Bits - Places % PerWord * Bits)...} >> (32 - Bits);
-      }
-    }
-  }
 };
 
 template <unsigned Size> struct WordOf {
@@ -109,10 +68,6 @@ template <unsigned Size> struct WordOf {
 template <> struct WordOf<8> {
   using Type = double;
 };
-
-// What a lane that is masked off loads.
-alignas(32) constexpr char NoWords[32] = {};
-UNWARP_INLINE const void *nothing() { return NoWords; }
 
 // Sets `To[lane]` in each column to the next word at `From[lane]`. They take at most 32 bytes.
 template <class Addresses, class... Column>
@@ -150,15 +105,6 @@ UNWARP_INLINE void copyTransposed(T *To, const T *From) {
     for (int Column = 0; Column < Size % Stride; ++Column)
       To[Column * Rows + WholeRows] = From[WholeRows * Stride + Column];
   }
-}
-
-template <class Narrow> UNWARP_INLINE void extend(const Narrow *From, int Lane, int Last, int *To) {
-  using Word = typename gpu::detail::Integer<4, gpu::detail::IsSigned<Narrow>>::Type;
-  if constexpr (VectorBytes > 32)
-    Words<Word, VectorBytes / 4>::extend(Lane, Last, From, To);
-  Words<Word, 8>::extend(Lane, Last, From, To);
-  for (; Lane < Last; ++Lane)
-    To[Lane] = From[Lane];
 }
 
 } // namespace

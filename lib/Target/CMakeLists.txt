@@ -1,0 +1,1 @@
+unwarp_add_stage(Target Target.cpp)

@@ -1,0 +1,98 @@
+// Addresses that are a uniform base plus a constant for each lane become whole loads and stores, and
+// permutations. They touch nothing beyond the first and the last element, with or without a mask.
+// RUN: %unwarp --translate -march=x86-64-v4 %s -o - | FileCheck %s
+// RUN: %unwarp -Werror=unoptimized %s -o %t && %t
+// RUN: %unwarp -march=x86-64-v2 %s -o %t && %t
+// RUN: %if clang++-22 %{ %unwarp -ccbin clang++-22 -march=x86-64-v3 %s -o %t && %t %}
+#include "Inputs/expect.h"
+
+#include <sys/mman.h>
+
+// CHECK-LABEL: namespace unwarp_quantized
+// CHECK-LABEL: void block_32x1x1
+// CHECK-NOT: gather
+// CHECK: simd::permute<
+// CHECK-NOT: gather
+// CHECK: simd::dotOfBytes(
+// CHECK: select(const
+struct Packed {
+  short scale;
+  unsigned short halves[4];
+};
+__global__ void quantized(int *out, const Packed *in) {
+  const Packed &own = in[threadIdx.x / 2];
+  const int first = threadIdx.x % 2 * 2;
+  out[threadIdx.x] = own.scale * __dp4a(own.halves[first] | own.halves[first + 1] << 16, 0x01020304, 0);
+}
+
+template <class T, int N> struct Record {
+  T parts[N];
+};
+
+// CHECK-LABEL: namespace unwarp_rotate
+// CHECK-LABEL: void block_32x1x1
+// CHECK-NOT: scatter
+// CHECK: simd::storeWords(
+// CHECK-NOT: scatter
+// CHECK: select(const
+template <class T, int N> __global__ void rotate(Record<T, N> *out, const Record<T, N> *in, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= count)
+    return;
+  const Record<T, N> old = in[i];
+  for (int k = 0; k < N; ++k)
+    out[i].parts[k] = old.parts[(k + 1) % N];
+}
+
+__global__ void indirect(float4 *out, const float4 *in, const int *which) {
+  if (threadIdx.x % 3 != 0)
+    out[which[threadIdx.x]] = in[31 - which[threadIdx.x]];
+}
+
+__global__ void crossed(int *out, const int *in) {
+  out[(threadIdx.x ^ 5) * 2 + 1] = in[threadIdx.x % 8 * 9 + threadIdx.x / 8] + in[63 - threadIdx.x];
+}
+
+// Ends where a page that faults begins.
+template <class T> T *guarded(int count) {
+  constexpr int Page = 1 << 16;
+  char *pages = static_cast<char *>(mmap(0, 2 * Page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  mprotect(pages + Page, Page, PROT_NONE);
+  cudaHostRegister(pages, Page, cudaHostRegisterMapped);
+  T *values = reinterpret_cast<T *>(pages + Page) - count;
+  for (int i = 0; i < count; ++i)
+    values[i] = T(i);
+  return values;
+}
+
+template <class T, int N> void checkRotation(int count) {
+  T *out = guarded<T>(count * N), *in = guarded<T>(count * N);
+  rotate<<<2, 32>>>((Record<T, N> *)out, (Record<T, N> *)in, count);
+  expect("rotate", out, count * N, [](int i) { return i / N * N + (i + 1) % N; });
+}
+
+int main() {
+  int *out = guarded<int>(32);
+  quantized<<<1, 32>>>(out, (Packed *)guarded<short>(16 * 5));
+  expect("quantized", out, 32, [](int i) {
+    const int scale = i / 2 * 5, low = scale + 1 + i % 2 * 2;
+    return scale * (4 * low + 2 * (low + 1));
+  });
+
+  for (const int count : {37, 64}) {
+    checkRotation<float, 3>(count);
+    checkRotation<double, 5>(count);
+    checkRotation<short, 3>(count);
+  }
+
+  float *moved = guarded<float>(4 * 32);
+  indirect<<<1, 32>>>((float4 *)moved, (float4 *)guarded<float>(4 * 32), guarded<int>(32));
+  expect("indirect", moved, 4 * 32, [](int i) { return i / 4 % 3 == 0 ? i : (31 - i / 4) * 4 + i % 4; });
+
+  out = guarded<int>(64);
+  crossed<<<1, 32>>>(out, guarded<int>(67));
+  expect("crossed", out, 64, [](int i) {
+    const int t = i / 2 ^ 5;
+    return i % 2 == 0 ? i : t % 8 * 9 + t / 8 + 63 - t;
+  });
+}
