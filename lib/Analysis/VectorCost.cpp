@@ -30,12 +30,16 @@ uint64_t vectorWork(const Expr *E, const AffineAxis &Lanes) {
   return std::max<int64_t>(netWork(E, Lanes), 0);
 }
 
+static bool isQueuedInVectors(const Stmt &Atomic, const AffineAxis &Lanes) {
+  return Atomic.Scope == AtomicScope::Queued && Lanes.Bounds.Shape.target().hasVectors();
+}
+
 bool isScalar(const Stmt &S, const AffineAxis &Lanes) {
   return contains(S, [&](const Stmt &Inner) {
     const bool Scatters = Inner.is(StmtKind::Store) && !Lanes.Bounds.Shape.target().hasVectors() &&
                           classifyAccess(Inner.address(), Lanes) != Access::Contiguous;
     return Scatters || Inner.PerThread || Inner.Volatile || Inner.is(StmtKind::Call) ||
-           Inner.is(StmtKind::Atomic) ||
+           (Inner.is(StmtKind::Atomic) && !isQueuedInVectors(Inner, Lanes)) ||
            llvm::any_of(Inner.Args, [](const Expr *Arg) { return contains(Arg, hasNoVectorForm); });
   });
 }
@@ -145,7 +149,7 @@ static Balance balanceOf(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes,
       Accesses(S.address(), true);
     else if (Lanes.Levels.callsByRow(S))
       Gain += RowCallGain;
-    else if (S.is(StmtKind::Call) || S.is(StmtKind::Atomic))
+    else if (S.is(StmtKind::Call) || (S.is(StmtKind::Atomic) && !isQueuedInVectors(S, Lanes)))
       Costs += CallCost;
     for (const Block *Arm : {&S.Body, &S.Else}) {
       Balance Inside = balanceOf(*Arm, Lanes, Patterns, Transposed);

@@ -31,13 +31,13 @@ static Verdict fallBack(const clang::FunctionDecl &Function, const Remark &Reaso
 }
 
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules, Target::Id Machine,
+                    llvm::ArrayRef<BlockSize> LikelySizes, const LoweringOptions &Options,
                     NamedDeclarations &Named, PassRunner &Passes) {
   Kernel Owner;
   NamedDeclarations Used;
   std::variant<Block, Remark> Built = [&] {
     const llvm::TimeRegion Timed(Passes.timer("import"));
-    return buildTree(Function, Rules, targetOf(Machine).hasVectors(), Owner, Used);
+    return buildTree(Function, Options.Floats, targetOf(Options.Machine).hasVectors(), Owner, Used);
   }();
   Verdict Result;
   Result.Name = kernelName(Function);
@@ -46,7 +46,7 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
   if (const Remark *Reason = std::get_if<Remark>(&Built))
     return fallBack(Function, *Reason, std::move(Result));
   Lowering Imported(Owner, Result.Name, std::get<Block>(std::move(Built)));
-  Imported.Shape.Machine = Machine;
+  Imported.Shape.Machine = Options.Machine;
   Plan Planned = makePlan(std::move(Imported), LikelySizes, Passes);
   if (Planned.Reason)
     return fallBack(Function, *Planned.Reason, std::move(Result));
@@ -57,7 +57,7 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
   Result.Barriers = Planned.Barriers;
   countLoops(Planned.Versions.front().Tree, Result);
   const llvm::TimeRegion Timed(Passes.timer("emit"));
-  Result.Code = emitKernel(Planned, Namespace, Owner);
+  Result.Code = emitKernel(Planned, Namespace, Options.MarksLines, Owner);
   Result.Details = std::move(Planned.Details);
   return Result;
 }

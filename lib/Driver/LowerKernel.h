@@ -8,9 +8,16 @@
 
 namespace unwarp {
 
+struct LoweringOptions {
+  FloatRules Floats;
+  Target::Id Machine;
+  /// See EmitContext.
+  bool MarksLines;
+};
+
 /// Lane loops define `Namespace::select`, and add what they name to `Named`.
 Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, FloatRules Rules, Target::Id Machine,
+                    llvm::ArrayRef<BlockSize> LikelySizes, const LoweringOptions &Options,
                     NamedDeclarations &Named, PassRunner &Passes);
 
 /// The verdict for a kernel that runs on fibers for one reason.

@@ -104,7 +104,8 @@ private:
     const clang::FunctionDecl &Function = *Facts.Kernel;
     DescribedKernel &Described = Result.Device.Kernels.emplace_back();
     Described.LinkName = linkName(Function);
-    Described.Namespace = formatv("unwarp_{0}_{1}", Function.getName(), Result.Verdicts.size());
+    Described.Namespace =
+        formatv("unwarp_{0}_{1}", Function.getName(), Namesakes[Function.getName()]++);
     for (const clang::ParmVarDecl *Parameter : Function.parameters()) {
       const clang::TypeInfoChars Shape = File.context().getTypeInfoInChars(Parameter->getType());
       Described.Parameters.emplace_back(Shape.Width.getQuantity(), Shape.Align.getQuantity());
@@ -125,9 +126,10 @@ private:
     else if (!Options.FibersFor.empty())
       Result.Verdicts.push_back(OnFibers(RemarkKind::Requested, Options.FibersFor + " was given"));
     else
-      Result.Verdicts.push_back(lowerKernel(Function, Described.Namespace, Sizes,
-                                            Options.Fallback.Floats, Options.Machine, Named,
-                                            Passes));
+      Result.Verdicts.push_back(lowerKernel(
+          Function, Described.Namespace, Sizes,
+          {Options.Fallback.Floats, Options.Machine, Options.Fallback.Debug != DebugInfo::None},
+          Named, Passes));
   }
 
   void addVariables(ArrayRef<DeviceVariable> Variables, const ParsedFile &File,
@@ -165,6 +167,8 @@ private:
   BumpPtrAllocator Allocator;
   UniqueStringSaver Strings{Allocator};
   NamedDeclarations Named;
+  /// How many kernels have had each name.
+  StringMap<unsigned> Namesakes;
   Translation Result;
 };
 

@@ -1,11 +1,19 @@
 #include "Emit/Emit.h"
 
 #include "Emit/Function.h"
+#include "Support/Sources.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace unwarp {
+
+void EmitContext::markLines(const Stmt &S, Writer &Out) const {
+  if (!MarksLines)
+    return;
+  const SourcePosition At = K.position(S.Origin);
+  Out.markLines(llvm::formatv("#line {0} {1}\n", At.Line, stringLiteral(At.File)));
+}
 
 static std::string functionName(const BlockShape &Shape) {
   if (!Shape.Likely)
@@ -47,6 +55,12 @@ static std::string refuseLargeAllocations(const Plan &Planned, uint64_t Smallest
   return Text;
 }
 
+static bool mayLockMemory(const Stmt &S) {
+  if (S.is(StmtKind::Atomic) || S.is(StmtKind::CombinedAtomic))
+    return S.Scope == AtomicScope::Locked;
+  return S.is(StmtKind::Call) && S.Function->Kind == Callee::Opaque && S.Function->SharedByRow == 0;
+}
+
 static std::string printSelect(const Plan &Planned, const Kernel &Owner) {
   std::string Text = "static ::unwarp::RunBlocks select(const ::unwarp::Grid &launch) {\n";
   uint64_t Smallest = UINT64_MAX;
@@ -54,13 +68,18 @@ static std::string printSelect(const Plan &Planned, const Kernel &Owner) {
     Smallest = std::min(Smallest, Made.SmallestIndexedElement);
   if (Smallest != UINT64_MAX)
     Text += refuseLargeAllocations(Planned, Smallest);
+  const auto Sums = [](const Version &Made) {
+    return contains(Made.Tree, [](const Stmt &S) { return S.Scope >= AtomicScope::Summed; });
+  };
+  const bool OnlySums = llvm::none_of(
+      Planned.Versions, [](const Version &Made) { return contains(Made.Tree, mayLockMemory); });
   for (const Version &Made : Planned.Versions) {
     const std::string Test = fitsLaunch(Made);
     std::string Run = "lanes::forEachBlock<" + functionName(Made.Shape) + ">";
     if (Owner.ProcessorFlushes)
       Run = "lanes::flushing<" + Run + ">";
-    if (contains(Made.Tree, [](const Stmt &S) { return S.Scope >= AtomicScope::Summed; }))
-      Run = "lanes::withSums<" + Run + ">";
+    if (Sums(Made) || (Made.Shape.Likely && Sums(Planned.Versions.back())))
+      Run = "lanes::withSums<" + Run + (OnlySums ? ", true>" : ", false>");
     if (Made.Shape.Fibers != BlockShape::None)
       Run = llvm::formatv("lanes::onFibers(launch, ::unwarp::FiberUnit::{0}, {1})",
                           Made.Shape.Fibers == BlockShape::ForEachWarp ? "Warp" : "Block", Run);
@@ -86,12 +105,15 @@ static std::string printVectorFunctions(const Plan &Planned, EmitContext &Shared
   return Text.empty() ? "" : "namespace math {\n" + Text + "} // namespace math\n\n";
 }
 
-std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, Kernel &Owner) {
+std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, bool MarksLines,
+                       Kernel &Owner) {
   EmitContext Shared{Owner};
   std::string Functions = printVectorFunctions(Planned, Shared);
+  Shared.MarksLines = MarksLines;
   for (const Version &Made : llvm::reverse(Planned.Versions)) {
     const std::string Name = functionName(Made.Shape);
-    Functions += printBlockFunction(Made, Name, Shared) + "\n";
+    Functions +=
+        printBlockFunction(Made, Name, Shared) + (MarksLines ? "#line 1 \"<unwarp>\"\n" : "\n");
     if (!Made.Provided->isTrue())
       Functions += printLaunchTest(Made.Provided, Name + "_fits", Shared) + "\n";
   }

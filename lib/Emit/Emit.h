@@ -6,6 +6,7 @@
 namespace unwarp {
 
 /// A namespace with a function for each version, and `select`, which picks one for a launch.
-std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, Kernel &Owner);
+std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, bool MarksLines,
+                       Kernel &Owner);
 
 } // namespace unwarp

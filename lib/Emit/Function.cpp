@@ -15,12 +15,13 @@ using llvm::formatv;
 class FunctionPrinter {
 public:
   FunctionPrinter(const Version &Made, EmitContext &Shared)
-      : Made(Made), K(Shared.K), HasVectors(Made.Shape.target().hasVectors()),
+      : Made(Made), Shared(Shared), K(Shared.K), HasVectors(Made.Shape.target().hasVectors()),
         Vars(Made, Shared.Types), Bounds(Made.Tree, Made.Shape), Print(Shared.Types, Vars, Bounds),
         Vectors(Made, Shared, Vars, Print, Bounds, Out) {}
 
   std::string run(llvm::StringRef Name) {
     Out.line("// For " + describe(Made.Shape) + ".");
+    Shared.markLines({.Kind = StmtKind::Fence}, Out);
     Out.open(formatv("UNWARP_BLOCK void {0}(const ::unwarp::Grid &{1}, ::unwarp::Extent blockIdx)",
                      Name, Vars.Launch));
     declarations();
@@ -61,6 +62,7 @@ private:
 
   void block(llvm::ArrayRef<Stmt> Stmts) {
     for (const Stmt &S : Stmts) {
+      Shared.markLines(S, Out);
       std::string Target = S.Target ? Vars.variable(S.Target) : "";
       for (const Variable *Var : Vars.declaredBefore(&S)) {
         const auto Reads = [&](const Expr *Arg) {
@@ -254,6 +256,7 @@ private:
   }
 
   const Version &Made;
+  const EmitContext &Shared;
   Kernel &K;
   const bool HasVectors;
   Writer Out;

@@ -91,12 +91,18 @@ void VectorPrinter::assign(const Variable *Register, const std::string &Value, c
 
 void VectorPrinter::statements(llvm::ArrayRef<Stmt> Stmts, const Mask &Active) {
   for (const Stmt &S : Stmts) {
+    Shared.markLines(S, Out);
     declareBefore(S, Active);
     for (const Stmt &Member :
          S.is(StmtKind::Group) ? llvm::ArrayRef(S.Body) : llvm::ArrayRef<Stmt>())
       declareBefore(Member, Active);
     if (S.is(StmtKind::Assign)) {
       assign(S.Target, value(S.value(), Active).Text, Active);
+    } else if (S.is(StmtKind::Atomic)) {
+      const std::string Operands = invoke("", S.Args, Active).Text;
+      Out.line(llvm::formatv("simd::addInOrder<{0}>{1}{2});", Shared.Types.declare(S.value()->Ty),
+                             llvm::StringRef(Operands).drop_back(),
+                             Active.empty() ? "" : ", " + Active));
     } else if (S.is(StmtKind::If)) {
       branch(S, Active);
     } else if (S.is(StmtKind::Store) || S.Body.front().is(StmtKind::Store)) {

@@ -15,9 +15,13 @@ namespace unwarp {
 /// What the functions of one kernel share.
 struct EmitContext {
   Kernel &K;
+  /// The code carries the lines of its source, for debuggers and profilers.
+  bool MarksLines = false;
   TypePrinter Types{};
   VectorCalls Calls{};
   llvm::DenseMap<const VectorFunction *, std::string> FunctionNames = decltype(FunctionNames)();
+
+  void markLines(const Stmt &S, Writer &Out) const;
 };
 
 class VectorPrinter {

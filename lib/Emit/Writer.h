@@ -9,7 +9,7 @@ class Writer {
 public:
   void line(const std::string &Text) {
     if (!Text.empty())
-      Out.append(static_cast<size_t>(Depth) * 2, ' ').append(Text).push_back('\n');
+      Out.append(Marker).append(static_cast<size_t>(Depth) * 2, ' ').append(Text).push_back('\n');
   }
   void directive(const std::string &Text) { Out.append(Text).push_back('\n'); }
   void open(const std::string &Head) {
@@ -24,10 +24,12 @@ public:
     --Depth;
     line("}");
   }
+  /// Puts a `#line` directive ahead of each line from now on.
+  void markLines(std::string Directive) { Marker = std::move(Directive); }
   std::string take() { return std::move(Out); }
 
 private:
-  std::string Out;
+  std::string Out, Marker;
   unsigned Depth = 0;
 };
 

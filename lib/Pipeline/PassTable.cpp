@@ -142,7 +142,7 @@ constexpr Pass ForVersion[] = {
     {"interleave-arrays", Phase::Lane, Optional, apply<interleaveArrays>},
     {"relax-shared", Phase::Lane, Optional, apply<relaxSharedAccesses>},
     {"promote-in-loops", Phase::Lane, Tuning, promoteScalars},
-    {"defer-atomics", Phase::Lane, Tuning, apply<deferAtomics>},
+    {"defer-atomics", Phase::Lane, Optional, apply<deferAtomics>},
     WidenIndices,
     SplitAffine,
     {"separate-pointer-indices", Phase::Lane, Optional, apply<separatePointerIndices>},

@@ -124,7 +124,7 @@ private:
   bool survives(Group &Open, const Stmt &Passed, const VariableSet &Assigned) {
     const Expr *Leader = Open.Addresses.front();
     walk(Passed, [&](const Stmt &S) {
-      if (S.is(StmtKind::Store))
+      if (S.is(StmtKind::Store) || S.is(StmtKind::Atomic))
         Open.Passed.push_back(S.address());
     });
     return !readsAny(Leader, Assigned) && !readsAny(Open.Guard, Assigned) &&
@@ -194,7 +194,7 @@ private:
 
   /// Whether a store that is put off may pass the accesses of a statement.
   bool mayPass(const Expr *Stored, const Stmt &S) {
-    bool Passes = true;
+    bool Passes = !contains(S, [](const Stmt &Inner) { return Inner.is(StmtKind::Atomic); });
     walkAccesses(S,
                  [&](const Expr *Address, bool) { Passes = Passes && isApart(Address, Stored); });
     return Passes;

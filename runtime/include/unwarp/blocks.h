@@ -14,6 +14,17 @@ struct Extent {
 // What runs on a fiber of its own in lane loops: see unwarp/waiting.h.
 enum class FiberUnit : unsigned char { None, Block, Warp };
 
+struct ByteRange {
+  uintptr_t First = 0;
+  size_t Size = 0;
+  // Neither the host nor another process can reach it.
+  bool IsPrivate = false;
+
+  bool holds(const void *Address) const { return uintptr_t(Address) - First < Size; }
+};
+// The allocation around an address, if there is one.
+using FindMemory = ByteRange (*)(const void *);
+
 // One launch, as all of its blocks see it.
 struct Grid {
   Extent GridDim, BlockDim;
@@ -23,6 +34,8 @@ struct Grid {
   size_t LargestAllocation;
   // The address of each kernel parameter's value, read-only.
   const void *const *Arguments;
+  // Null if there are too many workers for them to take turns at updating memory.
+  FindMemory Find = nullptr;
   // Set by SelectBlocks.
   mutable FiberUnit Fibers = FiberUnit::None;
 };

@@ -170,9 +170,7 @@ template <Op Kind, Scope Among, class T> UNWARP_INLINE T atomic(T *Address, Same
   if constexpr (Among == Locked) {
     return primitive::atomic<Kind>(Address, Value);
   } else if constexpr (Among != InBlock) {
-    if (!mayWait(Address))
-      return primitive::atomic<Kind>(Address, Value);
-    Among == Summed ? addToSum(Address, Value) : addToQueue(Address, Value);
+    Among == Summed &&mayWait(Address) ? addToSum(Address, Value) : addWhenSafe(Address, Value);
     return T();
   } else {
     const T Old = *Address;
@@ -201,9 +199,11 @@ UNWARP_INLINE void addInOrder(T *Address, const T *Values, int First, int Last) 
     for (int Lane = First; Lane < Last; ++Lane)
       Total += Values[Lane];
     *Address = Total;
-  } else if (Among == Queued && mayWait(Address)) {
+  } else if constexpr (Among == Queued) {
     for (int Lane = First; Lane < Last; ++Lane)
       addToQueue(Address, Values[Lane]);
+    if (!mayWait(Address))
+      applyQueues();
   } else {
     addAtomically(Address, [&](auto Add) {
       for (int Lane = First; Lane < Last; ++Lane)

@@ -28,28 +28,54 @@ struct PendingSum {
   }
 };
 
+template <class T> struct SumQueue {
+  // A vector may go beyond it.
+  static constexpr size_t Full = 1 << 15, Room = Full + 16;
+  size_t Count;
+  alignas(64) T *Addresses[Room];
+  T Values[Room];
+};
+
 struct PendingSums {
   static constexpr unsigned Count = 1 << 14, MaxWatched = 16;
   // The ranges that the running block goes on to access: the start and the end of each.
   long Watched[2 * MaxWatched];
-  size_t WatchedBounds, Queued;
-  alignas(64) PendingSum Slots[Count], Queue[Count];
+  size_t WatchedBounds = 0;
+  alignas(64) PendingSum Slots[Count];
+  SumQueue<unsigned> Words;
+  SumQueue<unsigned long> Longs;
+  SumQueue<float> Floats;
+  SumQueue<double> Doubles;
+
+  // Integers of either sign share one.
+  template <class T> UNWARP_INLINE auto &queueOf() {
+    if constexpr (T(0.5) == T(0) && sizeof(T) == 4)
+      return Words;
+    else if constexpr (T(0.5) == T(0))
+      return Longs;
+    else if constexpr (sizeof(T) == 4)
+      return Floats;
+    else
+      return Doubles;
+  }
 };
 
 // The calling thread's, once it has started.
 extern __thread PendingSums *workerSums __attribute__((tls_model("initial-exec")));
-void startSums();
+// With `Find`, workers take turns at plain additions, so the kernel must make no other atomics.
+void startSums(FindMemory Find);
 // Applies all that is pending, once the blocks are done.
 void settleSums();
 // Adds what the slot holds to memory, and starts it at zero for `Key`.
 void claimSum(PendingSum &Slot, uintptr_t Key);
-// Leaves the queue empty.
-void applyQueue();
+// Leaves the queues empty.
+void applyQueues();
 
 namespace lanes {
 
-template <RunBlocks Run> void withSums(const Grid &Launch, uint64_t First, uint64_t Last) {
-  startSums();
+template <RunBlocks Run, bool OnlySums>
+void withSums(const Grid &Launch, uint64_t First, uint64_t Last) {
+  startSums(OnlySums ? Launch.Find : nullptr);
   Run(Launch, First, Last);
   settleSums();
 }
@@ -60,16 +86,14 @@ template <class... Longs> UNWARP_INLINE void watch(Longs... Bounds) {
   workerSums->WatchedBounds = Count;
 }
 
-// Otherwise the addition is to be made at once, and nothing is left for it to overtake.
+// Otherwise the addition is to be made at once.
 template <class T> UNWARP_INLINE bool mayWait(T *Address) {
   const PendingSums &Sums = *workerSums;
   const auto Place = reinterpret_cast<long>(Address);
   for (size_t I = 0; I < Sums.WatchedBounds; I += 2)
     if (__builtin_expect(Place < Sums.Watched[I + 1] && Place + long{sizeof(T)} > Sums.Watched[I],
-                         0)) {
-      applyQueue();
+                         0))
       return false;
-    }
   return true;
 }
 
@@ -83,13 +107,16 @@ template <class T> UNWARP_INLINE void addToSum(T *Address, T Value) {
   *reinterpret_cast<T *>(Slot.Total) += Value;
 }
 
-template <class T> UNWARP_INLINE void addToQueue(T *Address, T Value) {
-  PendingSums &Sums = *workerSums;
-  PendingSum &Last = Sums.Queue[Sums.Queued++];
-  Last.Key = PendingSum::keyOf(Address);
-  __builtin_memcpy(Last.Total, &Value, sizeof(T));
-  if (__builtin_expect(Sums.Queued == PendingSums::Count, 0))
-    applyQueue();
+template <class T> UNWARP_INLINE void addToQueue(T *Address, T Value, bool AtOnce = false) {
+  auto &Queue = workerSums->queueOf<T>();
+  Queue.Addresses[Queue.Count] = (decltype(+Queue.Values))Address;
+  Queue.Values[Queue.Count] = Value;
+  if (__builtin_expect(++Queue.Count >= Queue.Full || AtOnce, 0))
+    applyQueues();
+}
+
+template <class T> UNWARP_INLINE void addWhenSafe(T *Address, T Value) {
+  addToQueue(Address, Value, !mayWait(Address));
 }
 
 } // namespace lanes

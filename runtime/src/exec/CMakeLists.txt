@@ -17,6 +17,7 @@ target_sources(
           ProfileOutput.cpp
           Registry.cpp
           SharedArena.cpp
+          Solitude.cpp
           Warp.cpp
           WorkerMemory.cpp
           Workers.cpp)

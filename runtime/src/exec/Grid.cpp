@@ -5,6 +5,7 @@
 #include "FiberScheduler.h"
 #include "HostThreads.h"
 #include "Profile.h"
+#include "Solitude.h"
 #include "Workers.h"
 #include "support/Clock.h"
 
@@ -70,6 +71,10 @@ DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configura
   if (Launched.Select)
     Run.Lowered = Launched.Select(Run.Shape);
   unsigned Workers = CurrentVisit ? 1 : Options.Workers ? Options.Workers : workerCount();
+  // With more, locked instructions side by side are faster than plain ones in turn.
+  constexpr unsigned MaxTakingTurns = 8;
+  Run.Shape.Find = Workers <= MaxTakingTurns ? Options.Find : nullptr;
+  const RunningWork Running;
 
   uint64_t Start = profiling() ? nanosecondsNow() : 0;
   if (Launched.CallsHost && !Run.Lowered)

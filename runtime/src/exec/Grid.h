@@ -21,6 +21,7 @@ enum class DeviceFault : unsigned char {
 /// What a grid needs to know of the device at the moment it starts.
 struct RunOptions {
   size_t LargestAllocation = SIZE_MAX;
+  FindMemory Find = nullptr;
   /// cudaLimitStackSize. Threads get a generous amount on top, since CPU frames are larger.
   size_t StackSize = 1024;
   /// From `workerCount()` on the thread that launched; 0 asks the thread that runs it.

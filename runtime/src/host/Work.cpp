@@ -1,4 +1,6 @@
 #include "host/Work.h"
+#include "exec/Solitude.h"
+#include "ipc/Ipc.h"
 
 #include "host/Heap.h"
 #include "host/MoveBytes.h"
@@ -61,6 +63,22 @@ cudaError_t errorFor(DeviceFault Fault) {
 
 bool hasFaulted(const WorkSite &Site) { return Site.Owner.Fault.load(std::memory_order_relaxed); }
 
+ByteRange rangeAround(const void *Address) {
+  const std::optional<Allocation> Found = findAllocation(Address);
+  if (!Found)
+    return {};
+  return {uintptr_t(Found->Base), Found->Size,
+          !Found->isHost() && !Found->isManaged() && Found->Kind != MemoryKind::Mapped &&
+              !ipc::hasExported()};
+}
+
+void runTask(const Task &Described, const WorkSite &Site) {
+  std::optional<RunningWork> Running;
+  if (Described.Kind == Task::Computes)
+    Running.emplace();
+  Described.Run(Site);
+}
+
 /// Runs one grid, and pushes what it queued onto `Stack` with the first to run on top.
 void runOneGrid(const Kernel &Launched, const LaunchConfiguration &Configuration,
                 const void *const *Arguments, RunOptions Options, const WorkSite &Site,
@@ -70,6 +88,7 @@ void runOneGrid(const Kernel &Launched, const LaunchConfiguration &Configuration
       std::max(largestAllocation(),
                Site.Owner.Limits[cudaLimitMallocHeapSize].load(std::memory_order_relaxed));
   Options.StackSize = Site.Owner.Limits[cudaLimitStackSize].load(std::memory_order_relaxed);
+  Options.Find = rangeAround;
   Options.StreamId = Site.StreamId;
   Options.Context = &Children;
   if (cudaError_t Error = errorFor(runGrid(Launched, Configuration, Arguments, Options))) {
@@ -103,7 +122,7 @@ void runDescendants(std::vector<Work> &Stack, const WorkSite &Site) {
     if (const auto *Launch = std::get_if<KernelWork>(&Next))
       runOneGrid(*Launch, Site, Stack);
     else if (const auto *Other = std::get_if<Task>(&Next))
-      Other->Run(Site);
+      runTask(*Other, Site);
     else
       runTransfer(Next, Site);
   }
@@ -164,7 +183,7 @@ void unwarp::run(const Work &Described, const WorkSite &Site) {
   } else if (const auto *Host = std::get_if<HostWork>(&Described)) {
     Host->Function(Host->UserData);
   } else if (Other) {
-    Other->Run(Site);
+    runTask(*Other, Site);
   } else {
     runTransfer(Described, Site);
   }

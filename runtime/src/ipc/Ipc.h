@@ -7,6 +7,8 @@
 
 namespace unwarp::ipc {
 
+/// Whether this process has ever exported memory.
+bool hasExported();
 /// Makes a block private again, if it was exported, before it is freed.
 void withdraw(char *Block);
 

@@ -113,6 +113,8 @@ void prepareForMove() {
 
 } // namespace
 
+bool hasExported() { return HasExported; }
+
 void withdraw(char *Block) {
   if (!HasExported)
     return;

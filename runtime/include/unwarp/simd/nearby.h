@@ -1,5 +1,6 @@
-// Gathers and scatters of words whose indices are computed from the lane, by a clamp, a butterfly or
-// a remainder, and so tend to lie together. They look at the indices, so a wrong guess costs only time.
+// Gathers and scatters of words whose indices are computed from the lane, by a clamp, a butterfly
+// or a remainder, and so tend to lie together. They look at the indices, so a wrong guess costs
+// only time.
 #ifndef UNWARP_SIMD_NEARBY_H
 #define UNWARP_SIMD_NEARBY_H
 
@@ -11,21 +12,25 @@ namespace {
 #if UNWARP_SIMD_BYTES > 16
 
 // Takes the aligned vector around the first active lane's word, and the next if it is on that page.
-template <class T> UNWARP_SIMD Vector<T> gatherNear(const void *Base, Ints Indices, Mask Active = mask(true)) {
+template <class T>
+UNWARP_SIMD Vector<T> gatherNear(const void *Base, Ints Indices, Mask Active = mask(true)) {
   constexpr unsigned long PageBytes = 4096;
   if (!any(Active))
     return Vector<T>{};
-  const int Leader = bits(Active) & 1 ? Indices[0] : get<int>(&Indices, __builtin_ctz(bits(Active)));
+  const int Leader =
+      bits(Active) & 1 ? Indices[0] : get<int>(&Indices, __builtin_ctz(bits(Active)));
   const auto Address = (unsigned long)((const T *)Base + Leader);
   const char *Window = (const char *)(Address - Address % Bytes / 4 * 4);
   const Uints Places = (Uints)Indices - unsigned(Leader - Address % Bytes / 4);
   const bool MayWrap = unsigned(Leader) - (__INT_MAX__ - 2 * Width) <= 3 * Width;
-  if (any(Active & greaterEqual(Places, uints(2 * Width))) || MayWrap || (unsigned long)Window % PageBytes > PageBytes - 2 * Bytes)
+  if (any(Active & greaterEqual(Places, uints(2 * Width))) || MayWrap ||
+      (unsigned long)Window % PageBytes > PageBytes - 2 * Bytes)
     return gather<T>(Base, Indices, Active);
   return (Vector<T>)pick(loadWords(Window), loadWords(Window + Bytes), Places);
 }
 
-template <class T> UNWARP_SIMD void scatterNear(void *Base, Ints Indices, Vector<T> Values, Mask Active = mask(true)) {
+template <class T>
+UNWARP_SIMD void scatterNear(void *Base, Ints Indices, Vector<T> Values, Mask Active = mask(true)) {
   const int First = Indices[0];
   const auto Offsets = (Uints)(Indices - First), Crossed = (Uints)(from(0) ^ (First & (Width - 1)));
   if (First > __INT_MAX__ - 2 * Width)

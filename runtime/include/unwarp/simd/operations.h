@@ -6,6 +6,7 @@
 #include <unwarp/simd/memory.h>
 #include <unwarp/simd/nearby.h>
 #include <unwarp/simd/rows.h>
+#include <unwarp/simd/sums.h>
 #include <unwarp/simd/tiles.h>
 
 #endif

@@ -15,7 +15,7 @@
 #include <unwarp/arithmetic.h>
 #include <unwarp/target.h>
 
-#define UNWARP_SIMD UNWARP_KERNEL_TARGET UNWARP_INLINE
+#define UNWARP_SIMD UNWARP_KERNEL_TARGET UNWARP_INLINE __attribute__((artificial))
 #define UNWARP_SIMD_CALLED UNWARP_KERNEL_TARGET __attribute__((noinline, unused))
 
 // Files may be built for different CPUs, so nothing here is shared between them.
