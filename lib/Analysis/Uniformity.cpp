@@ -51,7 +51,7 @@ static Level resultLevel(const Stmt &S, const Uniformity &Known) {
   case StmtKind::Shuffle:
     return std::max(Level::Row, Known.of(S.Args[2]));
   default:
-    return Known.of(S);
+    return std::max(Known.of(S), S.PerRow ? Level::Row : Level::Block);
   }
 }
 

@@ -70,6 +70,8 @@ void VectorPrinter::declareBefore(const Stmt &S, const Mask &Active) {
         llvm::is_contained(llvm::map_range(S.Body, std::mem_fn(&Stmt::Target)), Local);
     if (IsLoaded || (Local == S.Target && llvm::none_of(S.Args, Reads)))
       Undeclared.insert(Local);
+    else if (Levels.of(Local) != Level::Lane)
+      Out.line(Vars.declaration(Local));
     else
       Out.line(vectorTypeOf(Local->Ty) + " " + Vars.vector(Local) + "{};");
   }

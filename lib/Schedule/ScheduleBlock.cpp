@@ -142,33 +142,64 @@ private:
   LoopGatherer Rows;
 };
 
-/// Rows run a loop one after another if together they carry more through it than the cache holds.
-void markPerRowLoops(Block &Tree, const Scheduling &State) {
-  constexpr uint64_t MaxBytes = 16 << 10;
-  const Liveness Live = analyzeLiveness(Tree);
-  walkMutable(Tree, [&](Stmt &S) {
-    if (!S.isLoop())
-      return;
-    const VariableSet Carried = liveAtEntry(S);
-    uint64_t Bytes = 0;
-    for (const unsigned Id : assignedIn(S)) {
-      const Variable *Register = State.K.variable(Id);
-      const Level At = State.Levels.of(Register);
-      if (At == Level::Block && Live.find(&S)->second.After.test(Id))
-        return;
-      Bytes += At == Level::Lane && Carried.test(Id) ? Register->Ty->Size : 0;
-    }
-    S.PerRow = Bytes * State.Shape.maxSlots() > MaxBytes && State.Shape.threads() != 0;
+/// Whether each row walks along global memory of its own. In turn, rows that lie end to end are one
+/// stream, which the CPU fetches ahead. Side by side they are several short ones.
+bool streamsByRow(const Stmt &Loop, const Scheduling &State) {
+  if (State.Shape.maxLanes() < WarpSize || containsLoop(Loop.Body))
+    return false;
+  const VariableSet Changing = assignedIn(Loop);
+  const auto IsOfRow = [&](const Expr *E) {
+    return E->Kind == Op::Read && State.Levels.of(E) == Level::Row && !Changing.test(E->Var->Id);
+  };
+  const auto ScalesRow = [&](const Expr *E) {
+    return IsOfRow(E) ||
+           (E->Kind == Op::Mul && !E->arg(1)->isConstant() && State.Levels.of(E) == Level::Row);
+  };
+  bool Streams = false;
+  walkAccesses(Loop.Body, [&](const Expr *Address, bool) {
+    Streams |= State.Levels.varies(Address) && State.Memory.isGlobal(Address) &&
+               readsAny(Address, Changing) && contains(Address, ScalesRow);
   });
+  // A step that is not a constant is that of a grid, or of a whole row of a matrix.
+  const auto StepsByConstant = [&](const Stmt &S) {
+    return S.is(StmtKind::Assign) && S.value()->addsConstant() &&
+           S.value()->arg(0)->Var == S.Target &&
+           S.value()->arg(1)->Bits <= uint64_t{8} * State.Shape.maxLanes() &&
+           readsAny(Loop.condition(), assignedIn(S));
+  };
+  return Streams && llvm::any_of(Loop.Body, StepsByConstant);
+}
+
+/// Rows also run a loop one after another if together they carry more through it than the cache
+/// holds. Returns whether it marked any.
+bool markPerRowLoops(Block &Tree, const Scheduling &State) {
+  constexpr uint64_t MaxBytes = 16 << 10;
+  bool Marked = false;
+  walkMutable(Tree, [&](Stmt &S) {
+    if (!S.isLoop() ||
+        contains(S, [](const Stmt &Inner) { return Inner.isBarrier() || isWaitPoint(Inner); }))
+      return;
+    uint64_t Bytes = 0;
+    for (const unsigned Id : assignedIn(S) & liveAtEntry(S))
+      if (const Variable *Register = State.K.variable(Id); State.Levels.of(Register) == Level::Lane)
+        Bytes += Register->Ty->Size;
+    S.PerRow = State.Shape.rows() != 1 &&
+               ((Bytes * State.Shape.maxSlots() > MaxBytes && State.Shape.threads() != 0) ||
+                streamsByRow(S, State));
+    Marked |= S.PerRow;
+  });
+  return Marked;
 }
 
 } // namespace
 
 Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape) {
-  Scheduling State(Tree, K, Shape);
-  markPerRowLoops(Tree, State);
-  Tree = BlockScheduler(K.truth(true), State).run(std::move(Tree));
-  return std::move(State.Levels);
+  std::optional<Scheduling> State(std::in_place, Tree, K, Shape);
+  // What such a loop leaves behind is each row's own.
+  if (markPerRowLoops(Tree, *State))
+    State.emplace(Tree, K, Shape);
+  Tree = BlockScheduler(K.truth(true), *State).run(std::move(Tree));
+  return std::move(State->Levels);
 }
 
 } // namespace unwarp

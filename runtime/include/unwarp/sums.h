@@ -41,6 +41,8 @@ struct PendingSums {
   // The ranges that the running block goes on to access: the start and the end of each.
   long Watched[2 * MaxWatched];
   size_t WatchedBounds = 0;
+  // Addresses at which no access of up to 8 bytes meets those.
+  ByteRange Unwatched;
   alignas(64) PendingSum Slots[Count];
   SumQueue<unsigned> Words;
   SumQueue<unsigned long> Longs;
@@ -84,6 +86,7 @@ template <class... Longs> UNWARP_INLINE void watch(Longs... Bounds) {
   size_t Count = 0;
   ((workerSums->Watched[Count++] = Bounds), ...);
   workerSums->WatchedBounds = Count;
+  workerSums->Unwatched.Size = 0;
 }
 
 // Otherwise the addition is to be made at once.

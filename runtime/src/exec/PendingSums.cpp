@@ -62,7 +62,8 @@ void addLocked(T *const *Addresses, const T *Values, size_t Count, SumTable &Tab
   linkChains(Addresses, Count, Table);
   for (size_t I = 0; I < Table.Chains.size(); ++I) {
     if (I + Ahead < Table.Chains.size())
-      prefetchToWrite(reinterpret_cast<char *>(Addresses[Table.Chains[I + Ahead].First]));
+      processor::prefetchToWrite(
+          reinterpret_cast<char *>(Addresses[Table.Chains[I + Ahead].First]));
     const uint32_t First = Table.Chains[I].First;
     const auto ForEachTerm = [&](auto Add) {
       for (uint32_t Link = First; Link != EndOfChain; Link = Table.Next[Link])

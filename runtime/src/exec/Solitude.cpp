@@ -7,7 +7,8 @@
 namespace unwarp {
 namespace {
 
-/// One word counts the work that runs and the shared holders, so each can see the others as it joins.
+/// One word counts the work that runs and the shared holders, so each can see the others as it
+/// joins.
 constexpr uint64_t OneRunning = 1, OneSharer = uint64_t{1} << 31, HeldAlone = uint64_t{1} << 63;
 constinit std::atomic<uint64_t> SolitudeState = 0;
 

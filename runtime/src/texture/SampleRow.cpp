@@ -163,8 +163,10 @@ struct Cells {
   Batch<int> First, Fraction;
 };
 
-/// Fails if a lane blends across an edge that does not clamp.
-bool findCells(Cells &Found, const Texture &Read, int Dimension, const float *Coordinates) {
+/// Fails if a lane blends across an edge that does not clamp. `Beyond` lets the last texel be the
+/// first of a cell, whose second then has no share.
+bool findCells(Cells &Found, const Texture &Read, int Dimension, const float *Coordinates,
+               bool Beyond = false) {
   using namespace math::detail;
   const int Size = Read.Levels.front().Axes[Dimension].Size;
   if (Size < 2)
@@ -175,24 +177,23 @@ bool findCells(Cells &Found, const Texture &Read, int Dimension, const float *Co
   for (int Lane = 0; Lane < BatchLanes; ++Lane) {
     const int Point = blendPoint(Position[Lane]);
     const int Inside = atLeast(atMost(Point, (Size - 1) * 256), 0);
-    Found.First[Lane] = atMost(Inside >> 8, Size - 2);
+    Found.First[Lane] = atMost(Inside >> 8, Size - (Beyond ? 1 : 2));
     Found.Fraction[Lane] = Inside - Found.First[Lane] * 256;
     Moved[Lane] = Inside ^ Point;
   }
   return Read.Modes[Dimension] == cudaAddressModeClamp || !anyBits(Moved);
 }
 
-UNWARP_INLINE unsigned blendCell(unsigned long Upper, unsigned long Lower, int Rightward,
-                                 int Downward) {
+UNWARP_INLINE double addCell(double Sum, unsigned long Upper, unsigned long Lower, Weights Shares) {
   // A texel with no share must not count, even if it is infinite.
   const auto Part = [](int Weight, unsigned Bits) {
     return Weight * double(flushed(__builtin_bit_cast(float, Weight == 0 ? 0 : Bits)));
   };
-  const Weights Shares = weigh(Rightward, Downward, 256);
-  const double Sum = 0.0 + Part(Shares.TopLeft, Upper) + Part(Shares.TopRight, Upper >> 32) +
-                     Part(Shares.BottomLeft, Lower) + Part(Shares.BottomRight, Lower >> 32);
-  return __builtin_bit_cast(unsigned, finishFloat(Sum));
+  return Sum + Part(Shares.TopLeft, Upper) + Part(Shares.TopRight, Upper >> 32) +
+         Part(Shares.BottomLeft, Lower) + Part(Shares.BottomRight, Lower >> 32);
 }
+
+using TexelPair [[gnu::aligned(4), gnu::may_alias]] = unsigned long;
 
 /// Filters a plane of single floats, where one load brings both texels of a cell's row.
 bool blendCells(unsigned long *Results, const Texture &Read, const float *X, const float *Y,
@@ -207,13 +208,42 @@ bool blendCells(unsigned long *Results, const Texture &Read, const float *X, con
     return (Slice[Lane] * Height + Down.First[Lane]) * Pitch + Across.First[Lane] * 4;
   });
   prefetchAhead(Read, Offset);
-  using Pair [[gnu::aligned(4), gnu::may_alias]] = unsigned long;
   const char *Top = static_cast<const char *>(Read.Base), *Bottom = Top + Pitch;
 #pragma omp simd
   for (int Lane = 0; Lane < BatchLanes; ++Lane) {
-    const unsigned long Upper = *reinterpret_cast<const Pair *>(Top + Offset[Lane]);
-    const unsigned long Lower = *reinterpret_cast<const Pair *>(Bottom + Offset[Lane]);
-    Results[Lane] = blendCell(Upper, Lower, Across.Fraction[Lane], Down.Fraction[Lane]);
+    const unsigned long Upper = *reinterpret_cast<const TexelPair *>(Top + Offset[Lane]);
+    const unsigned long Lower = *reinterpret_cast<const TexelPair *>(Bottom + Offset[Lane]);
+    const Weights Shares = weigh(Across.Fraction[Lane], Down.Fraction[Lane], 256);
+    Results[Lane] = __builtin_bit_cast(unsigned, finishFloat(addCell(0, Upper, Lower, Shares)));
+  }
+  return true;
+}
+
+/// The same for a volume. Its shares round, so a cell at an edge cannot move inwards.
+bool blendCubes(unsigned long *Results, const Texture &Read, const float *X, const float *Y,
+                const float *Z) {
+  Cells Across, Down, Through;
+  if (!findCells(Across, Read, 0, X, true) || !findCells(Down, Read, 1, Y, true) ||
+      !findCells(Through, Read, 2, Z, true))
+    return false;
+  const Image &Level = Read.Levels.front();
+  const int LastPair = Level.Axes[0].Size - 2, Pitch = int(Level.Pitch),
+            Plane = Level.Axes[1].Size * Pitch;
+  const char *Base = static_cast<const char *>(Read.Base);
+#pragma omp simd
+  for (int Lane = 0; Lane < BatchLanes; ++Lane) {
+    const int Column = math::detail::atMost(Across.First[Lane], LastPair),
+              Far = Through.Fraction[Lane];
+    const unsigned long Shift = 32 * unsigned(Across.First[Lane] - Column);
+    const int Front = Through.First[Lane] * Plane + Down.First[Lane] * Pitch + Column * 4;
+    const int Back = Front + (Far != 0 ? Plane : 0), Below = Down.Fraction[Lane] != 0 ? Pitch : 0;
+    const auto Slice = [&](double Sum, int Offset, int Total) {
+      return addCell(Sum, *reinterpret_cast<const TexelPair *>(Base + Offset) >> Shift,
+                     *reinterpret_cast<const TexelPair *>(Base + (Offset + Below)) >> Shift,
+                     weigh(Across.Fraction[Lane], Down.Fraction[Lane], Total));
+    };
+    Results[Lane] =
+        __builtin_bit_cast(unsigned, finishFloat(Slice(Slice(0, Front, 256 - Far), Back, Far)));
   }
   return true;
 }
@@ -221,8 +251,9 @@ bool blendCells(unsigned long *Results, const Texture &Read, const float *X, con
 FOR_EACH_VECTOR_WIDTH void sampleBatch(unsigned long *Results, const Texture &Read, int How,
                                        int First, const float *X, const float *Y, const float *Z,
                                        const int *Layer) {
-  if (Read.Key == key(FilterFloats, 4, 1) && How == InPlane && First == 0 &&
-      blendCells(Results, Read, X, Y, Layer))
+  if (Read.Key == key(FilterFloats, 4, 1) && First == 0 &&
+      (How == InPlane ? blendCells(Results, Read, X, Y, Layer)
+                      : blendCubes(Results, Read, X, Y, Z)))
     return;
   const Spans Across = spans(Read, 0, X), Down = spans(Read, 1, Y);
   const Spans Through = How == InVolume ? spans(Read, 2, Z) : Spans{layers(Read, Layer)};
