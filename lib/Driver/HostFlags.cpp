@@ -127,6 +127,8 @@ Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {
   else if (Kind == InputKind::Cxx && !Opts.Language.Standard.empty())
     Flags.push_back("-std=" + Opts.Language.Standard);
   append_values(Flags, "-isystem", Kit.includeDirectory());
+  if (Opts.Check && Kind == InputKind::Cxx)
+    append_values(Flags, "-g", "-include", "unwarp/checked_file.h");
   append_range(Flags, preprocessorFlags(Opts.Language));
   append_range(Flags, Opts.HostFlags);
   append_values(Flags, "-x", Kind == InputKind::C ? "c" : "c++");

@@ -143,7 +143,7 @@ constexpr OptionSpec Kernels[] = {
      [](Options &O, StringRef Pass) { O.Passes.Disabled.emplace_back(Pass); }},
     {"--time-passes", "", "Print the time that each pass takes.",
      [](Options &O, StringRef) { O.Passes.Time = true; }},
-    {"--check", "", "Check for races, divergent barriers and bad accesses at run time.",
+    {"--check", "", "Check for races, missing waits and bad accesses at run time.",
      set<&Options::Check>},
     {"--device-debug -G", "", "Run kernels as written, for a debugger.",
      set<&Options::DeviceDebug>},

@@ -95,9 +95,10 @@ private:
     Result.Device.Checked = Options.Fallback.Check;
 
     if (HasHost)
-      Result.HostText = printHostUnit({Host, Device, Kernels, Device.Declared.Tasks, Variables,
-                                       Made.Imports, Options.Source.Relocatable, Options.Pedantic},
-                                      Strings, Report);
+      Result.HostText =
+          printHostUnit({Host, Device, Kernels, Device.Declared.Tasks, Variables, Made.Imports,
+                         Options.Source.Relocatable, Options.Pedantic, Options.Fallback.Check},
+                        Strings, Report);
   }
 
   void addKernel(const KernelFacts &Facts, ArrayRef<BlockSize> Sizes, const ParsedFile &File) {

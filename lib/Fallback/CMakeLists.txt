@@ -1,6 +1,9 @@
 unwarp_add_stage(Fallback
   Arithmetic.cpp
-  Checks.cpp
+  Check/Accesses.cpp
+  Check/Calls.cpp
+  Check/Inlining.cpp
+  Check/Sites.cpp
   DeviceModule.cpp
   Entries.cpp
   Fallback.cpp

@@ -176,10 +176,12 @@ Fallback generate(const FallbackRequest &Request, const FallbackOptions &Options
   localizeSymbols(Device, Source);
   applyFloatRules(Device);
   if (Options.Check)
-    addChecks(Device);
+    checkCalls(Device);
   addSchedulingPoints(Device);
   useGpuArithmetic(Device);
   useDeviceLibrary(Device);
+  if (Options.Check)
+    checkAccesses(Device);
   placeSharedVariables(Device);
   importFromHost(Device, Result, Report);
   if (Report.failed() || !Device.linkHooks())

@@ -31,8 +31,8 @@ void localizeSymbols(DeviceModule &Device, Generator &Source);
 /// Flushes subnormal floats and approximates division, if the options ask for that.
 void applyFloatRules(DeviceModule &Device);
 
-/// Instruments for `--check`.
-void addChecks(DeviceModule &Device);
+/// For `--check`, marks the calls by which threads meet, leave, and use the heap.
+void checkCalls(DeviceModule &Device);
 
 /// Lets the other threads of a block run around volatile accesses and in loops that wait, and
 /// tells the runtime of calls that it must tell apart.
@@ -43,6 +43,9 @@ void useGpuArithmetic(DeviceModule &Device);
 
 /// Calls the device's version of each C library function that has one.
 void useDeviceLibrary(DeviceModule &Device);
+
+/// For `--check`, inlines small functions and marks the accesses that remain.
+void checkAccesses(DeviceModule &Device);
 
 /// Points each use of a `__shared__` variable at the running block's copy.
 void placeSharedVariables(DeviceModule &Device);

@@ -1,5 +1,6 @@
 unwarp_add_stage(Host
   Bindings.cpp
+  Checks.cpp
   DeviceBodies.cpp
   Edits.cpp
   HostUnit.cpp

@@ -16,8 +16,11 @@ std::string printHostUnit(const HostRequest &Request, llvm::UniqueStringSaver &S
     localizeDeviceCode(Request.Host, Out);
   offerAddresses(Request, Out);
   writeBindings(Request, Out, Report);
+  if (Request.Checked)
+    addHostChecks(Request, Out);
   // Without line markers, nothing silences the parameters of the functions that were emptied.
-  return (Request.Pedantic ? "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n" : "") +
+  return std::string(Request.Checked ? "#include <unwarp/checked_file.h>\n" : "") +
+         (Request.Pedantic ? "#pragma GCC diagnostic ignored \"-Wunused-parameter\"\n" : "") +
          declareShapes(Request.Host.Declared) + printForOutput(Out.apply(), Request.Pedantic);
 }
 

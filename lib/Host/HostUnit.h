@@ -23,6 +23,7 @@ struct HostRequest {
   bool Relocatable = false;
   /// The host compiler would warn of GNU line markers.
   bool Pedantic = false;
+  bool Checked = false;
 };
 
 std::string printHostUnit(const HostRequest &Request, llvm::UniqueStringSaver &Strings,

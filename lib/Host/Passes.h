@@ -24,6 +24,10 @@ void silenceDeviceCode(View Host, Edits &Out);
 /// Tells the other units where the device's variables and the imports are.
 void offerAddresses(const HostRequest &Request, Edits &Out);
 
+/// For `--check`: marks ignored results and the addresses of device variables, and lets those be
+/// protected.
+void addHostChecks(const HostRequest &Request, Edits &Out);
+
 /// The braces of a definition, also where the parser skipped it.
 std::optional<TokenRange> bodyOf(const clang::FunctionDecl &Function, const ParsedFile &File);
 

@@ -71,7 +71,7 @@ __global__ void syncwarp_is_not_enough(float4 *out) {
   __shared__ float4 cells[64];
   cells[T] = make_float4(T, 0, 0, 0);
   __syncwarp();
-  out[0] = cells[T % 32];
+  out[T] = cells[T % 32];
   // CHECK: faults.cu:[[#@LINE-1]]: error: in kernel 'syncwarp_is_not_enough'{{.*}}16-byte read{{.*}}[race]
 }
 
@@ -167,7 +167,7 @@ __global__ void null_pointer(Pair *pair) {
 
 __global__ void shared_overrun() {
   __shared__ int cells[32];
-  int *next = cells + 1;
+  int *volatile next = cells + 1;
   next[T] = 0;
   // CHECK: faults.cu:[[#@LINE-1]]: error: in kernel 'shared_overrun', block (0,0,0), thread (31,0,0): 4-byte write 0 bytes after shared 'cells', which has 128 bytes [out-of-bounds]
 }
@@ -240,7 +240,7 @@ __global__ void partly_written(int *out) {
   if (T < 50 || blockIdx.x == 0)
     cells[T] = 1;
   __syncthreads();
-  out[T] = cells[63 - T];
+  out[blockIdx.x * 64 + T] = cells[63 - T];
   // CHECK: faults.cu:[[#@LINE-1]]: error: in kernel 'partly_written', block (1,0,0), thread (0,0,0): 4-byte read at offset 252 of shared 'cells', which no thread has written [uninitialized]
 }
 
@@ -322,7 +322,7 @@ int main() {
   missing_atomic<<<1, 64>>>();
   atomic_before_barrier<<<1, 64>>>();
   missing_syncwarp<float><<<1, 32, 128>>>();
-  syncwarp_is_not_enough<<<1, 64>>>((float4 *)out);
+  syncwarp_is_not_enough<<<1, 64>>>((float4 *)device(256));
   fence_is_not_enough<<<1, 64>>>(out);
   skipped_barrier<<<1, 64>>>();
   two_barriers<<<1, 64>>>();
@@ -345,7 +345,7 @@ int main() {
   after_free<<<1, 1>>>(out);
   after_delete<<<1, 1>>>(out);
   freed_twice<<<1, 1>>>();
-  partly_written<<<2, 64>>>(out);
+  partly_written<<<2, 64>>>(device(128));
   never_zeroed<<<1, 32>>>();
   inside_library<<<1, 1>>>(device(10));
   inside_ptx<<<1, 1>>>(device(10));

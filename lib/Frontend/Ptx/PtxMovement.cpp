@@ -90,7 +90,7 @@ std::string access(Instruction &Given, bool Loads) {
 /// `atom` and `red`. Every ordering gets the strongest.
 std::string atomic(Instruction &Given, bool Returns) {
   const bool Shared = Given.takeSpace();
-  Given.takeOneOf({"relaxed", "acquire", "release", "acq_rel"});
+  const StringRef Order = Given.takeOneOf({"relaxed", "acquire", "release", "acq_rel"});
   const StringRef Name =
       Given.takeOneOf({"add", "and", "or", "xor", "min", "max", "inc", "dec", "exch", "cas"});
   const Type Held = Given.type();
@@ -116,23 +116,27 @@ std::string atomic(Instruction &Given, bool Returns) {
   } else {
     return Given.unknown();
   }
+  if (Order == "release" || Order == "acq_rel")
+    Call = "(::unwarp::marks::releaseAccesses(), " + Call + ")";
   return Returns ? Given.write(0, Call) : Call + ";";
 }
 
-/// The copy is done at once, which leaves nothing to commit or wait for.
+/// The copy is done at once, so only --check has anything to commit or wait for.
 std::string copyAsync(Instruction &Given) {
   if (!Given.take("async"))
     return Given.unknown();
-  if (!Given.takeOneOf({"commit_group", "wait_all"}).empty())
-    return {};
+  const std::string AwaitAll = "::unwarp::marks::awaitAllAsyncCopies();";
+  if (Given.take("commit_group"))
+    return "::unwarp::marks::commitAsyncCopies();";
+  if (Given.take("wait_all"))
+    return AwaitAll;
   if (Given.takeAll({"mbarrier", "arrive"})) {
     const std::string Barrier = Given.pointer(0, "@U64", Given.takeSpace());
-    return Given.take("noinc") ? "::unwarp::mbarrier::arrive(" + Barrier + ", 1);" : "";
+    return "{ " + AwaitAll + "::unwarp::marks::releaseAccesses();" +
+           (Given.take("noinc") ? "::unwarp::mbarrier::arrive(" + Barrier + ", 1); }" : " }");
   }
-  if (Given.take("wait_group")) {
-    Given.read(0, Word);
-    return {};
-  }
+  if (Given.take("wait_group"))
+    return "::unwarp::marks::awaitAsyncCopies(" + Given.read(0, Word) + ");";
   if (!Given.takeSpace() || !Given.take("global"))
     return Given.unknown();
   const std::string Size = Given.read(2, Word);
@@ -140,8 +144,10 @@ std::string copyAsync(Instruction &Given) {
   if (Given.operandCount() > 3)
     Filled = Given.around().isPredicate(Given.operand(3)) ? Given.read(3, Flag) + " ? 0 : " + Size
                                                           : Given.read(3, Word);
-  return formatv("@copy({0}, {1}, {2}, {3});", Given.pointer(0, "@U32", true),
-                 Given.pointer(1, "const @U32", false), Size, Filled);
+  return formatv("::unwarp::marks::beginAsyncCopy(), @copy({0}, {1}, {2}, {3}), "
+                 "::unwarp::marks::endAsyncCopy();",
+                 Given.pointer(0, "@U32", true), Given.pointer(1, "const @U32", false), Size,
+                 Filled);
 }
 
 /// `prefetch`, `applypriority` and `discard`

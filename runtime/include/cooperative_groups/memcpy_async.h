@@ -3,6 +3,7 @@
 #define UNWARP_COOPERATIVE_GROUPS_MEMCPY_ASYNC_H
 
 #include <cooperative_groups.h>
+#include <unwarp/marks.h>
 
 #if defined(__cplusplus) && defined(__CUDACC__)
 namespace cooperative_groups {
@@ -19,8 +20,10 @@ template <> struct CopiedAs<void> {
 template <class Group, class T>
 UNWARP_INLINE void copyShare(const Group &Members, T *To, const T *From, size_t First,
                              size_t Last) {
+  unwarp::marks::beginAsyncCopy();
   for (size_t I = First + Members.thread_rank(); I < Last; I += Members.num_threads())
     To[I] = From[I];
+  unwarp::marks::endAsyncCopy();
 }
 
 } // namespace details
@@ -34,6 +37,7 @@ UNWARP_INLINE void memcpy_async(const Group &Members, T *To, const T *From, cons
                      Whole);
   details::copyShare(Members, reinterpret_cast<unsigned char *>(To),
                      reinterpret_cast<const unsigned char *>(From), Whole * sizeof(Element), Size);
+  unwarp::marks::commitAsyncCopies();
 }
 
 template <class Group, class T, class ToShape, class FromShape>
@@ -41,10 +45,15 @@ UNWARP_INLINE void memcpy_async(const Group &Members, T *To, const ToShape &ToCo
                                 const FromShape &FromCount) {
   size_t Room = size_t(ToCount), Available = size_t(FromCount);
   details::copyShare(Members, To, From, 0, Room < Available ? Room : Available);
+  unwarp::marks::commitAsyncCopies();
 }
 
-template <class Group> UNWARP_INLINE void wait(const Group &Members) { Members.sync(); }
+template <class Group> UNWARP_INLINE void wait(const Group &Members) {
+  unwarp::marks::awaitAsyncCopies(0);
+  Members.sync();
+}
 template <unsigned Stages, class Group> UNWARP_INLINE void wait_prior(const Group &Members) {
+  unwarp::marks::awaitAsyncCopies(Stages);
   Members.sync();
 }
 

@@ -12,6 +12,9 @@ struct Site {
   unsigned Line;
 };
 
+// Set in the line of a library's code that no line of the user's is known to lead to.
+constexpr unsigned InLibrary = 1u << 31;
+
 // Bits that describe an access.
 enum : unsigned {
   Reads = 1,
@@ -22,17 +25,38 @@ enum : unsigned {
   Swaps = 16,
   // Under -deviceemu.
   MayUseHost = 32,
+  // A plain read that only decides whether an atomic is worth making.
+  Peeks = 64,
+  // By a library's collective, which may read slots that it goes on to ignore.
+  InCollective = 128,
 };
 
-// Returns Address, or after a finding that makes it unsafe, memory to use in its place.
-void *access(const volatile void *Address, size_t Size, size_t Alignment, unsigned How,
-             Site At) noexcept;
+// One access in the program's text. It has static storage.
+struct Place {
+  const char *File;
+  unsigned Line, Size, Alignment, How;
+};
+
+// These return Address, or after a finding that makes it unsafe, memory to use in its place. The
+// first two are for plain accesses. Value is what will be stored, or null.
+void *read(void *Address, const Place &At) noexcept;
+void *write(void *Address, const Place &At, const void *Value) noexcept;
+void *access(void *Address, const Place &At, const void *Value) noexcept;
 
 // Returns the index to use in place of one that is out of bounds.
 long long badIndex(long long Index, long long Length, const char *Array, Site At) noexcept;
 
 // Makes a static variable of device code known, so that pointers to it are not the host's.
 void noteStatic(void *Address, size_t Size) noexcept;
+
+// Makes a function known that device code may call by address. After null, it may call any.
+void noteFunction(const void *Address) noexcept;
+// Precedes a call through a pointer.
+void callThrough(const void *Address, Site At) noexcept;
+
+// Around a recursive call, while which a GPU would keep at least this much on the stack.
+void pushFrame(unsigned Bytes, Site At) noexcept;
+void popFrame(unsigned Bytes) noexcept;
 
 // The C library's functions, with the site as a first argument.
 void *malloc(Site At, size_t Size) noexcept;
@@ -42,11 +66,8 @@ void *memset(Site At, unsigned How, void *To, int Byte, size_t Size) noexcept;
 
 // Follows `operator new`.
 void *noteNew(Site At, void *Address, size_t Size) noexcept;
-
-// Around `operator delete`. The first returns BadDelete for memory that is already free.
-unsigned long long beginDelete(Site At, const volatile void *Address) noexcept;
-void endDelete(Site At, const volatile void *Address, unsigned long long Serial) noexcept;
-constexpr unsigned long long BadDelete = ~0ull;
+// Precedes `operator delete`. Returns the address to delete: null if it has been deleted before.
+void *noteDelete(Site At, void *Address) noexcept;
 
 // Lives as long as a call that may synchronize.
 class Call {
@@ -74,6 +95,20 @@ public:
 
 // The thread is at a `return`, so that if it exits now, it means to.
 void noteReturn() noexcept;
+
+// A fence or an atomic of system scope, by which a kernel may hand data to the host.
+void noteSystemScope() noexcept;
+
+// These stand in for the functions of the same names in <unwarp/marks.h>.
+void beginAsyncCopy() noexcept;
+void endAsyncCopy() noexcept;
+void commitAsyncCopies() noexcept;
+void awaitAsyncCopies(unsigned long long GroupsLeft) noexcept;
+void releaseAccesses() noexcept;
+void beginParallelLoop(long long Items) noexcept;
+void beginItem(long long Item) noexcept;
+void endParallelLoop() noexcept;
+void allowHostMemory() noexcept;
 
 } // namespace check
 } // namespace unwarp

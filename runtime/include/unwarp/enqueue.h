@@ -4,6 +4,7 @@
 
 #include <driver_types.h>
 #include <functional>
+#include <unwarp/operands.h>
 
 namespace unwarp {
 
@@ -13,9 +14,8 @@ namespace unwarp {
 // time under the name Library, if there is one.
 cudaError_t enqueue(cudaStream_t Handle, std::function<void()> Task, const char *Library = nullptr);
 
-class ProfiledWork;
-
-// Has a profile count its own lifetime, for work that a library does on the calling thread.
+// Lives as long as work that a library does on the calling thread, for --check and, if it
+// has a name, for a profile.
 class ProfiledCall {
 public:
   ProfiledCall(cudaStream_t Handle, const char *Library);
@@ -24,7 +24,8 @@ public:
   ~ProfiledCall();
 
 private:
-  ProfiledWork *Timer = nullptr;
+  struct State;
+  State *Own = nullptr;
 };
 
 } // namespace unwarp

@@ -76,12 +76,24 @@ UNWARP_INLINE void enterCheckedCall(void *Frame, unsigned Kind, unsigned Number,
 UNWARP_INLINE void leaveCheckedCall(check::Call *Frame) { Frame->~Call(); }
 static_assert(sizeof(CallSite) <= 64 && sizeof(check::Call) <= 64);
 
-using check::noteReturn, check::noteStatic;
+using check::allowHostMemory, check::popFrame;
+using check::awaitAsyncCopies, check::beginAsyncCopy, check::commitAsyncCopies, check::endAsyncCopy;
+using check::beginItem, check::beginParallelLoop, check::endParallelLoop, check::releaseAccesses;
+using check::noteFunction, check::noteReturn, check::noteStatic, check::noteSystemScope;
 
-UNWARP_INLINE void *checkAccess(void *Address, size_t Size, size_t Alignment, unsigned How,
-                                UNWARP_SITE) {
-  return check::access(Address, Size, Alignment, How, {File, Line});
+UNWARP_INLINE void *checkRead(void *Address, const check::Place &At) {
+  return check::read(Address, At);
 }
+UNWARP_INLINE void *checkWrite(void *Address, const check::Place &At, const void *Value) {
+  return check::write(Address, At, Value);
+}
+UNWARP_INLINE void *checkAccess(void *Address, const check::Place &At, const void *Value) {
+  return check::access(Address, At, Value);
+}
+UNWARP_INLINE void checkCall(const void *Address, UNWARP_SITE) {
+  check::callThrough(Address, {File, Line});
+}
+UNWARP_INLINE void pushFrame(unsigned Bytes, UNWARP_SITE) { check::pushFrame(Bytes, {File, Line}); }
 
 // Returns the address to use in place of one that lies outside the array.
 UNWARP_INLINE char *checkIndex(char *Address, char *Array, long long Length, long long Stride,
@@ -106,12 +118,8 @@ UNWARP_INLINE void checkFree(void *Address, UNWARP_SITE) { check::free({File, Li
 UNWARP_INLINE void checkNew(void *Address, size_t Size, UNWARP_SITE) {
   check::noteNew({File, Line}, Address, Size);
 }
-
-// Returns the address to delete, which is null if it has been deleted before.
 UNWARP_INLINE void *checkDelete(void *Address, UNWARP_SITE) {
-  const unsigned long long Serial = check::beginDelete({File, Line}, Address);
-  check::endDelete({File, Line}, Address, Serial);
-  return Serial == check::BadDelete ? nullptr : Address;
+  return check::noteDelete({File, Line}, Address);
 }
 
 #undef UNWARP_SITE

@@ -3,6 +3,7 @@
 #define UNWARP_PTX_H
 
 #include <cuda_runtime.h>
+#include <unwarp/marks.h>
 #include <unwarp/matrix.h>
 #include <unwarp/ptx/arithmetic.h>
 #include <unwarp/ptx/registers.h>

@@ -5,8 +5,8 @@
 namespace unwarp::check {
 namespace {
 
-void raiseTo(std::vector<uint32_t> &Clocks, const std::vector<uint32_t> &Other) {
-  std::ranges::transform(Clocks, Other, Clocks.begin(), std::ranges::max);
+void raiseTo(std::vector<uint32_t> &Ticks, const std::vector<uint32_t> &Other) {
+  std::ranges::transform(Ticks, Other, Ticks.begin(), std::ranges::max);
 }
 
 template <class Visit> void forEachRank(const ThreadSet &Members, Visit Each) {
@@ -16,43 +16,77 @@ template <class Visit> void forEachRank(const ThreadSet &Members, Visit Each) {
 
 } // namespace
 
+void Ordering::blockStarts(size_t Threads) {
+  meetAll();
+  Known.resize(Threads);
+  Tick = Barrier = 0;
+  WarpMet = {};
+}
+
 void Ordering::meetAll() {
-  ++Phase;
-  std::ranges::fill(Known, nullptr);
+  Barrier = advance();
+  if (std::exchange(AnyKnown, false))
+    std::ranges::fill(Known, nullptr);
   Released = nullptr;
 }
 
+void Ordering::meetWarp(unsigned Number, LaneMask Live) {
+  WarpMet[Number] = advance();
+  if (!AnyKnown)
+    return;
+  const Knowledge *Lanes = &Known[Number * LanesPerWarp];
+  bool KnowTheSame = true;
+  forEachLane(Live,
+              [&](unsigned Lane) { KnowTheSame &= Lanes[Lane] == Lanes[std::countr_zero(Live)]; });
+  if (KnowTheSame)
+    return;
+  ThreadSet Members{};
+  Members[Number] = Live;
+  meet(Members);
+}
+
+void Ordering::addWarpOf(unsigned Rank, Ticks &To) const {
+  const size_t First = Rank - Rank % LanesPerWarp;
+  for (size_t Lane = First; Lane < std::min(First + LanesPerWarp, To.size()); ++Lane)
+    To[Lane] = std::max(To[Lane], WarpMet[Rank / LanesPerWarp]);
+}
+
 void Ordering::meet(const ThreadSet &Members) {
-  auto Joined = std::make_shared<std::vector<uint32_t>>(Clocks.size());
+  auto Joined = std::make_shared<Ticks>(Known.size());
+  for (unsigned I = 0; I < MaxWarps; ++I)
+    if (Members[I])
+      addWarpOf(I * LanesPerWarp, *Joined);
+  advance();
   // The members have mostly met before, and share what they know.
   Knowledge Last;
   forEachRank(Members, [&](unsigned Rank) {
     if (Known[Rank] && Known[Rank] != Last)
       raiseTo(*Joined, *(Last = Known[Rank]));
-    (*Joined)[Rank] = ++Clocks[Rank];
+    (*Joined)[Rank] = Tick;
     Known[Rank] = Joined;
   });
-}
-
-std::vector<uint32_t> Ordering::join(const Knowledge &A, const Knowledge &B) const {
-  std::vector<uint32_t> Joined = A ? *A : std::vector<uint32_t>(Clocks.size());
-  if (B)
-    raiseTo(Joined, *B);
-  return Joined;
+  AnyKnown = true;
 }
 
 void Ordering::release(unsigned Rank) {
-  std::vector<uint32_t> Joined = join(Released, Known[Rank]);
-  Joined[Rank] = ++Clocks[Rank];
-  Released = std::make_shared<std::vector<uint32_t>>(std::move(Joined));
+  auto Joined =
+      Released ? std::make_shared<Ticks>(*Released) : std::make_shared<Ticks>(Known.size());
+  if (Known[Rank] && Known[Rank] != Released)
+    raiseTo(*Joined, *Known[Rank]);
+  addWarpOf(Rank, *Joined);
+  (*Joined)[Rank] = advance();
+  Released = std::move(Joined);
 }
 
-void Ordering::acquire(unsigned Rank) {
-  if (!Released || Known[Rank] == Released)
+void Ordering::learnReleased(unsigned Rank) {
+  AnyKnown = true;
+  if (!Known[Rank] || std::ranges::equal(*Known[Rank], *Released, std::less_equal())) {
+    Known[Rank] = Released;
     return;
-  std::vector<uint32_t> Joined = join(Released, Known[Rank]);
-  Known[Rank] =
-      Joined == *Released ? Released : std::make_shared<std::vector<uint32_t>>(std::move(Joined));
+  }
+  auto Joined = std::make_shared<Ticks>(*Released);
+  raiseTo(*Joined, *Known[Rank]);
+  Known[Rank] = std::move(Joined);
 }
 
 } // namespace unwarp::check

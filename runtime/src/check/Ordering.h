@@ -1,46 +1,59 @@
-// Which accesses of a block's threads are known to come before which, by vector clocks.
+// Which accesses of a block's threads are known to come before which.
+//
+// The block has one clock, which ticks when threads meet or release. Barriers and whole warps order
+// all that came before; only smaller meetings, flags and locks need vectors of ticks.
 #pragma once
 
 #include "exec/Block.h"
 
 namespace unwarp::check {
 
-/// A point in one thread's run.
-struct Moment {
-  /// Counts block barriers and block starts, which order everything. 0 is "never".
-  uint32_t Phase = 0;
-  uint32_t Clock = 0;
-  uint16_t Rank = 0;
-};
-
 class Ordering {
 public:
-  explicit Ordering(size_t Threads) : Clocks(Threads), Known(Threads) {}
+  void blockStarts(size_t Threads);
 
-  Moment now(uint16_t Rank) const { return {Phase, Clocks[Rank], Rank}; }
-  uint32_t phase() const { return Phase; }
+  /// For an access that is about to be recorded.
+  uint32_t now() {
+    IsUsed = true;
+    return Tick;
+  }
+  /// All accesses so far lie below this tick.
+  uint32_t end() const { return Tick + IsUsed; }
+  /// All accesses below this tick come before all that follow.
+  uint32_t lastBarrier() const { return Barrier; }
 
-  bool isBefore(Moment Earlier, unsigned Rank) const {
-    return Earlier.Phase != Phase || Earlier.Rank == Rank ||
-           (Known[Rank] && (*Known[Rank])[Earlier.Rank] > Earlier.Clock);
+  bool isBefore(uint32_t EarlierTick, unsigned EarlierRank, unsigned Rank) const {
+    return EarlierTick < Barrier || EarlierRank == Rank ||
+           (EarlierRank / LanesPerWarp == Rank / LanesPerWarp &&
+            EarlierTick < WarpMet[Rank / LanesPerWarp]) ||
+           (Known[Rank] && (*Known[Rank])[EarlierRank] > EarlierTick);
   }
 
   void meetAll();
+  /// All the lanes that are left of a warp.
+  void meetWarp(unsigned Number, LaneMask Live);
   void meet(const ThreadSet &Members);
 
   /// Flags and locks are not told apart: whoever acquires learns all that any thread has released.
   /// That can hide a race, but never invents one.
   void release(unsigned Rank);
-  void acquire(unsigned Rank);
+  void acquire(unsigned Rank) {
+    if (Released && Known[Rank] != Released)
+      learnReleased(Rank);
+  }
 
 private:
-  /// For each thread, the clock below which its accesses are known. Null knows nothing.
-  using Knowledge = std::shared_ptr<const std::vector<uint32_t>>;
+  /// For each thread, the tick below which its accesses are known. Null knows nothing.
+  using Ticks = std::vector<uint32_t>;
+  using Knowledge = std::shared_ptr<const Ticks>;
 
-  std::vector<uint32_t> join(const Knowledge &A, const Knowledge &B) const;
+  uint32_t advance() { return Tick += std::exchange(IsUsed, false); }
+  void addWarpOf(unsigned Rank, Ticks &To) const;
+  void learnReleased(unsigned Rank);
 
-  uint32_t Phase = 0;
-  std::vector<uint32_t> Clocks;
+  uint32_t Tick = 0, Barrier = 0;
+  bool IsUsed = false, AnyKnown = false;
+  std::array<uint32_t, MaxWarps> WarpMet{};
   std::vector<Knowledge> Known;
   Knowledge Released;
 };

@@ -2,15 +2,10 @@
 
 #include "support/Format.h"
 
-#include <algorithm>
-#include <cstring>
-
 namespace unwarp::check {
 namespace {
 
-// Libraries write shared memory unseen, so a byte counts as never written only while it holds this.
-// As a float or a double it is huge, and as a pointer it is invalid.
-constexpr char Unwritten = char(0xfb);
+constexpr size_t HistoryBytes = SharedArena::Capacity / WordSize * sizeof(SharedChecker::History);
 
 std::string nameOf(const SharedArena::Placed &Placed) {
   if (!Placed.Variable)
@@ -26,131 +21,150 @@ size_t distance(const SharedArena::Placed &From, const char *Address) {
 
 } // namespace
 
-SharedChecker::SharedChecker(Block &Checked, const Ordering &Order)
-    : Checked(Checked), Order(Order), Histories(SharedArena::Capacity * sizeof(History)) {
+SharedChecker::SharedChecker(Block &Checked, Ordering &Order, const GlobalChecker &Reporter)
+    : Checked(Checked), Order(Order), Reporter(Reporter), Histories(HistoryBytes) {
   if (!Histories.data())
     throw std::bad_alloc();
 }
 
-SharedChecker::History &SharedChecker::historyOf(const char *Address) const {
-  return reinterpret_cast<History *>(Histories.data())[Address - Checked.Shared.data()];
-}
-
 void SharedChecker::blockStarts() {
-  FirstPhase = Order.phase();
+  for (const Copies &Each : Pending)
+    for (const auto &[Word, Group] : Each.Words)
+      Word->Write = 0;
+  Pending.clear();
+  BaseBits += Record{Order.end() + 1} << TickShift;
+  if (BaseBits >= InFlight / 2) {
+    madvise(Histories.data(), HistoryBytes, MADV_DONTNEED);
+    BaseBits = Record{1} << TickShift;
+  }
+  BarrierBits = BaseBits;
+  IsCopying = false;
   Marked = 0;
   variablesAdded();
 }
 
 void SharedChecker::variablesAdded() {
   for (const SharedArena::Placed &Each : Checked.Shared.layout().subspan(Marked))
-    std::memset(Each.Address, Unwritten, Each.Size);
+    fillUnwritten(Each.Address, Each.Size - Each.Size % WordSize);
   Marked = Checked.Shared.layout().size();
 }
 
-bool SharedChecker::check(const Access &Made) {
-  auto Layout = Checked.Shared.layout();
-  auto In = std::ranges::find_if(Layout, [&](const SharedArena::Placed &Each) {
-    return Made.Address >= Each.Address && Made.Size <= Each.Size &&
-           Made.Address + Made.Size <= Each.Address + Each.Size;
+const SharedArena::Placed *SharedChecker::check(const Access &Made, Record Bits, unsigned Rank) {
+  const auto Layout = Checked.Shared.layout();
+  const auto In = std::ranges::find_if(Layout, [&](const SharedArena::Placed &Each) {
+    return Window{Each.Address, Each.Size}.holds(Made.Address, Made.Size);
   });
   if (In == Layout.end()) {
-    reportBounds(Made);
-    return false;
+    reportBounds(Made, Rank);
+    return nullptr;
   }
   if (isUninitialized(Made))
-    report(
-        {"uninitialized", Made.At, Made.By,
-         format("%s %s %s, which no thread has written",
-                describeAccess(Made.Size, Made.How & ~Writes).c_str(),
-                describeOffset(Made.Address, In->Address, In->Size).c_str(), nameOf(*In).c_str())});
-  findRace(Made, *In);
-  remember(Made);
-  return true;
+    Reporter.report(
+        {Kind::Uninitialized, Made.At,
+         format("%s %s %s, which no thread has written", Made.describe().c_str(),
+                describeOffset(Made.Address, In->Address, In->Size).c_str(), nameOf(*In).c_str())},
+        Rank);
+  const Record Own = recordOf(Rank) | Bits;
+  bool Races = false;
+  forEachWord(Made.Address - In->Address, Made.Size, [&](size_t Number, Record Bytes) {
+    const char *Word = In->Address + Number * WordSize;
+    Races = Races || findRace(*historyAt(Word), Word, Made, Own | Bytes, *In);
+    remember(*historyAt(Word), Own | Bytes, Made.How & Writes);
+    return true;
+  });
+  return &*In;
 }
 
-void SharedChecker::reportBounds(const Access &Made) const {
+void SharedChecker::reportBounds(const Access &Made, unsigned Rank) const {
   const SharedArena::Placed &Nearest =
       *std::ranges::min_element(Checked.Shared.layout(), {}, [&](const SharedArena::Placed &Each) {
         return distance(Each, Made.Address);
       });
-  report({"out-of-bounds", Made.At, Made.By,
-          format("%s %s %s, which has %zu bytes", describeAccess(Made.Size, Made.How).c_str(),
-                 describeOffset(Made.Address, Nearest.Address, Nearest.Size).c_str(),
-                 nameOf(Nearest).c_str(), Nearest.Size)});
+  Reporter.report({Kind::OutOfBounds, Made.At,
+                   format("%s %s %s, which has %zu bytes", Made.describe().c_str(),
+                          describeOffset(Made.Address, Nearest.Address, Nearest.Size).c_str(),
+                          nameOf(Nearest).c_str(), Nearest.Size)},
+                  Rank);
 }
 
-// A struct may be copied with its padding or unused fields, so one written byte is enough.
+// A struct may be copied with its padding or unused fields, so one written word is enough.
 bool SharedChecker::isUninitialized(const Access &Made) const {
-  return (Made.How & Reads) && std::all_of(Made.Address, Made.Address + Made.Size, [&](char &Byte) {
-           const Record(&Last)[2] = historyOf(&Byte).Writes;
-           return Byte == Unwritten &&
-                  std::max(Last[0].When.Phase, Last[1].When.Phase) < FirstPhase;
+  const char *First = Checked.Shared.data();
+  return (Made.How & (Reads | InCollective)) == Reads &&
+         forEachWord(Made.Address - First, Made.Size, [&](size_t Number, Record) {
+           const char *Word = First + Number * WordSize;
+           return std::max(historyAt(Word)->Write, historyAt(Word)->FlagWrite) < BaseBits &&
+                  looksUnwritten(Word);
          });
 }
 
-bool SharedChecker::conflicts(const Record &Earlier, const Access &Made) const {
-  if (Order.isBefore(Earlier.When, Made.By.Rank))
-    return false;
-  unsigned A = Earlier.How, B = Made.How;
-  if ((A & (Volatile | Atomic)) && (B & (Volatile | Atomic)))
-    return false;
-  // A warp is in lock-step around volatile accesses.
-  if (((A | B) & Volatile) && Earlier.When.Rank / LanesPerWarp == Made.By.Rank / LanesPerWarp)
-    return false;
-  // A compare-and-swap loop starts from a plain read.
-  return !((A | B) & Swaps) || (A & B & Writes);
+bool SharedChecker::findRace(const History &Past, const char *Word, const Access &Made, Record Own,
+                             const SharedArena::Placed &In) const {
+  const bool IsWrite = Made.How & Writes;
+  const unsigned Rank = rankOf(Own);
+  const auto Report = [&](Kind What, const char *With, Record Earlier, const char *Doing) {
+    Reporter.report(
+        {What,
+         Made.At,
+         Made.describe() + " of " + nameOf(In) + " races with " + With,
+         {{siteOf(Earlier),
+           "thread " + describe(Checked.Threads[rankOf(Earlier)].Index) + " " + Doing}}},
+        Rank);
+    return true;
+  };
+  const auto Clashes = [&](Record Earlier, bool EarlierWrites) {
+    return Earlier < InFlight && shareBytes(Earlier, Own) && !isBefore(Earlier, Rank) &&
+           needOrder(Earlier, EarlierWrites, Own, IsWrite, /*InOneBlock=*/true);
+  };
+
+  if (Past.Write >= InFlight && shareBytes(Past.Write, Own) && !IsCopying)
+    return Report(Kind::Unordered, "an asynchronous copy", Past.Write,
+                  "starts the copy here, and has not waited for it");
+  for (const Record Earlier : {Past.Write, Past.FlagWrite})
+    if (Clashes(Earlier, true) &&
+        !(IsWrite && mannerOf(Earlier) <= Manner::Volatile && Made.leavesUnchanged(Word)))
+      return Report(Kind::Race, "another thread", Earlier,
+                    "writes it here, with no barrier between");
+  for (const Record Earlier : Past.Reads)
+    if (IsWrite && Clashes(Earlier, false))
+      return Report(Kind::Race, "another thread", Earlier,
+                    "reads it here, with no barrier between");
+  return false;
 }
 
-void SharedChecker::findRace(const Access &Made, const SharedArena::Placed &In) {
-  for (const char *Byte = Made.Address; Byte != Made.Address + Made.Size; ++Byte) {
-    const History &Past = historyOf(Byte);
-    for (const Record &Write : Past.Writes) {
-      if (!conflicts(Write, Made))
-        continue;
-      // Threads that all store the same flag do no harm.
-      if ((Made.How & (Reads | Writes)) == Writes && !(Write.How & Reads))
-        Undecided.emplace(Made, Write, std::string(Made.Address, Made.Size), nameOf(In));
-      else
-        reportRace(Made, Write, nameOf(In));
-      return;
-    }
-    for (const Record &Read : Past.Reads)
-      if ((Made.How & Writes) && conflicts(Read, Made))
-        return reportRace(Made, Read, nameOf(In));
+void SharedChecker::remember(History &Past, Record Own, bool Writes) {
+  if (!Writes) {
+    Past.Reads[!isBefore(Past.Reads[0], rankOf(Own))] = Own;
+  } else if (!IsCopying) {
+    (isPlain(Own) ? Past.Write : Past.FlagWrite) = Own;
+  } else {
+    Pending.resize(Checked.Threads.size());
+    Copies &Started = Pending[rankOf(Own)];
+    const bool Continues = Past.Write >= InFlight && rankOf(Past.Write) == rankOf(Own);
+    Past.Write = Own | InFlight | (Continues ? Past.Write & AllBytes : 0);
+    if (!Continues)
+      Started.Words.emplace_back(&Past, Started.Groups);
   }
 }
 
-void SharedChecker::settle() {
-  if (!Undecided)
+void SharedChecker::commitCopies(unsigned Rank) {
+  if (!Pending.empty())
+    ++Pending[Rank].Groups;
+}
+
+void SharedChecker::awaitCopies(unsigned Rank, uint64_t GroupsLeft) {
+  if (Pending.empty())
     return;
-  if (Undecided->Before != std::string_view(Undecided->Made.Address, Undecided->Made.Size))
-    reportRace(Undecided->Made, Undecided->Earlier, Undecided->Variable);
-  Undecided.reset();
-}
-
-// Of many readers, two from different threads are kept: a writer can be at most one of them.
-void SharedChecker::remember(const Access &Made) {
-  Record Now{Made.At.File, Made.At.Line, Made.How, Order.now(Made.By.Rank)};
-  for (const char *Byte = Made.Address; Byte != Made.Address + Made.Size; ++Byte) {
-    History &Past = historyOf(Byte);
-    if (Made.How & Writes)
-      Past.Writes[(Made.How & (Volatile | Atomic)) != 0] = Now;
-    else
-      Past.Reads[!Order.isBefore(Past.Reads[0].When, Made.By.Rank)] = Now;
-  }
-}
-
-void SharedChecker::reportRace(const Access &Made, const Record &Earlier,
-                               const std::string &Variable) const {
-  report({"race",
-          Made.At,
-          Made.By,
-          describeAccess(Made.Size, Made.How) + " of " + Variable + " races with another thread",
-          {{{Earlier.File, Earlier.Line},
-            format("thread %s %s it here, with no barrier between",
-                   describe(Checked.Threads[Earlier.When.Rank].Index).c_str(),
-                   Earlier.How & Writes ? "writes" : "reads")}}});
+  const uint64_t Groups = Pending[Rank].Groups;
+  std::erase_if(Pending[Rank].Words, [&](const auto &Each) {
+    const auto [Word, Group] = Each;
+    if (Groups - Group <= GroupsLeft)
+      return false;
+    // Other threads may read it after their next barrier.
+    if (Word->Write >= InFlight && rankOf(Word->Write) == Rank)
+      Word->Write = (Word->Write & ~InFlight) | recordOf(Rank);
+    return true;
+  });
 }
 
 } // namespace unwarp::check

@@ -1,15 +1,15 @@
 #include "check/TrackedMemory.h"
 
-#include "check/Findings.h"
-#include "exec/Block.h"
+#include "check/BlockChecker.h"
+#include "check/Hooks.h"
 #include "support/ProcessWide.h"
+#include "support/Unscanned.h"
 
 #include <unwarp/device_library.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <deque>
-#include <map>
 #include <mutex>
 
 namespace unwarp::check {
@@ -29,7 +29,6 @@ struct TrackedMemory {
     if (First != Blocks.begin() && holds(std::prev(First)->second, Added.Start))
       --First;
     Blocks.erase(First, Blocks.lower_bound(Added.Start + std::max<size_t>(Added.Size, 1)));
-    Added.Serial = ++LastSerial;
     Blocks.emplace(Added.Start, Added);
   }
 
@@ -64,17 +63,17 @@ struct TrackedMemory {
   }
 
   std::mutex Lock;
-  std::map<const void *, HeapBlock> Blocks;
+  UnscannedMap<const void *, HeapBlock> Blocks;
   std::deque<Held> Quarantine;
   size_t Quarantined = 0;
-  unsigned long long LastSerial = 0;
 };
 
 void *track(Site At, void *Address, size_t Size, Source From) {
-  if (CurrentThread && Address) {
+  if (Address) {
     TrackedMemory &All = processWide<TrackedMemory>();
     std::scoped_lock Guard(All.Lock);
-    All.add({static_cast<char *>(Address), Size, From, false, At});
+    All.add(
+        {static_cast<char *>(Address), Size, CurrentThread ? From : Source::Scratch, false, At});
   }
   return Address;
 }
@@ -82,9 +81,15 @@ void *track(Site At, void *Address, size_t Size, Source From) {
 bool reportIfFreed(Site At, const HeapBlock *Block) {
   if (!Block || !Block->IsFreed || Block->From == Source::Host)
     return false;
-  report(
-      {"bad-free", At, *CurrentThread, "memory is freed twice", {{Block->At, "first freed here"}}});
+  reportHere({Kind::BadFree, At, "memory is freed twice", {{Block->At, "first freed here"}}});
   return true;
+}
+
+void forgetScratch(const void *Address) {
+  TrackedMemory &All = processWide<TrackedMemory>();
+  std::scoped_lock Guard(All.Lock);
+  if (const HeapBlock *Block = All.find(Address); Block && Block->From != Source::Host)
+    All.Blocks.erase(Block->Start);
 }
 
 } // namespace
@@ -107,26 +112,31 @@ std::optional<HeapBlock> findHeapBlock(const void *Address, size_t Reach) {
   return Nearest;
 }
 
-void noteAllocation(const char *Start, size_t Size) {
+void trackAllocation(const char *Start, size_t Size, const CallStack *From) {
   TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
   // A pool hands a block out again while earlier kernels on the stream still use all of it.
   const HeapBlock *Earlier = All.find(Start);
   if (Earlier && Earlier->Start == Start && !Earlier->IsFreed)
     Size = std::max(Size, Earlier->Size);
-  All.add({Start, Size, Source::Host});
+  All.add({Start, Size, Source::Host, false, {}, From});
 }
 
 void releaseLater(char *Start, size_t Size, void (*Release)(char *, size_t)) {
+  const std::shared_ptr<Region> Was = findRegion(Start);
+  const CallStack *From = Was && Was->FreedAt ? Was->FreedAt.load() : currentStack();
+  removeRegion(Start);
   TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
-  if (HeapBlock *Block = All.find(Start))
+  if (HeapBlock *Block = All.find(Start)) {
     Block->IsFreed = true;
+    Block->Stack = From;
+  }
   All.quarantine({Start, Size, Release});
 }
 
 void noteStatic(void *Address, size_t Size) noexcept {
-  if (CurrentThread && !findHeapBlock(Address))
+  if (!findHeapBlock(Address))
     track({}, Address, Size, Source::Static);
 }
 
@@ -144,8 +154,10 @@ void *noteNew(Site At, void *Address, size_t Size) noexcept {
 
 void free(Site At, void *Address) noexcept {
   removeFromDeviceHeap(Address);
-  if (!CurrentThread || !Address)
+  if (!CurrentThread || !Address) {
+    forgetScratch(Address);
     return std::free(Address);
+  }
   TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
   HeapBlock *Block = All.find(Address);
@@ -154,35 +166,32 @@ void free(Site At, void *Address) noexcept {
   // Under -deviceemu, the host's libraries allocate too.
   if (!Block && CurrentThread->OnHostThread)
     return std::free(Address);
-  if (!Block || Block->Start != Address ||
-      (Block->From != Source::Malloc && Block->From != Source::New))
-    return report({"bad-free", At, *CurrentThread,
-                   "free() of an address that malloc() in device code did not return"});
+  if (!Block || Block->Start != Address || Block->From == Source::Host ||
+      Block->From == Source::Static)
+    return reportHere(
+        {Kind::BadFree, At, "free() of an address that malloc() in device code did not return"});
   Block->IsFreed = true;
   Block->At = At;
   All.quarantine(
       {static_cast<char *>(Address), Block->Size, [](char *Start, size_t) { std::free(Start); }});
 }
 
-unsigned long long beginDelete(Site At, const volatile void *Address) noexcept {
+void *noteDelete(Site At, void *Address) noexcept {
   removeFromDeviceHeap(Address);
-  if (!CurrentThread || !Address)
-    return 0;
+  if (!CurrentThread || !Address) {
+    forgetScratch(Address);
+    return Address;
+  }
   TrackedMemory &All = processWide<TrackedMemory>();
   std::scoped_lock Guard(All.Lock);
-  const HeapBlock *Block = All.find(Address);
-  return reportIfFreed(At, Block) ? BadDelete : Block ? Block->Serial : 0;
-}
-
-void endDelete(Site At, const volatile void *Address, unsigned long long Serial) noexcept {
-  if (Serial == 0 || Serial == BadDelete)
-    return;
-  TrackedMemory &All = processWide<TrackedMemory>();
-  std::scoped_lock Guard(All.Lock);
-  if (HeapBlock *Block = All.find(Address); Block && Block->Serial == Serial) {
+  HeapBlock *Block = All.find(Address);
+  if (reportIfFreed(At, Block))
+    return nullptr;
+  if (Block && Block->From != Source::Host) {
     Block->IsFreed = true;
     Block->At = At;
   }
+  return Address;
 }
 
 } // namespace unwarp::check

@@ -2,7 +2,7 @@
 // the device's own heap and static variables, and whatever has been freed.
 #pragma once
 
-#include <unwarp/check.h>
+#include "check/CallStacks.h"
 
 #include <cstdint>
 #include <optional>
@@ -10,7 +10,13 @@
 namespace unwarp::check {
 
 struct HeapBlock {
-  enum class Source : unsigned char { Host, Malloc, New, Static };
+  enum class Source : unsigned char {
+    Host,
+    Malloc,
+    New,
+    Static,
+    Scratch, ///< A library's own, outside any kernel
+  };
 
   const char *Start;
   size_t Size;
@@ -18,14 +24,12 @@ struct HeapBlock {
   bool IsFreed = false;
   /// Where device code allocated it, or once it is freed, freed it. Null for the host.
   Site At{};
-  /// Tells it from a later block at the same address.
-  unsigned long long Serial = 0;
+  /// The same for the host.
+  const CallStack *Stack = nullptr;
 };
 
-/// For the host's API, once a checked kernel is registered.
-void noteAllocation(const char *Start, size_t Size);
-/// Marks what lies in the range as freed, and calls `Release` some time later.
-void releaseLater(char *Start, size_t Size, void (*Release)(char *, size_t));
+/// For the host's API.
+void trackAllocation(const char *Start, size_t Size, const CallStack *From);
 
 /// The block that holds `Address`, or else one that ends or starts within `Reach` bytes of it.
 std::optional<HeapBlock> findHeapBlock(const void *Address, size_t Reach = 0);

@@ -17,6 +17,8 @@
 struct cublasContext {
 #define UNWARP_CUBLAS_SETTING(Name, Suffix, Kind, Initial, Valid) Kind Name = Initial;
 #include <unwarp/cublas/settings.def>
+  /// For cuBLASXt.
+  bool TakesHostMemory = false;
 
   bool usesHostPointers() const { return PointerMode == CUBLAS_POINTER_MODE_HOST; }
 };
@@ -79,6 +81,8 @@ public:
       : Address(Given), IsCopied(Given && Context.usesHostPointers()) {
     if (IsCopied)
       Copy = *Given;
+    else
+      useVector("a scalar", Given, 1);
   }
 
   bool isValid() const { return Address; }
@@ -112,6 +116,21 @@ inline bool fits(int Rows, int Columns, int Ld, Operation Op = CUBLAS_OP_N) {
   return Rows >= 0 && Columns >= 0 && Ld >= std::max(1, Op == CUBLAS_OP_N ? Rows : Columns);
 }
 
+/// The sizes are those after the operation.
+template <class T>
+void useMatrix(const char *Name, T *Data, int Rows, int Columns, int Ld,
+               Operation Op = CUBLAS_OP_N) {
+  if (Op != CUBLAS_OP_N)
+    std::swap(Rows, Columns);
+  unwarp::useMatrix(Name, Data, Rows, Columns, Ld);
+}
+
+/// Of a large batch, --check sees the first members and the last.
+inline Index nextChecked(Index Member, Index Count) {
+  constexpr Index Several = 16;
+  return Member < Several ? Member + 1 : std::max(Member + 1, Count - 1);
+}
+
 /// CBLAS takes real scalars by value, and complex ones by address.
 template <class T> auto scalarArgument(const T &Value) {
   if constexpr (IsComplex<T>)
@@ -141,6 +160,8 @@ auto invokeBlas(Function Routine, const Arguments &...All) {
 }
 
 template <class Task> Status run(Handle Context, bool Valid, Task Work) {
+  if (!Valid || Context.TakesHostMemory)
+    dropOperands();
   if (!Valid)
     return CUBLAS_STATUS_INVALID_VALUE;
   return submit("cuBLAS", Context.Stream, std::move(Work)) ? CUBLAS_STATUS_SUCCESS

@@ -57,6 +57,11 @@ struct Vector {
   template <class Work> void read(Index Count, Work *To) const;
   template <class Work> void write(Index Count, const Work *From) const;
 
+  /// For --check.
+  void use(const char *Name, Operand::Use Is, Index Count) const {
+    useRuns(Name, Is, Data, sizeOf(Type), 1, Count, Step);
+  }
+
   template <class Work> Work first() const {
     Work Value;
     read(1, &Value);
@@ -72,7 +77,10 @@ struct Vector {
 template <class Work> class ConvertedScalar {
 public:
   ConvertedScalar(Vector Given, bool OnHost)
-      : Given(Given), OnHost(OnHost), Copy(OnHost ? Given.first<Work>() : Work{}) {}
+      : Given(Given), OnHost(OnHost), Copy(OnHost ? Given.first<Work>() : Work{}) {
+    if (!OnHost)
+      Given.use("a scalar", Operand::Read, 1);
+  }
 
   Work operator*() const { return OnHost ? Copy : Given.first<Work>(); }
 

@@ -66,6 +66,9 @@ template <class Int> Int *pivotsOf(Int *All, int N, Index Member) {
 
 template <class T>
 Status getrfBatched(Handle H, int N, T *const A[], int Lda, int *Pivots, int *Info, int Count) {
+  useList("A", A, Count);
+  useVector("pivots", Pivots, Index(N) * Count);
+  useVector("info", Info, Count);
   return runBatch(H, fits(N, N, Lda), Count, [=](Index I) {
     const int Outcome = factor(N, N, A[I], Lda, pivotsOf(Pivots, N, I));
     if (Info)
@@ -77,6 +80,8 @@ Status getrfBatched(Handle H, int N, T *const A[], int Lda, int *Pivots, int *In
 template <class T>
 Status getrsBatched(Handle H, Operation Op, int N, int Columns, const T *const A[], int Lda,
                     const int *Pivots, T *const B[], int Ldb, int *Info, int Count) {
+  useList("A", A, Count);
+  useList("B", B, Count);
   if (!Info)
     return CUBLAS_STATUS_INVALID_VALUE;
   *Info = !isValid(Op)             ? -1
@@ -93,6 +98,8 @@ Status getrsBatched(Handle H, Operation Op, int N, int Columns, const T *const A
 template <class T>
 Status getriBatched(Handle H, int N, const T *const A[], int Lda, const int *Pivots, T *const C[],
                     int Ldc, int *Info, int Count) {
+  useList("A", A, Count);
+  useList("C", C, Count);
   return runBatch(H, fits(N, N, Lda) && fits(N, N, Ldc) && Info, Count, [=](Index I) {
     Info[I] = invert(N, A[I], Lda, pivotsOf(Pivots, N, I), C[I], Ldc);
   });
@@ -101,6 +108,8 @@ Status getriBatched(Handle H, int N, const T *const A[], int Lda, const int *Piv
 template <class T>
 Status matinvBatched(Handle H, int N, const T *const A[], int Lda, T *const C[], int Ldc, int *Info,
                      int Count) {
+  useList("A", A, Count);
+  useList("C", C, Count);
   return runBatch(H, N <= 32 && fits(N, N, Lda) && fits(N, N, Ldc) && Info, N ? Count : 0,
                   [=](Index I) {
                     std::vector<T> Factors(N * N);
@@ -114,6 +123,7 @@ Status matinvBatched(Handle H, int N, const T *const A[], int Lda, T *const C[],
 template <class T>
 Status geqrfBatched(Handle H, int M, int N, T *const A[], int Lda, T *const Tau[], int *Info,
                     int Count) {
+  useList("A", A, Count);
   if (!Info)
     return CUBLAS_STATUS_INVALID_VALUE;
   *Info = M < 0 ? -1 : N < 0 ? -2 : !fits(M, N, Lda) ? -4 : Count < 0 ? -7 : 0;
@@ -136,6 +146,8 @@ template <class T> int solveLeastSquares(int M, int N, int Columns, T *A, int Ld
 template <class T>
 Status gelsBatched(Handle H, Operation Op, int M, int N, int Columns, T *const A[], int Lda,
                    T *const C[], int Ldc, int *Info, int *Singular, int Count) {
+  useList("A", A, Count);
+  useList("C", C, Count);
   if (!Info)
     return CUBLAS_STATUS_INVALID_VALUE;
   *Info = !isValid(Op)             ? -1

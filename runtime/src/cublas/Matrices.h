@@ -42,6 +42,10 @@ inline bool fitsBeside(Side Where, int M, int N, int Lda, int Ldb) {
 template <Conjugate How, class T>
 Status symm(Handle H, Side Where, Fill Half, int M, int N, const T *Alpha, const T *A, int Lda,
             const T *B, int Ldb, const T *Beta, T *C, int Ldc) {
+  const int Order = Where == CUBLAS_SIDE_LEFT ? M : N;
+  useMatrix("A", A, Order, Order, Lda);
+  useMatrix("B", B, M, N, Ldb);
+  useMatrix("C", C, M, N, Ldc);
   return call(H, fitsBeside(Where, M, N, Lda, Ldb) && fits(M, N, Ldc),
               How == Conjugate::Yes ? UNWARP_CBLAS_AS(symm, hemm) : UNWARP_CBLAS(symm),
               CblasColMajor, Where, Half, M, N, Scalar(H, Alpha), A, Lda, B, Ldb, Scalar(H, Beta),
@@ -56,6 +60,8 @@ template <Conjugate How> Operation suitable(Operation Op) {
 template <Conjugate How, class T, class Factor>
 Status syrk(Handle H, Fill Half, Operation Op, int N, int K, const Factor *Alpha, const T *A,
             int Lda, const Factor *Beta, T *C, int Ldc) {
+  useMatrix("A", A, N, K, Lda, Op);
+  useMatrix("C", C, N, N, Ldc);
   const auto Routine =
       std::get<int(How)>(std::tuple(UNWARP_CBLAS(syrk), UNWARP_CBLAS_AS(syrk, herk)));
   return call(H, fits(N, K, Lda, Op) && fits(N, N, Ldc), Routine, CblasColMajor, Half,
@@ -65,6 +71,9 @@ Status syrk(Handle H, Fill Half, Operation Op, int N, int K, const Factor *Alpha
 template <Conjugate How, class T, class Factor>
 Status syr2k(Handle H, Fill Half, Operation Op, int N, int K, const T *Alpha, const T *A, int Lda,
              const T *B, int Ldb, const Factor *Beta, T *C, int Ldc) {
+  useMatrix("A", A, N, K, Lda, Op);
+  useMatrix("B", B, N, K, Ldb, Op);
+  useMatrix("C", C, N, N, Ldc);
   const auto Routine =
       std::get<int(How)>(std::tuple(UNWARP_CBLAS(syr2k), UNWARP_CBLAS_AS(syr2k, her2k)));
   return call(H, fits(N, K, Lda, Op) && fits(N, K, Ldb, Op) && fits(N, N, Ldc), Routine,
@@ -76,6 +85,10 @@ Status syr2k(Handle H, Fill Half, Operation Op, int N, int K, const T *Alpha, co
 template <class T>
 Status trmm(Handle H, Side Where, Fill Half, Operation Op, Diagonal Diag, int M, int N,
             const T *Alpha, const T *A, int Lda, const T *B, int Ldb, T *C, int Ldc) {
+  const int Order = Where == CUBLAS_SIDE_LEFT ? M : N;
+  useMatrix("A", A, Order, Order, Lda);
+  useMatrix("B", B, M, N, Ldb);
+  useMatrix("C", C, M, N, Ldc);
   const bool Valid = isValid(Where) && isValid(Half) && isValid(Op) && isValid(Diag) && Alpha;
   return run(H, Valid && fitsBeside(Where, M, N, Lda, Ldb) && fits(M, N, Ldc),
              [=, Scale = Scalar(H, Alpha)] {
@@ -88,6 +101,9 @@ Status trmm(Handle H, Side Where, Fill Half, Operation Op, Diagonal Diag, int M,
 template <class T>
 Status trsm(Handle H, Side Where, Fill Half, Operation Op, Diagonal Diag, int M, int N,
             const T *Alpha, const T *A, int Lda, T *B, int Ldb) {
+  const int Order = Where == CUBLAS_SIDE_LEFT ? M : N;
+  useMatrix("A", A, Order, Order, Lda);
+  useMatrix("B", B, M, N, Ldb);
   return call(H, fitsBeside(Where, M, N, Lda, Ldb), UNWARP_CBLAS(trsm), CblasColMajor, Where, Half,
               Op, Diag, M, N, Scalar(H, Alpha), A, Lda, B, Ldb);
 }
@@ -95,6 +111,8 @@ Status trsm(Handle H, Side Where, Fill Half, Operation Op, Diagonal Diag, int M,
 template <class T>
 Status trsmBatched(Handle H, Side Where, Fill Half, Operation Op, Diagonal Diag, int M, int N,
                    const T *Alpha, const T *const A[], int Lda, T *const B[], int Ldb, int Count) {
+  useList("A", A, Count);
+  useList("B", B, Count);
   const bool Valid = isValid(Where) && isValid(Half) && isValid(Op) && isValid(Diag) && Alpha;
   return runBatch(H, Valid && fitsBeside(Where, M, N, Lda, Ldb), Count,
                   [=, Scale = Scalar(H, Alpha)](Index I) {
@@ -116,6 +134,12 @@ Number<T> term(const T &Scale, const T *Matrix, Index Ld, Operation Op, Index Ro
 template <class T>
 Status geam(Handle H, Operation OpA, Operation OpB, int M, int N, const T *Alpha, const T *A,
             int Lda, const T *Beta, const T *B, int Ldb, T *C, int Ldc) {
+  const auto IsRead = [&](const T *Scale) {
+    return Scale && H.usesHostPointers() && !isZero(*Scale);
+  };
+  useMatrix("A", IsRead(Alpha) ? A : nullptr, M, N, Lda, OpA);
+  useMatrix("B", IsRead(Beta) ? B : nullptr, M, N, Ldb, OpB);
+  useMatrix("C", C, M, N, Ldc);
   const bool Safe = (A != C || (OpA == CUBLAS_OP_N && Lda == Ldc)) &&
                     (B != C || (OpB == CUBLAS_OP_N && Ldb == Ldc));
   const bool Valid = isValid(OpA) && isValid(OpB) && Alpha && Beta && fits(M, N, Lda, OpA) &&
@@ -137,6 +161,9 @@ Status geam(Handle H, Operation OpA, Operation OpB, int M, int N, const T *Alpha
 template <class T>
 Status dgmm(Handle H, Side Where, int M, int N, const T *A, int Lda, const T *X, int IncX, T *C,
             int Ldc) {
+  useMatrix("A", A, M, N, Lda);
+  useVector("x", X, Where == CUBLAS_SIDE_LEFT ? M : N, IncX);
+  useMatrix("C", C, M, N, Ldc);
   return run(H, isValid(Where) && fits(M, N, Lda) && fits(M, N, Ldc), [=] {
     const bool Left = Where == CUBLAS_SIDE_LEFT;
     const auto *Factors = numbers(X) + (IncX < 0 ? Index(1 - (Left ? M : N)) * IncX : 0);

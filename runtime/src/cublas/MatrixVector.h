@@ -43,6 +43,11 @@ template <class T, class Factor, class Out>
 Status gemvStrided(Handle H, Operation Op, int M, int N, const Factor *Alpha, const T *A, int Lda,
                    Index StrideA, const T *X, int IncX, Index StrideX, const Factor *Beta, Out *Y,
                    int IncY, Index StrideY, int Count) {
+  for (Index I = 0; I < Count && M > 0 && N > 0; I = nextChecked(I, Count)) {
+    useMatrix("A", A + I * StrideA, M, N, Lda);
+    useVector("x", X + I * StrideX, Op == CUBLAS_OP_N ? N : M, IncX);
+    useVector("y", Y + I * StrideY, Op == CUBLAS_OP_N ? M : N, IncY);
+  }
   return gemvEach<T>(H, Op, M, N, Alpha, Lda, IncX, Beta, IncY, Count, [=](Index I) {
     return std::tuple(A + I * StrideA, X + I * StrideX, Y + I * StrideY);
   });
@@ -52,6 +57,9 @@ template <class T, class Factor, class Out>
 Status gemvBatched(Handle H, Operation Op, int M, int N, const Factor *Alpha, const T *const A[],
                    int Lda, const T *const X[], int IncX, const Factor *Beta, Out *const Y[],
                    int IncY, int Count) {
+  useList("A", A, Count);
+  useList("x", X, Count);
+  useList("y", Y, Count);
   return gemvEach<T>(H, Op, M, N, Alpha, Lda, IncX, Beta, IncY, Count,
                      [=](Index I) { return std::tuple(A[I], X[I], Y[I]); });
 }
@@ -69,6 +77,9 @@ inline bool fitsBand(int N, int Below, int Above, int Ld) {
 template <class T>
 Status gbmv(Handle H, Operation Op, int M, int N, int Below, int Above, const T *Alpha, const T *A,
             int Lda, const T *X, int IncX, const T *Beta, T *Y, int IncY) {
+  useRuns("A", Operand::Touched, A, sizeof(T), 1, N, Lda);
+  useVector("x", X, Op == CUBLAS_OP_N ? N : M, IncX);
+  useVector("y", Y, Op == CUBLAS_OP_N ? M : N, IncY);
   return call(H, M >= 0 && fitsBand(N, Below, Above, Lda) && IncX && IncY, UNWARP_CBLAS(gbmv),
               CblasColMajor, Op, M, N, Below, Above, Scalar(H, Alpha), A, Lda, X, IncX,
               Scalar(H, Beta), Y, IncY);
@@ -77,6 +88,9 @@ Status gbmv(Handle H, Operation Op, int M, int N, int Below, int Above, const T 
 template <Conjugate How, class T>
 Status ger(Handle H, int M, int N, const T *Alpha, const T *X, int IncX, const T *Y, int IncY, T *A,
            int Lda) {
+  useVector("x", X, M, IncX);
+  useVector("y", Y, N, IncY);
+  useMatrix("A", A, M, N, Lda);
   return call(H, fits(M, N, Lda) && IncX && IncY,
               How == Conjugate::Yes ? UNWARP_CBLAS_AS(ger, gerc) : UNWARP_CBLAS_AS(ger, geru),
               CblasColMajor, M, N, Scalar(H, Alpha), X, IncX, Y, IncY, A, Lda);
@@ -85,6 +99,8 @@ Status ger(Handle H, int M, int N, const T *Alpha, const T *X, int IncX, const T
 template <Action Wanted, class T>
 Status triangular(Handle H, Fill Half, Operation Op, Diagonal Diag, int N, const T *A, int Lda,
                   T *X, int IncX) {
+  useMatrix("A", A, N, N, Lda);
+  useVector("x", X, N, IncX);
   return call(H, fits(N, N, Lda) && IncX,
               Wanted == Action::Solve ? UNWARP_CBLAS(trsv) : UNWARP_CBLAS(trmv), CblasColMajor,
               Half, Op, Diag, N, A, Lda, X, IncX);
@@ -93,6 +109,8 @@ Status triangular(Handle H, Fill Half, Operation Op, Diagonal Diag, int N, const
 template <Action Wanted, class T>
 Status triangularBand(Handle H, Fill Half, Operation Op, Diagonal Diag, int N, int K, const T *A,
                       int Lda, T *X, int IncX) {
+  useRuns("A", Operand::Touched, A, sizeof(T), 1, N, Lda);
+  useVector("x", X, N, IncX);
   return call(H, fitsBand(N, K, 0, Lda) && IncX,
               Wanted == Action::Solve ? UNWARP_CBLAS(tbsv) : UNWARP_CBLAS(tbmv), CblasColMajor,
               Half, Op, Diag, N, K, A, Lda, X, IncX);
@@ -101,6 +119,8 @@ Status triangularBand(Handle H, Fill Half, Operation Op, Diagonal Diag, int N, i
 template <Action Wanted, class T>
 Status triangularPacked(Handle H, Fill Half, Operation Op, Diagonal Diag, int N, const T *A, T *X,
                         int IncX) {
+  useVector("A", A, Index(N) * (N + 1) / 2);
+  useVector("x", X, N, IncX);
   return call(H, N >= 0 && IncX, Wanted == Action::Solve ? UNWARP_CBLAS(tpsv) : UNWARP_CBLAS(tpmv),
               CblasColMajor, Half, Op, Diag, N, A, X, IncX);
 }
@@ -110,6 +130,9 @@ Status triangularPacked(Handle H, Fill Half, Operation Op, Diagonal Diag, int N,
 template <class T>
 Status hemv(Handle H, Fill Half, int N, const T *Alpha, const T *A, int Lda, const T *X, int IncX,
             const T *Beta, T *Y, int IncY) {
+  useMatrix("A", A, N, N, Lda);
+  useVector("x", X, N, IncX);
+  useVector("y", Y, N, IncY);
   return call(H, fits(N, N, Lda) && IncX && IncY, UNWARP_CBLAS_AS(symv, hemv), CblasColMajor, Half,
               N, Scalar(H, Alpha), A, Lda, X, IncX, Scalar(H, Beta), Y, IncY);
 }
@@ -117,6 +140,9 @@ Status hemv(Handle H, Fill Half, int N, const T *Alpha, const T *A, int Lda, con
 template <class T>
 Status hbmv(Handle H, Fill Half, int N, int K, const T *Alpha, const T *A, int Lda, const T *X,
             int IncX, const T *Beta, T *Y, int IncY) {
+  useRuns("A", Operand::Touched, A, sizeof(T), 1, N, Lda);
+  useVector("x", X, N, IncX);
+  useVector("y", Y, N, IncY);
   return call(H, fitsBand(N, K, 0, Lda) && IncX && IncY, UNWARP_CBLAS_AS(sbmv, hbmv), CblasColMajor,
               Half, N, K, Scalar(H, Alpha), A, Lda, X, IncX, Scalar(H, Beta), Y, IncY);
 }
@@ -124,6 +150,9 @@ Status hbmv(Handle H, Fill Half, int N, int K, const T *Alpha, const T *A, int L
 template <class T>
 Status hpmv(Handle H, Fill Half, int N, const T *Alpha, const T *A, const T *X, int IncX,
             const T *Beta, T *Y, int IncY) {
+  useVector("A", A, Index(N) * (N + 1) / 2);
+  useVector("x", X, N, IncX);
+  useVector("y", Y, N, IncY);
   return call(H, N >= 0 && IncX && IncY, UNWARP_CBLAS_AS(spmv, hpmv), CblasColMajor, Half, N,
               Scalar(H, Alpha), A, X, IncX, Scalar(H, Beta), Y, IncY);
 }
@@ -131,12 +160,16 @@ Status hpmv(Handle H, Fill Half, int N, const T *Alpha, const T *A, const T *X, 
 template <class T>
 Status her(Handle H, Fill Half, int N, const RealOf<T> *Alpha, const T *X, int IncX, T *A,
            int Lda) {
+  useVector("x", X, N, IncX);
+  useMatrix("A", A, N, N, Lda);
   return call(H, fits(N, N, Lda) && IncX, UNWARP_CBLAS_AS(syr, her), CblasColMajor, Half, N,
               Scalar(H, Alpha), X, IncX, A, Lda);
 }
 
 template <class T>
 Status hpr(Handle H, Fill Half, int N, const RealOf<T> *Alpha, const T *X, int IncX, T *A) {
+  useVector("x", X, N, IncX);
+  useVector("A", A, Index(N) * (N + 1) / 2);
   return call(H, N >= 0 && IncX, UNWARP_CBLAS_AS(spr, hpr), CblasColMajor, Half, N,
               Scalar(H, Alpha), X, IncX, A);
 }
@@ -144,6 +177,9 @@ Status hpr(Handle H, Fill Half, int N, const RealOf<T> *Alpha, const T *X, int I
 template <class T>
 Status her2(Handle H, Fill Half, int N, const T *Alpha, const T *X, int IncX, const T *Y, int IncY,
             T *A, int Lda) {
+  useVector("x", X, N, IncX);
+  useVector("y", Y, N, IncY);
+  useMatrix("A", A, N, N, Lda);
   return call(H, fits(N, N, Lda) && IncX && IncY, UNWARP_CBLAS_AS(syr2, her2), CblasColMajor, Half,
               N, Scalar(H, Alpha), X, IncX, Y, IncY, A, Lda);
 }
@@ -151,6 +187,9 @@ Status her2(Handle H, Fill Half, int N, const T *Alpha, const T *X, int IncX, co
 template <class T>
 Status hpr2(Handle H, Fill Half, int N, const T *Alpha, const T *X, int IncX, const T *Y, int IncY,
             T *A) {
+  useVector("x", X, N, IncX);
+  useVector("y", Y, N, IncY);
+  useVector("A", A, Index(N) * (N + 1) / 2);
   return call(H, N >= 0 && IncX && IncY, UNWARP_CBLAS_AS(spr2, hpr2), CblasColMajor, Half, N,
               Scalar(H, Alpha), X, IncX, Y, IncY, A);
 }

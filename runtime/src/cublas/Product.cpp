@@ -54,6 +54,30 @@ void multiplyOne(const Product &Shape, const T &Alpha, const T &Beta, const Oper
   Sum.write(D, Result);
 }
 
+/// The sizes are those after the format's operation.
+void useMembers(const char *Name, Operand::Use Is, const Members &Data, const Format &Layout,
+                int Rows, int Columns, int Count) {
+  if (Data.IsList)
+    return useList(Name, static_cast<const void *const *>(Data.First), Count);
+  if ((Layout.Op != CUBLAS_OP_N) != (Layout.Order == CUBLASLT_ORDER_ROW))
+    std::swap(Rows, Columns);
+  for (Index I = 0; Data.First && Layout.Order <= CUBLASLT_ORDER_ROW && I < Count;
+       I = nextChecked(I, Count))
+    useRuns(Name, Is, Data.at(I, Layout.Type), sizeOf(Layout.Type), Rows, Columns, Layout.Ld);
+}
+
+void useOperands(const Product &Shape, const Operands &Data, int Count, bool ReadsFactors,
+                 bool ReadsC) {
+  if (ReadsFactors && Shape.M && Shape.N) {
+    useMembers("A", Operand::Read, Data.A, Shape.A, Shape.M, Shape.K, Count);
+    useMembers("B", Operand::Read, Data.B, Shape.B, Shape.K, Shape.N, Count);
+  }
+  if (ReadsC)
+    useMembers("C", Operand::Read, Data.C, Shape.C, Shape.M, Shape.N, Count);
+  const auto [Results, Layout] = Data.D.value_or(std::pair(Data.C, Shape.C));
+  useMembers(Data.D ? "D" : "C", Operand::Written, Results, Layout, Shape.M, Shape.N, Count);
+}
+
 } // namespace
 
 bool Product::hasValidShape() const {
@@ -104,10 +128,11 @@ Status startProducts(Handle Context, const Product &Shape, const void *Alpha, co
       return Given ? ConvertedScalar<T>({Given, 1, Shape.ScaleType}, Context.usesHostPointers())
                    : ConvertedScalar<T>(&Otherwise, true);
     };
+    const ConvertedScalar<T> Scale = Read(Alpha, One<T>), Keep = Read(Beta, Zero);
+    const bool OnHost = Context.usesHostPointers();
+    useOperands(Shape, Data, Count, !OnHost || !isZero(*Scale), OnHost && !isZero(*Keep));
     return runBatch(Context, true, Count,
-                    [=, Scale = Read(Alpha, One<T>), Keep = Read(Beta, Zero)](Index Member) {
-                      multiplyOne(Shape, *Scale, *Keep, Data, Member);
-                    });
+                    [=](Index Member) { multiplyOne(Shape, *Scale, *Keep, Data, Member); });
   });
 }
 

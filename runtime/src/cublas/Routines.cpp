@@ -14,6 +14,7 @@ namespace {
 template <class... Arguments>
 Status admit(const char *Name, cublasHandle_t H, const Arguments &...All) {
   logCall(Name);
+  dropOperands();
   if (!H)
     return CUBLAS_STATUS_NOT_INITIALIZED;
   return (std::is_same_v<Arguments, Vector> || ...) || fitInInt(All...)

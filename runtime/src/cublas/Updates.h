@@ -50,6 +50,9 @@ void updateTriangle(Conjugate How, Fill Half, Operation Op, int N, int K, const 
 template <Conjugate How, class T, class Factor>
 Status syrkx(Handle H, Fill Half, Operation Op, int N, int K, const T *Alpha, const T *A, int Lda,
              const T *B, int Ldb, const Factor *Beta, T *C, int Ldc) {
+  useMatrix("A", A, N, K, Lda, Op);
+  useMatrix("B", B, N, K, Ldb, Op);
+  useMatrix("C", C, N, N, Ldc);
   const bool Valid = isValid(Half) && isValid(Op) && Alpha && Beta;
   return run(H, Valid && fits(N, K, Lda, Op) && fits(N, K, Ldb, Op) && fits(N, N, Ldc),
              [=, Scale = Scalar(H, Alpha), Keep = Scalar(H, Beta)] {

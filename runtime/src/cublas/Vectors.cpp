@@ -86,6 +86,14 @@ template <class T> ConvertedScalar<T> scalarOf(Handle H, Vector Given) {
   return {Given, Given.Data && H.usesHostPointers()};
 }
 
+/// Under --check, the look at a result for the host finds a pointer to the device's memory.
+void useResult(Handle H, const void *Result, size_t Size) {
+  if (!H.usesHostPointers())
+    useRuns("result", Operand::Written, Result, Size, 1);
+  else if (Result)
+    static_cast<void>(*static_cast<const volatile char *>(Result));
+}
+
 void deliver(Vector Result, std::complex<double> Value) {
   const double2 Parts = {Value.real(), Value.imag()};
   Result.write(1, &Parts);
@@ -131,6 +139,8 @@ template <class T> long double sumOfSquares(int Count, const T *X) {
 } // namespace
 
 template <class Int> Status findExtreme(Handle H, Extreme Wanted, Index N, Vector X, Int *Result) {
+  X.use("x", Operand::Read, X.Step > 0 ? N : 0);
+  useResult(H, Result, sizeof(Int));
   return withArithmetic(X, {}, true, [&]<class T>(T) {
     const bool Largest = Wanted == Extreme::Largest;
     const auto Routine = Largest ? pick<T>(cblas_isamax, cblas_idamax, cblas_icamax, cblas_izamax)
@@ -150,6 +160,8 @@ template Status findExtreme(Handle, Extreme, Index, Vector, int *);
 template Status findExtreme(Handle, Extreme, Index, Vector, int64_t *);
 
 Status asum(Handle H, Index N, Vector X, Vector Result, Arithmetic Computed) {
+  X.use("x", Operand::Read, X.Step > 0 ? N : 0);
+  useResult(H, Result.Data, sizeOf(Result.Type));
   return withArithmetic(X, Computed, Result.Type == realTypeOf(arithmeticOf(X)), [&]<class T>(T) {
     return runForResult(H, Result.Data, [=] {
       deliver(Result, sumTiles(X.Step > 0 ? N : 0, [&](Index First, int Count) {
@@ -160,6 +172,8 @@ Status asum(Handle H, Index N, Vector X, Vector Result, Arithmetic Computed) {
 }
 
 Status nrm2(Handle H, Index N, Vector X, Vector Result, Arithmetic Computed) {
+  X.use("x", Operand::Read, X.Step > 0 ? N : 0);
+  useResult(H, Result.Data, sizeOf(Result.Type));
   return withArithmetic(X, Computed, Result.Type == realTypeOf(X.Type), [&]<class T>(T) {
     return runForResult(H, Result.Data, [=] {
       const long double Sum = sumTiles(X.Step > 0 ? N : 0, [&](Index First, int Count) {
@@ -172,6 +186,9 @@ Status nrm2(Handle H, Index N, Vector X, Vector Result, Arithmetic Computed) {
 
 Status dot(Handle H, Conjugate How, Index N, Vector X, Vector Y, Vector Result,
            Arithmetic Computed) {
+  X.use("x", Operand::Read, N);
+  Y.use("y", Operand::Read, N);
+  useResult(H, Result.Data, sizeOf(Result.Type));
   return withArithmetic(X, Computed, Y.Type == X.Type && Result.Type == X.Type, [&]<class T>(T) {
     return runForResult(H, Result.Data, [=, X = X.ofLength(N), Y = Y.ofLength(N)] {
       deliver(Result, sumTiles(N, [&](Index First, int Count) {
@@ -183,6 +200,8 @@ Status dot(Handle H, Conjugate How, Index N, Vector X, Vector Y, Vector Result,
 }
 
 Status axpy(Handle H, Index N, Vector Alpha, Vector X, Vector Y, Arithmetic Computed) {
+  X.use("x", Operand::Read, N);
+  Y.use("y", Operand::Updated, N);
   return withArithmetic(
       X, Computed, Y.Type == X.Type && Alpha.Type == arithmeticOf(X), [&]<class T>(T) {
         return run(H, Alpha.Data, [=, Scale = scalarOf<T>(H, Alpha)] {
@@ -196,6 +215,7 @@ Status axpy(Handle H, Index N, Vector Alpha, Vector X, Vector Y, Arithmetic Comp
 
 // OpenBLAS's own would turn a NaN times zero into zero.
 Status scal(Handle H, Index N, Vector Alpha, Vector X, Arithmetic Computed) {
+  X.use("x", Operand::Written, X.Step > 0 ? N : 0);
   const bool ByReal = Alpha.Type == realTypeOf(arithmeticOf(X));
   return withArithmetic(X, Computed, ByReal || Alpha.Type == X.Type, [&]<class T>(T) {
     return run(H, Alpha.Data, [=, Scale = scalarOf<T>(H, Alpha)] {
@@ -213,6 +233,8 @@ Status scal(Handle H, Index N, Vector Alpha, Vector X, Arithmetic Computed) {
 }
 
 Status copy(Handle H, Index N, Vector X, Vector Y) {
+  X.use("x", Operand::Read, N);
+  Y.use("y", Operand::Written, N);
   return withArithmetic(X, {}, Y.Type == X.Type, [&]<class T>(T) {
     return run(H, true, [=, X = X.ofLength(N), Y = Y.ofLength(N)] {
       eachTile(N, [&](Index First, int Count) {
@@ -223,6 +245,8 @@ Status copy(Handle H, Index N, Vector X, Vector Y) {
 }
 
 Status swap(Handle H, Index N, Vector X, Vector Y) {
+  X.use("x", Operand::Written, N);
+  Y.use("y", Operand::Written, N);
   return withArithmetic(X, {}, Y.Type == X.Type, [&]<class T>(T) {
     return run(H, true, [=] {
       eachTilePair<T>(N, X, Y, [](int Count, Tile<T> &Left, Tile<T> &Right) {
@@ -234,6 +258,8 @@ Status swap(Handle H, Index N, Vector X, Vector Y) {
 }
 
 Status rot(Handle H, Index N, Vector X, Vector Y, Vector Cosine, Vector Sine, Arithmetic Computed) {
+  X.use("x", Operand::Written, N);
+  Y.use("y", Operand::Written, N);
   const bool Supported = Y.Type == X.Type && realTypeOf(Sine.Type) == realTypeOf(X.Type);
   return withArithmetic(X, Computed, Supported, [&]<class T>(T) {
     return run(
@@ -251,6 +277,8 @@ Status rot(Handle H, Index N, Vector X, Vector Y, Vector Cosine, Vector Sine, Ar
 }
 
 Status rotm(Handle H, Index N, Vector X, Vector Y, Vector Matrix, Arithmetic Computed) {
+  X.use("x", Operand::Written, N);
+  Y.use("y", Operand::Written, N);
   return withArithmetic(X, Computed, Y.Type == X.Type && Matrix.Type == X.Type, [&]<class T>(T) {
     if constexpr (IsComplex<T>) {
       return CUBLAS_STATUS_NOT_SUPPORTED;

@@ -5,7 +5,7 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 struct cublasXtContext {
-  cublasContext Plain;
+  cublasContext Plain{.TakesHostMemory = true};
   int BlockDim = 1024;
   cublasXtPinnedMemMode_t Pinning = CUBLASXT_PINNING_DISABLED;
 };

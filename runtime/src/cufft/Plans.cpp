@@ -114,6 +114,28 @@ cufftResult checkHandle(cufftHandle Handle) {
   return Plans::find(Handle) ? CUFFT_SUCCESS : CUFFT_INVALID_PLAN;
 }
 
+/// Tells --check of one side of a batch of transforms.
+void useSide(const char *Name, unwarp::Operand::Use Is, const Transform &Planned,
+             const Execution &Call, bool IsInput) {
+  const bool OfReals = IsInput ? Planned.fromReal() : Planned.toReal();
+  const auto [Depth, Height, Length] = Planned.Sizes;
+  const long long Kept = Planned.fromReal() || Planned.toReal() ? Length / 2 + 1 : Length;
+  const long long Width = !OfReals ? Kept : Call.In == Call.Out ? 2 * Kept : Length;
+  const Layout Data = (IsInput ? Planned.InLayout : Planned.OutLayout)
+                          .value_or(Layout{{Depth, Height, Width}, 1, Depth * Height * Width});
+  const long long Last = ((Depth - 1) * Data.Embedding[1] + Height - 1) * Data.Embedding[2] +
+                         (OfReals ? Length : Kept) - 1;
+  const long long Span = Last * Data.Stride + 1;
+  // What lies in the gaps of a layout may be other work's.
+  const bool HasGaps = Span > Depth * Height * Width;
+  unwarp::useRuns(Name, HasGaps ? unwarp::Operand::Touched : Is, IsInput ? Call.In : Call.Out,
+                  size_t(Planned.IsHalf       ? 2
+                         : Planned.isDouble() ? 8
+                                              : 4) *
+                      (OfReals ? 1 : 2),
+                  Span, Planned.Batch, Data.Distance);
+}
+
 /// Real transforms have only one direction. Without a type, any plan will do.
 cufftResult run(cufftHandle Handle, std::optional<cufftType> Type, void *In, void *Out,
                 int Direction = 0) {
@@ -127,6 +149,11 @@ cufftResult run(cufftHandle Handle, std::optional<cufftType> Type, void *In, voi
       (Direction != CUFFT_FORWARD && Direction != CUFFT_INVERSE))
     return CUFFT_INVALID_VALUE;
   const Execution Call = {In, Out, Direction == CUFFT_INVERSE, Found->Load, Found->Store};
+  // A callback finds the data in its own way.
+  if (!Call.Load.Function)
+    useSide("input", unwarp::Operand::Read, Planned, Call, /*IsInput=*/true);
+  if (!Call.Store.Function)
+    useSide("output", unwarp::Operand::Written, Planned, Call, /*IsInput=*/false);
   return unwarp::submit("cuFFT", Found->Stream,
                         [Shared = Found->Prepared, Call] { Shared->execute(Call); })
              ? CUFFT_SUCCESS

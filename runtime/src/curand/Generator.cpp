@@ -89,6 +89,8 @@ curandStatus_t generate(curandGenerator_t Generator, const Request &Wanted, size
         (Generator->isQuasi() ? makeSobolEngine : makePseudoEngine)(Generator->Chosen);
   Generator->advance(Count / PerPosition);
   const auto Fill = [Source = Generator->Source, Wanted, Count] { Source->fill(Wanted, Count); };
+  if (!Generator->OnHost)
+    std::visit([&](const auto &Each) { unwarp::useVector("output", Each.Output, Count); }, Wanted);
   if (Generator->OnHost)
     Fill();
   else if (!unwarp::submit("cuRAND", Generator->Stream, Fill))

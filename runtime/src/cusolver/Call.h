@@ -76,10 +76,12 @@ inline Check fitsHalf(Fill Half, int N, int Lda) { return known(Half) && UNWARP_
 /// `Work(Member)` returns that member's outcome, which goes to `Info` unless that is null.
 template <class Task> Status runBatch(Handle H, Check Valid, int *Info, int Count, Task Work) {
   if (Valid = Valid && Check(Count >= 0, "Count"); !Valid.Passed) {
+    dropOperands();
     if (const int Place = H.placeOf(Valid.Culprit); Place && Info)
       submit("cuSOLVER", H.Stream, [=] { *Info = -Place; });
     return CUSOLVER_STATUS_INVALID_VALUE;
   }
+  useVector("info", Info, Count);
   const auto Each = [=](Index Member) {
     const int Outcome = Work(Member);
     if (Info)

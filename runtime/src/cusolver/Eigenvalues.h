@@ -8,6 +8,7 @@ namespace unwarp::solver {
 template <class T>
 Status syevd(Handle H, cusolverEigMode_t Job, Fill Half, int N, T *A, int Lda, RealOf<T> *W,
              int *Info, int Count = 1) {
+  useMatrix("A", A, N, N, Lda);
   return runBatch(H, known(Job) && fitsHalf(Half, N, Lda), Info, Count, [=](Index I) {
     return lapack(UNWARP_LAPACK_AS(syevd, heevd), letter(Job), letter(Half), N, A + I * N * Lda,
                   Lda, W + I * N, Workspace<T>(), ifComplex<T>(Workspace<RealOf<T>>()),
@@ -18,6 +19,8 @@ Status syevd(Handle H, cusolverEigMode_t Job, Fill Half, int N, T *A, int Lda, R
 template <class T>
 Status sygvd(Handle H, cusolverEigType_t Problem, cusolverEigMode_t Job, Fill Half, int N, T *A,
              int Lda, T *B, int Ldb, RealOf<T> *W, int *Info) {
+  useMatrix("B", B, N, N, Ldb);
+  useMatrix("A", A, N, N, Lda);
   const bool Known = Problem >= CUSOLVER_EIG_TYPE_1 && Problem <= CUSOLVER_EIG_TYPE_3;
   return run(H, Known && known(Job) && fitsHalf(Half, N, Lda) && UNWARP_FITS(N, N, Ldb), Info, [=] {
     return lapack(UNWARP_LAPACK_AS(sygvd, hegvd), int(Problem), letter(Job), letter(Half), N, A,
@@ -98,6 +101,7 @@ Status sygvdx(Handle H, cusolverEigType_t Problem, cusolverEigMode_t Job, cusolv
 template <class T>
 Status geev(Handle H, cusolverEigMode_t JobLeft, cusolverEigMode_t Job, int N, T *A, int Lda,
             blas::Vector W, void *Vectors, int Ld, int *Info) {
+  useMatrix("A", A, N, N, Lda);
   if (JobLeft != CUSOLVER_EIG_MODE_NOVECTOR)
     return CUSOLVER_STATUS_NOT_SUPPORTED;
   constexpr cudaDataType Type = blas::typeOf<T>();

@@ -27,6 +27,7 @@ template <bool IsReal> bool suits(cudaDataType Type, const Untyped<IsReal> &Arra
 
 Status admit(const char *Name, cusolverDnHandle_t H) {
   Log.record(Name);
+  dropOperands();
   return H ? CUSOLVER_STATUS_SUCCESS : CUSOLVER_STATUS_NOT_INITIALIZED;
 }
 

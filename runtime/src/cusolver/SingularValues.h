@@ -8,6 +8,7 @@ namespace unwarp::solver {
 template <class T>
 Status gesvd(Handle H, char JobU, char JobVt, int M, int N, T *A, int Lda, RealOf<T> *S, T *U,
              int Ldu, T *Vt, int Ldvt, int *Info) {
+  useMatrix("A", A, M, N, Lda);
   const auto Suits = [](char Job, int Rows, int Ld) {
     return Job == 'N' || Job == 'O' || ((Job == 'A' || Job == 'S') && Ld >= Rows);
   };
@@ -59,6 +60,7 @@ int decompose(int M, int N, const T *A, int Lda, int Rank, RealOf<T> *S, Basis<T
 template <class T>
 Status gesvdj(Handle H, cusolverEigMode_t Job, int Thin, int M, int N, T *A, int Lda, RealOf<T> *S,
               T *U, int Ldu, T *V, int Ldv, int *Info, int Count = 1) {
+  useMatrix("A", A, M, N, Lda);
   const int Short = std::min(M, N),
             InU = !Job   ? 0
                   : Thin ? Short
@@ -94,6 +96,7 @@ Status gesvdp(Handle H, cusolverEigMode_t Job, int Thin, int M, int N, T *A, int
 template <class T>
 Status gesvdr(Handle H, char JobU, char JobV, int M, int N, int Rank, T *A, int Lda, RealOf<T> *S,
               T *U, int Ldu, T *V, int Ldv, int *Info) {
+  useMatrix("A", A, M, N, Lda);
   const Basis<T> Left = {U, Ldu, JobU == 'S' ? Rank : 0}, Right = {V, Ldv, JobV == 'S' ? Rank : 0};
   const bool Known = (JobU == 'S' || JobU == 'N') && (JobV == 'S' || JobV == 'N');
   return run(H,
@@ -127,6 +130,7 @@ template <class T>
 Status gesvda(Handle H, cusolverEigMode_t Job, int Rank, int M, int N, const T *A, int Lda,
               Index StrideA, RealOf<T> *S, Index StrideS, T *U, int Ldu, Index StrideU, T *V,
               int Ldv, Index StrideV, int *Info, double *Misfits, int Count) {
+  useMatrix("A", A, M, N, Lda);
   const int Wanted = Job ? Rank : 0;
   const Check Valid = known(Job) && UNWARP_FITS(M, N, Lda) && M >= N && N >= Rank && Rank > 0 &&
                       (!Job || (Ldu >= M && Ldv >= N));

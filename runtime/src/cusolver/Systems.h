@@ -7,6 +7,7 @@ namespace unwarp::solver {
 
 template <class T>
 Status potrfBatched(Handle H, Fill Half, int N, T *A[], int Lda, int *Info, int Count) {
+  useList("A", A, Count);
   return runBatch(H, fitsHalf(Half, N, Lda), Info, Count, [=](Index I) {
     return lapack(UNWARP_LAPACK(potrf), letter(Half), N, A[I], Lda);
   });
@@ -15,6 +16,7 @@ Status potrfBatched(Handle H, Fill Half, int N, T *A[], int Lda, int *Info, int 
 /// For the routines that replace one triangle with another.
 template <class T, class Function>
 Status onTriangle(Handle H, Function Routine, Fill Half, int N, T *A, int Lda, int *Info) {
+  useMatrix("A", A, N, N, Lda);
   return run(H, fitsHalf(Half, N, Lda), Info,
              [=] { return lapack(Routine, letter(Half), N, A, Lda); });
 }
@@ -33,6 +35,7 @@ template <class T> Status lauum(Handle H, Fill Half, int N, T *A, int Lda, int *
 
 template <class T>
 Status trtri(Handle H, Fill Half, blas::Diagonal Diag, int N, T *A, int Lda, int *Info) {
+  useMatrix("A", A, N, N, Lda);
   return run(H, fitsHalf(Half, N, Lda) && known(Diag), Info, [=] {
     return lapack(UNWARP_LAPACK(trtri), letter(Half), Diag == CUBLAS_DIAG_UNIT ? 'U' : 'N', N, A,
                   Lda);
@@ -42,6 +45,8 @@ Status trtri(Handle H, Fill Half, blas::Diagonal Diag, int N, T *A, int Lda, int
 template <class T>
 Status potrs(Handle H, Fill Half, int N, int Columns, const T *A, int Lda, T *B, int Ldb,
              int *Info) {
+  useMatrix("B", B, N, Columns, Ldb);
+  useMatrix("A", A, N, N, Lda);
   return run(H, fitsHalf(Half, N, Lda) && UNWARP_FITS(N, Columns, Ldb), Info, [=] {
     return lapack(UNWARP_LAPACK(potrs), letter(Half), N, Columns, A, Lda, B, Ldb);
   });
@@ -51,6 +56,8 @@ Status potrs(Handle H, Fill Half, int N, int Columns, const T *A, int Lda, T *B,
 template <class T>
 Status potrsBatched(Handle H, Fill Half, int N, int Columns, T *A[], int Lda, T *B[], int Ldb,
                     int *Info, int Count) {
+  useList("B", B, Count);
+  useList("A", A, Count);
   return run(H,
              fitsHalf(Half, N, Lda) && Columns == 1 && UNWARP_FITS(N, Columns, Ldb) && Count >= 0,
              Info, [=] {
@@ -64,6 +71,7 @@ Status potrsBatched(Handle H, Fill Half, int N, int Columns, T *A[], int Lda, T 
 /// Null pivots mean no pivoting.
 template <class T, class Int>
 Status getrf(Handle H, int M, int N, T *A, int Lda, Int *Pivots, int *Info) {
+  useMatrix("A", A, M, N, Lda);
   return run(H, UNWARP_FITS(M, N, Lda), Info, [=] {
     std::vector<int> Narrow(Pivots ? std::min(M, N) : 0);
     const int Outcome = blas::factor(M, N, A, Lda, Narrow.empty() ? nullptr : Narrow.data());
@@ -75,6 +83,8 @@ Status getrf(Handle H, int M, int N, T *A, int Lda, Int *Pivots, int *Info) {
 template <class T, class Int>
 Status getrs(Handle H, Operation Op, int N, int Columns, const T *A, int Lda, const Int *Pivots,
              T *B, int Ldb, int *Info) {
+  useMatrix("A", A, N, N, Lda);
+  useMatrix("B", B, N, Columns, Ldb);
   return run(H, known(Op) && UNWARP_FITS(N, N, Lda) && UNWARP_FITS(N, Columns, Ldb), Info, [=] {
     const std::vector<int> Narrow(Pivots, Pivots + (Pivots ? N : 0));
     blas::solve(Op, N, Columns, A, Lda, Pivots ? Narrow.data() : nullptr, B, Ldb);
@@ -98,6 +108,7 @@ template <class T> Status sytrf(Handle H, Fill Half, int N, T *A, int Lda, int *
 
 template <class T>
 Status sytri(Handle H, Fill Half, int N, T *A, int Lda, const int *Pivots, int *Info) {
+  useMatrix("A", A, N, N, Lda);
   return run(H, fitsHalf(Half, N, Lda) && Pivots, Info, [=] {
     return lapack(UNWARP_LAPACK(sytri), letter(Half), N, A, Lda, Pivots, std::vector<T>(2 * N));
   });
@@ -106,6 +117,8 @@ Status sytri(Handle H, Fill Half, int N, T *A, int Lda, const int *Pivots, int *
 template <class T>
 Status sytrs(Handle H, Fill Half, int N, int Columns, const T *A, int Lda, const int64_t *Pivots,
              T *B, int Ldb, int *Info) {
+  useMatrix("B", B, N, Columns, Ldb);
+  useMatrix("A", A, N, N, Lda);
   return run(H, fitsHalf(Half, N, Lda) && UNWARP_FITS(N, Columns, Ldb) && Pivots, Info, [=] {
     return lapack(UNWARP_LAPACK(sytrs), letter(Half), N, Columns, A, Lda,
                   std::vector<int>(Pivots, Pivots + N), B, Ldb);
@@ -116,6 +129,9 @@ Status sytrs(Handle H, Fill Half, int N, int Columns, const T *A, int Lda, const
 template <class T>
 Status gesv(Handle H, int N, int Columns, T *A, int Lda, int *Pivots, T *B, int Ldb, T *X, int Ldx,
             int *Iterations, int *Info) {
+  useMatrix("A", A, N, N, Lda);
+  useMatrix("B", B, N, Columns, Ldb);
+  useMatrix("X", X, N, Columns, Ldx);
   if (Iterations)
     *Iterations = 0;
   return run(H,
@@ -132,6 +148,9 @@ Status gesv(Handle H, int N, int Columns, T *A, int Lda, int *Pivots, T *B, int 
 template <class T>
 Status gels(Handle H, int M, int N, int Columns, T *A, int Lda, T *B, int Ldb, T *X, int Ldx,
             int *Iterations, int *Info) {
+  useMatrix("A", A, M, N, Lda);
+  useMatrix("B", B, M, Columns, Ldb);
+  useMatrix("X", X, N, Columns, Ldx);
   if (Iterations)
     *Iterations = 0;
   return run(H,

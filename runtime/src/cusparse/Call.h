@@ -3,6 +3,7 @@
 
 #include "Operands.h"
 #include "host/Status.h"
+#include "library/Operands.h"
 
 #include <functional>
 
@@ -63,6 +64,9 @@ template <class... View> Status haveData(const View &...Operands) {
 template <class... View> Status havePatterns(const View &...Operands) {
   return haveArrays((Operands.hasPattern() && ...));
 }
+/// These tell --check of the first member of a batch.
+void use(const char *Name, Operand::Use Is, const Dense &Used);
+void use(const char *Name, Operand::Use Is, const Sparse &Used);
 Status checkIndices(const Indices &Checked);
 /// For the generic calls, which conjugate only complex operands.
 Status checkOperation(Operation Op, cudaDataType Type);

@@ -59,6 +59,8 @@ Status checkConversion(const cusparseContext *Handle, const Sparse *A, const Den
 
 Status toDense(Context Handle, const Sparse &A, const Dense &B) {
   UNWARP_TRY(haveData(A, B));
+  use("A", Operand::Read, A);
+  use("B", Operand::Written, B);
   return run(Handle, [=] {
     const Dense Lines = B.ColumnStep == 1 && B.RowStep >= B.Columns ? B : B.transposed();
     forDenseRows(Lines, [=](Index I) {
@@ -75,6 +77,8 @@ Status toDense(Context Handle, const Sparse &A, const Dense &B) {
 
 Status toSparse(Context Handle, const Dense &A, const Sparse &B) {
   UNWARP_TRY(haveData(A, B));
+  use("A", Operand::Read, A);
+  use("B", Operand::Written, B);
   return run(Handle, [B, From = alongMajor(B, A)] {
     const std::vector<Index> Starts = findRowStarts(From, B);
     forDenseRows(From, [&](Index I) {

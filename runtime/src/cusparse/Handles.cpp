@@ -23,6 +23,25 @@ bool isPlain(cudaDataType Type) {
   return Type == CUDA_R_32F || Type == CUDA_R_64F || Type == CUDA_C_32F || Type == CUDA_C_64F;
 }
 
+void use(const char *Name, Operand::Use Is, const Dense &Used) {
+  const Dense Runs = Used.RowStep == 1 ? Used : Used.transposed();
+  if (Runs.RowStep == 1)
+    useRuns(Name, Is, Used.Elements.Data, bytesOf(Used.type()), Runs.Rows, Runs.Columns,
+            Runs.ColumnStep);
+}
+
+void use(const char *Name, Operand::Use Is, const Sparse &Used) {
+  if (Used.Format != CUSPARSE_FORMAT_CSR && Used.Format != CUSPARSE_FORMAT_CSC &&
+      Used.Format != CUSPARSE_FORMAT_COO)
+    return;
+  const Index Majors = Used.Format == CUSPARSE_FORMAT_COO   ? Used.Count
+                       : Used.Format == CUSPARSE_FORMAT_CSR ? Used.Rows + 1
+                                                            : Used.Columns + 1;
+  useRuns(Name, Is, Used.Major.Data, Used.Major.isWide() ? 8 : 4, Used.Count ? Majors : 0);
+  useRuns(Name, Is, Used.Minor.Data, Used.Minor.isWide() ? 8 : 4, Used.Count);
+  useRuns(Name, Is, Used.Elements.Data, bytesOf(Used.type()), Used.Count);
+}
+
 Scalar::Scalar(Context Handle, const void *Given, cudaDataType Type) {
   if (Handle.PointerMode == CUSPARSE_POINTER_MODE_HOST)
     Copy = Values(Given, Type).load(0);

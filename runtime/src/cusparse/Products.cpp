@@ -218,6 +218,9 @@ Status checkSDDMM(UNWARP_CUSPARSE_SDDMM) {
 Status multiply(Context Handle, cudaDataType Type, Operation Op, Scalar Alpha, const Sparse &A,
                 const Dense &B, Scalar Beta, const Dense &C) {
   UNWARP_TRY(haveData(A, B, C));
+  use("A", Operand::Read, A);
+  use("B", Operand::Read, B);
+  use("C", Operand::Written, C);
   return run(Handle, [=] {
     computingIn(Type, [&]<class T> {
       for (int Which = 0; Which < C.Batch; ++Which)
@@ -260,6 +263,9 @@ Status cusparseSpMM(UNWARP_CUSPARSE_SPMM, void * /*Buffer*/) {
 Status cusparseSDDMM(UNWARP_CUSPARSE_SDDMM, void * /*Buffer*/) {
   UNWARP_TRY(checkSDDMM(Handle, OpA, OpB, Alpha, A, B, Beta, C, Type, Algorithm));
   UNWARP_TRY(haveData(*A, *B, *C));
+  use("A", unwarp::Operand::Read, *A);
+  use("B", unwarp::Operand::Read, *B);
+  use("C", unwarp::Operand::Touched, *C);
   const Dense Left = applied<Dense>(OpA, *A), Right = applied<Dense>(OpB, *B);
   const Scalar Scale(*Handle, Alpha, Type), Kept(*Handle, Beta, Type);
   return run(*Handle, [=, All = *C] {

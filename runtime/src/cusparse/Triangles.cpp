@@ -93,6 +93,8 @@ Status solveAnalysed(Context Handle, const void *Alpha, const Analysis &Plan, co
   UNWARP_TRY(checkAnalysed(Plan));
   UNWARP_TRY(sizesAgree(Plan.Source.Rows == Y.Rows));
   UNWARP_TRY(haveData(X, Y));
+  use("X", Operand::Read, X);
+  use("Y", Operand::Written, Y);
   return run(Handle, [=, Scale = Scalar(Handle, Alpha, Y.type()), Copied = Plan.Copied] {
     solveNow(Scale, Copied->Triangle, Copied->Diagonal, X, Y);
   });
@@ -118,6 +120,9 @@ Status updateMatrix(const cusparseContext *Handle, Analysis *Plan, void *Newer, 
 Status solve(Context Handle, Scalar Alpha, const Sparse &A, const Dense &X, const Dense &Y,
              const Pivots &Info) {
   UNWARP_TRY(haveData(A, X, Y));
+  use("A", Operand::Read, A);
+  use("X", Operand::Read, X);
+  use("Y", Operand::Written, Y);
   return run(Handle, [=, FirstZero = Info.FirstZero] {
     *FirstZero = findZeroPivot(A, /*ValuesCount=*/true);
     solveNow(Alpha, Csr(A), {}, X, Y);

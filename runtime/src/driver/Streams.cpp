@@ -86,6 +86,9 @@ Planned unwarp::planValueOperations(const CUstreamBatchMemOpParams *Operations, 
     }
     // Each access is a barrier already.
     auto Run = [All](const WorkSite &Site) {
+      // Whoever sees a value that is written here knows that the earlier work is done.
+      if (Site.Turn)
+        check::assumeOrdered();
       for (const CUstreamBatchMemOpParams &Each : *All)
         if (isWide(Each.operation))
           operate(Each, Each.waitValue.value64, Site);

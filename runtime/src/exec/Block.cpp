@@ -61,7 +61,10 @@ void Block::assign(GridRun &Grid, HostThreadTeam *OnTeam) {
   Shared.reset(Grid.Shape.DynamicSharedSize +
                    (Grid.Lowered ? Grid.Launched.StaticSharedSize + Padding : 0),
                Grid.Launched.Checked);
-  Observer = Grid.Launched.Checked ? makeChecker(*this) : nullptr;
+  if (Grid.Launched.Checked)
+    attachChecker(*this);
+  else
+    Observer = nullptr;
 }
 
 void Block::start(uint64_t Which) {
@@ -91,8 +94,6 @@ Block::State Block::settle() {
   if (!allWaitAt(&Warp::AtBarrier))
     return settleRarely();
   if (std::ranges::none_of(Warps, &Warp::Live)) {
-    if (Observer)
-      Observer->blockEnds();
     if (Run->Options.Cooperative)
       Run->Barrier.leave();
     return State::Finished;
@@ -127,8 +128,11 @@ Block::State Block::settleRarely() {
 }
 
 Block::State Block::waitForGrid() {
-  if (!GridRound)
+  if (!GridRound) {
+    if (Observer)
+      Observer->blockWaitsForGrid();
     GridRound = Run->Barrier.arrive();
+  }
   if (!Run->Barrier.isOver(*GridRound))
     return State::Stalled;
   GridRound.reset();

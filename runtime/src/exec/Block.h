@@ -192,9 +192,9 @@ class BlockObserver {
 public:
   virtual ~BlockObserver() = default;
   virtual void blockStarts() = 0;
-  virtual void blockEnds() = 0;
   /// A thread has asked for an address, perhaps of a variable that had none.
   virtual void sharedMemoryUsed() = 0;
+  virtual void blockWaitsForGrid() = 0;
   virtual void blockMeets() = 0;
   virtual void threadsMeet(const ThreadSet &Members) = 0;
   virtual void lanesMeet(const Warp &In, LaneMask Group) = 0;

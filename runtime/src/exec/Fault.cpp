@@ -1,5 +1,6 @@
 #include "Fault.h"
 
+#include "Checker.h"
 #include "FiberScheduler.h"
 #include "GridRun.h"
 #include "support/Mapping.h"
@@ -38,6 +39,9 @@ void passOn(int Signal, siginfo_t *Details, void *Context) {
 void onBadAccess(int Signal, siginfo_t *Details, void *Context) {
   if (Details->si_code > 0 && awaitPageMove())
     return;
+  if (!CurrentVisit && Details->si_code == SEGV_ACCERR && Signal == SIGSEGV &&
+      explainsHostFault(Details->si_addr, Context))
+    return;
   if (!CurrentVisit || Details->si_code <= 0)
     return passOn(Signal, Details, Context);
   if (CurrentVisit->Fibers && CurrentVisit->Fibers->overflowedAt(Details->si_addr))
@@ -49,13 +53,12 @@ void onBadAccess(int Signal, siginfo_t *Details, void *Context) {
   failGrid(DeviceFault::IllegalAddress, Message);
 }
 
-void installHandler() {
+void installHandler(int Signal, struct sigaction &Earlier) {
   struct sigaction Action{};
   Action.sa_sigaction = onBadAccess;
   // The handler does not return, so it must not leave the signal blocked.
   Action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-  sigaction(SIGSEGV, &Action, &EarlierSegv);
-  sigaction(SIGBUS, &Action, &EarlierBus);
+  sigaction(Signal, &Action, &Earlier);
 }
 
 /// Where the handler runs once a thread's own stack is used up.
@@ -66,7 +69,10 @@ public:
     if (sanitizer::active())
       return;
     static std::once_flag Installed;
-    std::call_once(Installed, installHandler);
+    std::call_once(Installed, [] {
+      installHandler(SIGSEGV, EarlierSegv);
+      installHandler(SIGBUS, EarlierBus);
+    });
     stack_t Existing{};
     if (sigaltstack(nullptr, &Existing) != 0 || !(Existing.ss_flags & SS_DISABLE))
       return;
@@ -92,6 +98,12 @@ private:
 } // namespace
 
 void catchBadAccesses() { perThread<SignalStack>(); }
+
+void reclaimBadAccesses() {
+  if (struct sigaction Now;
+      sigaction(SIGSEGV, nullptr, &Now) == 0 && Now.sa_sigaction != onBadAccess)
+    installHandler(SIGSEGV, EarlierSegv);
+}
 
 // Formats on the stack, since a kernel that has crashed may have damaged the heap.
 void reportFault(const GridRun &Run, std::string_view Message) {

@@ -20,5 +20,7 @@ void reportFault(const GridRun &Run, std::string_view Message);
 /// From now on, a bad access or stack overflow in a kernel on this thread fails its grid. Those of
 /// host code go to the handler that the program had before.
 void catchBadAccesses();
+/// Puts our handler back in front of one that the program has installed since.
+void reclaimBadAccesses();
 
 } // namespace unwarp

@@ -83,7 +83,8 @@ DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configura
     runOnWorkers(Run, Workers);
   if (Start)
     profileLaunch(Run, Workers, Start);
-  if (Launched.Checked && Run.failed())
+  // A test may well provoke an assertion or a trap.
+  if (Launched.Checked && Run.Fault > DeviceFault::Trap)
     noteFailure();
   return Run.Fault;
 }

@@ -6,6 +6,10 @@
 
 namespace unwarp {
 
+namespace check {
+class Operation;
+}
+
 /// Why a grid stopped early. The cause has been printed by then.
 enum class DeviceFault : unsigned char {
   None,
@@ -32,6 +36,8 @@ struct RunOptions {
   void *Context = nullptr;
   /// All blocks are resident at once, and may synchronize.
   bool Cooperative = false;
+  /// Under --check.
+  check::Operation *Checked = nullptr;
 };
 
 /// Runs a grid to its end on the calling thread and idle workers. It may be called from any number

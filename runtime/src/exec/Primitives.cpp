@@ -210,7 +210,7 @@ unsigned primitive::match(unsigned Mask, unsigned long long Value) {
 unsigned primitive::activeMask() { return waitAtStep(0); }
 
 void primitive::fence() {
-  noteFence();
+  noteFence(/*ToOtherBlocks=*/true);
   // ThreadSanitizer does not model fences, but it does follow this.
   static constinit std::atomic<unsigned> Sequence = 0;
   if (sanitizer::checksThreads()) {
@@ -223,7 +223,7 @@ void primitive::fence() {
 void primitive::blockFence() {
   if (CurrentThread && CurrentThread->OnHostThread)
     return fence();
-  noteFence();
+  noteFence(/*ToOtherBlocks=*/false);
 }
 
 void primitive::pause(unsigned /*Nanoseconds*/) {

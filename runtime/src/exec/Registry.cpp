@@ -1,5 +1,6 @@
 #include "Registry.h"
 
+#include "Checker.h"
 #include "support/Fork.h"
 #include "support/ProcessWide.h"
 
@@ -31,7 +32,6 @@ struct Registry {
 Registry &registry() { return processWide<Registry>(); }
 
 constinit std::atomic<size_t> LargestVariable = 0;
-constinit std::atomic<bool> AnyChecked = false;
 
 bool isIn(void *Library, const void *Address) {
   if (!Library)
@@ -55,7 +55,7 @@ Registration::Registration(const Kernel &Described, const void *Function)
   std::unique_lock Guard(registry().Lock);
   registry().Kernels.emplace(Function, &Described);
   if (Described.Checked)
-    AnyChecked = true;
+    startChecking();
 }
 
 Registration::Registration(const Variable &Described) : Address(Described.Address) {
@@ -130,8 +130,6 @@ std::vector<const Kernel *> kernelsIn(void *Library) {
   std::ranges::sort(Found);
   return Found;
 }
-
-bool anyKernelIsChecked() { return AnyChecked.load(std::memory_order_relaxed); }
 
 size_t largestVariable() { return LargestVariable.load(std::memory_order_relaxed); }
 

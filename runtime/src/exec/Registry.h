@@ -24,9 +24,6 @@ std::vector<const Kernel *> kernelsIn(void *Library);
 void variableAdded(const Variable &Added);
 void variableRemoved(const void *Address);
 
-/// Whether some registered kernel was built with --check.
-bool anyKernelIsChecked();
-
 /// The size of the largest registered variable so far.
 size_t largestVariable();
 

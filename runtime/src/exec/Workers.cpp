@@ -1,5 +1,6 @@
 #include "Workers.h"
 
+#include "Checker.h"
 #include "FloatMode.h"
 #include "Grid.h"
 #include "support/Arithmetic.h"
@@ -353,6 +354,11 @@ CoreLease::~CoreLease() {
 
 void parallelFor(uint64_t Count, uint64_t Grain, void (*Body)(void *, uint64_t, uint64_t),
                  void *Context) {
+  if (isInCheckedLoop()) {
+    for (uint64_t First = 0; First < Count; First += Grain)
+      Body(Context, First, std::min(Count, First + Grain));
+    return;
+  }
   auto RunPieces = [&](Claimer &Source) {
     while (std::optional<Range> Pieces = Source.next())
       Body(Context, Pieces->First * Grain, std::min(Count, Pieces->Last * Grain));

@@ -1,5 +1,7 @@
 #include "graph/Program.h"
 
+#include "host/Allocations.h"
+
 #include <algorithm>
 #include <queue>
 
@@ -105,7 +107,12 @@ void launchStep(const Step &Next, Stream &Target) {
   if (Does.Type == cudaGraphNodeTypeGraph) {
     launchSteps(*Next.Bodies.front(), Target);
   } else if (Does.Memory) {
-    Does.Memory->setLive(Does.Type == cudaGraphNodeTypeMemAlloc);
+    const bool Allocates = Does.Type == cudaGraphNodeTypeMemAlloc;
+    Does.Memory->setLive(Allocates);
+    if (check::isOn() && Allocates)
+      check::allocateInOrder(Target, {Does.Memory->Base, Does.Memory->Size, MemoryKind::Graph});
+    else if (check::isOn())
+      check::freeInOrder(&Target, Does.Memory->Base, Does.Memory->Size);
   } else if (Does.Type == cudaGraphNodeTypeEventRecord) {
     recordEvent(*Does.Signal, Target);
   } else if (Does.Type == cudaGraphNodeTypeWaitEvent) {
@@ -148,9 +155,9 @@ void launchSideBySide(const Program &Launched, Stream &Target) {
 }
 
 /// Each kernel has all the cores to itself anyway, so steps go one after another unless one of them
-/// may wait for another branch.
+/// may wait for another branch, or the checker must see that they are unordered.
 void launchSteps(const Program &Launched, Stream &Target) {
-  if (std::ranges::any_of(Launched.Steps, stepMayWait) && hasBranches(Launched))
+  if ((check::isOn() || std::ranges::any_of(Launched.Steps, stepMayWait)) && hasBranches(Launched))
     return launchSideBySide(Launched, Target);
   for (size_t Index : Launched.Order)
     launchStep(Launched.Steps[Index], Target);

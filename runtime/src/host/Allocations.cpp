@@ -1,19 +1,19 @@
 #include "host/Allocations.h"
 
-#include "check/TrackedMemory.h"
+#include "check/Hooks.h"
 #include "exec/Registry.h"
 #include "support/ProcessWide.h"
+#include "support/Unscanned.h"
 
 #include <unwarp/blocks.h>
 
-#include <map>
 #include <mutex>
 
 namespace unwarp {
 
 struct AllocationTable {
   std::mutex Mutex;
-  std::map<const char *, Allocation> ByBase;
+  UnscannedMap<const char *, Allocation> ByBase;
   uint64_t LastId = 0;
 
   /// The last allocation that starts at or before `Address`.
@@ -51,7 +51,7 @@ size_t sizeOfAllocation(const void *Address) {
 
 bool addAllocation(const Allocation &Added) {
   AllocationTable &Table = processWide<AllocationTable>();
-  std::lock_guard Lock(Table.Mutex);
+  std::unique_lock Lock(Table.Mutex);
   while (const Allocation *Other = Table.before(Added.Base + Added.Size - 1)) {
     if (Other->Base + Other->Size <= Added.Base)
       break;
@@ -60,18 +60,23 @@ bool addAllocation(const Allocation &Added) {
     Table.ByBase.extract(Other->Base);
   }
   Table.ByBase.emplace(Added.Base, Added).first->second.Id = ++Table.LastId;
-  if (Added.Kind != MemoryKind::Registered && anyKernelIsChecked())
-    check::noteAllocation(Added.Base, Added.Size);
+  Lock.unlock();
+  if (check::isOn())
+    check::noteAllocation(Added);
   return true;
 }
 
 std::optional<Allocation> removeAllocation(const void *Base, MemoryKind Kind) {
   AllocationTable &Table = processWide<AllocationTable>();
-  std::lock_guard Lock(Table.Mutex);
+  std::unique_lock Lock(Table.Mutex);
   auto Found = Table.ByBase.find(static_cast<const char *>(Base));
   if (Found == Table.ByBase.end() || Found->second.Kind != Kind)
     return std::nullopt;
-  return Table.ByBase.extract(Found).mapped();
+  const Allocation Removed = Table.ByBase.extract(Found).mapped();
+  Lock.unlock();
+  if (check::isOn())
+    check::noteRemoval(Removed);
+  return Removed;
 }
 
 void setSynchronizesCopies(const void *Base, bool Value) {

@@ -122,7 +122,10 @@ cudaError_t cudaEventQuery(cudaEvent_t Event) {
   UNWARP_TRY(checkSafeUnderCapture());
   if (Found->Shared && !ipc::isComplete(*Found->Shared))
     return cudaErrorNotReady;
-  return isReached(Last.Point) ? checkFault(Found->Owner) : cudaErrorNotReady;
+  if (!isReached(Last.Point))
+    return cudaErrorNotReady;
+  check::hostSees(Last.Point.Turn.get());
+  return checkFault(Found->Owner);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t Event) {
@@ -148,6 +151,8 @@ cudaError_t cudaEventElapsedTime(float *Milliseconds, cudaEvent_t Start, cudaEve
                      cudaErrorInvalidResourceHandle));
   if (!isReached(From.Point) || !isReached(To.Point))
     return cudaErrorNotReady;
+  check::hostSees(From.Point.Turn.get());
+  check::hostSees(To.Point.Turn.get());
   DeviceFloatMode Arithmetic;
   return answer(Milliseconds,
                 std::chrono::duration<double, std::milli>(*To.Time - *From.Time).count());

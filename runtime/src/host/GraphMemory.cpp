@@ -66,6 +66,8 @@ bool freeGraphMemory(void *Pointer, Stream *After) {
   std::shared_ptr<GraphMemory> Freed = GraphMemory::find(Pointer);
   if (!Freed || !Freed->setLive(false))
     return false;
+  if (check::isOn())
+    check::freeInOrder(After, Freed->Base, Freed->Size);
   if (After)
     schedule(*After, keepAlive(Freed));
   return true;

@@ -1,6 +1,6 @@
 #include "host/Heap.h"
 
-#include "check/TrackedMemory.h"
+#include "check/Hooks.h"
 #include "exec/Registry.h"
 #include "support/Arithmetic.h"
 #include "support/ProcessWide.h"
@@ -32,11 +32,6 @@ constexpr size_t LargeBlock = 4 << 20, ChunkSize = 32 << 20;
 constexpr size_t StaggerStep = 4096 + 3 * BlockAlignment, StaggerSteps = 16;
 /// Any machine can back this much, so until then we do not spend time asking.
 constexpr size_t UncheckedBytes = 64 << 20;
-
-bool underMemoryChecker() {
-  const char *Preloaded = std::getenv("LD_PRELOAD");
-  return sanitizer::active() || (Preloaded && std::strstr(Preloaded, "vgpreload"));
-}
 
 } // namespace
 
@@ -167,15 +162,52 @@ private:
   std::set<std::pair<size_t, char *>> BySize;
 };
 
+/// The blocks of a checked program. Each has pages of its own, and a gap that an overrun lands in.
+class GuardedBlocks {
+public:
+  explicit GuardedBlocks(bool HostMayUse) : HostMayUse(HostMayUse) {}
+
+  char *take(size_t Size) {
+    if (Range.empty() && (Range = check::guardedRange(HostMayUse)).size() > WidestGap)
+      Free.give(Range.data() + WidestGap, Range.size() - WidestGap);
+    char *Start = Size < Range.size() ? Free.take(spanFor(Size)) : nullptr;
+    if (Start && Size >= LargeBlock)
+      preferHugePages(Start + Lead, Size);
+    return Start ? Start + Lead : nullptr;
+  }
+
+  bool holds(const char *Block) const {
+    return uintptr_t(Block) - uintptr_t(Range.data()) < Range.size();
+  }
+
+  void give(char *Block, size_t Size) {
+    madvise(Block - Lead, spanFor(Size), MADV_DONTNEED);
+    Free.give(Block - Lead, spanFor(Size));
+  }
+
+private:
+  static constexpr size_t Lead = 4096, NarrowestGap = 64 << 10, WidestGap = 64 << 20;
+
+  static size_t spanFor(size_t Size) {
+    return roundUp(Lead + Size + std::clamp(Size, NarrowestGap, WidestGap), Lead);
+  }
+
+  bool HostMayUse;
+  std::span<char> Range;
+  FreeRanges Free;
+};
+
 class Heap {
 public:
-  char *allocate(size_t Size) {
+  char *allocate(size_t Size, bool HostMayUse) {
     std::lock_guard Lock(Mutex);
     if (!canBack(Size))
       return nullptr;
-    char *Block = UsesMalloc          ? allocateExact(Size)
-                  : Size < LargeBlock ? allocateSmall(Size)
-                                      : Mapped.take(Size);
+    char *Block = check::isOn() ? Guarded[HostMayUse].take(Size) : nullptr;
+    if (!Block)
+      Block = UsesMalloc          ? allocateExact(Size)
+              : Size < LargeBlock ? allocateSmall(Size)
+                                  : Mapped.take(Size);
     if (Block) {
       LiveBytes += Size;
       count(Size, true);
@@ -187,7 +219,9 @@ public:
     std::lock_guard Lock(Mutex);
     LiveBytes -= Size;
     count(Size, false);
-    if (UsesMalloc)
+    if (GuardedBlocks &From = Guarded[Guarded[1].holds(Block)]; From.holds(Block))
+      From.give(Block, Size);
+    else if (UsesMalloc)
       std::free(Block);
     else if (Size < LargeBlock)
       releaseSmall(Block, Size);
@@ -264,10 +298,11 @@ private:
     Largest = LargeSizes.empty() ? LargeBlock : *LargeSizes.rbegin();
   }
 
-  const bool UsesMalloc = underMemoryChecker();
+  const bool UsesMalloc = sanitizer::watchesHeap();
   std::mutex Mutex;
   Mappings Mapped;
   FreeRanges Free;
+  GuardedBlocks Guarded[2] = {GuardedBlocks(false), GuardedBlocks(true)};
   size_t Chunks = 0, LiveBytes = 0;
   /// What the system could give before our blocks took any; zero until it is needed.
   MemoryInfo Budget = {0, 0};
@@ -275,11 +310,13 @@ private:
   std::atomic<size_t> Largest = LargeBlock;
 };
 
-char *allocateBlock(size_t Size) { return processWide<Heap>().allocate(Size); }
+char *allocateBlock(size_t Size, MemoryKind Kind) {
+  return processWide<Heap>().allocate(Size, Kind != MemoryKind::Device);
+}
 
 void releaseBlock(char *Block, size_t Size) {
   auto *Release = +[](char *Start, size_t Bytes) { processWide<Heap>().release(Start, Bytes); };
-  if (anyKernelIsChecked())
+  if (check::isOn())
     check::releaseLater(Block, Size, Release);
   else
     Release(Block, Size);

@@ -5,6 +5,7 @@
 // from malloc at their exact size, so that it sees those overruns.
 #pragma once
 
+#include "host/Allocations.h"
 #include "support/SystemMemory.h"
 
 namespace unwarp {
@@ -12,7 +13,7 @@ namespace unwarp {
 inline constexpr size_t BlockAlignment = 512;
 
 /// Null if the machine could not back it along with the other live blocks.
-char *allocateBlock(size_t Size);
+char *allocateBlock(size_t Size, MemoryKind Kind = MemoryKind::Device);
 void releaseBlock(char *Block, size_t Size);
 
 /// What is left for blocks.

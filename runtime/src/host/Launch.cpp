@@ -6,10 +6,12 @@
 #include "host/Kernels.h"
 #include "host/Streams.h"
 #include "support/Arithmetic.h"
+#include "support/Format.h"
 #include "texture/References.h"
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
+#include <unwarp/check_host.h>
 
 #include <cstring>
 
@@ -33,6 +35,14 @@ struct ConfiguredCall {
 std::vector<ConfiguredCall> &configuredCalls() {
   thread_local std::vector<ConfiguredCall> Calls;
   return Calls;
+}
+
+std::string describeShape(const Kernel &Launched, const LaunchConfiguration &Configuration) {
+  const auto &[Grid, Block, Shared, Handle] = Configuration;
+  return format("kernel '%s' with (%u,%u,%u) blocks of (%u,%u,%u) threads and %zu bytes of dynamic "
+                "shared memory; it allows %u threads and %zu bytes",
+                Launched.Name, Grid.x, Grid.y, Grid.z, Block.x, Block.y, Block.z, Shared,
+                Launched.MaxThreadsPerBlock, size_t(dynamicSharedLimit(Launched)));
 }
 
 cudaError_t launchByAddress(const void *Address, const LaunchConfiguration &Configuration,
@@ -91,6 +101,8 @@ cudaError_t unwarp::launch(const Kernel &Launched, const LaunchConfiguration &Co
     std::shared_ptr<Stream> Target;
     if (!calledByKernel() && !enterStream(Handle, Target) && Target->IsCapturing)
       refuseUnderCapture(*Target);
+    if (check::isOn() && !calledByKernel())
+      check::explainError(describeShape(Launched, Configuration));
     return fail(Refused);
   }
   auto Record = [&](unsigned Workers) {
@@ -105,7 +117,8 @@ cudaError_t unwarp::launch(const Kernel &Launched, const LaunchConfiguration &Co
   UNWARP_TRY(
       require(Target->Owner.Device == currentContext().Device, cudaErrorInvalidResourceHandle));
   // The usual launch runs here and now, straight from the caller's arguments.
-  if (Target->isDefault() && !Target->IsCapturing && !Launched.MayWait && !Cooperative) {
+  if (Target->isDefault() && !Target->IsCapturing && !Launched.MayWait && !Cooperative &&
+      !check::isOn()) {
     UNWARP_TRY(checkImplicitCapture(*Target));
     if (InlineTurn Turn{*Target}) {
       runKernel(Launched, Configuration, Arguments, Target->site());
@@ -117,10 +130,10 @@ cudaError_t unwarp::launch(const Kernel &Launched, const LaunchConfiguration &Co
 
 void unwarp::launchKernel(const Kernel &Launched, const LaunchConfiguration *Configuration,
                           const void *const *Arguments) {
-  if (Configuration)
-    launch(Launched, *Configuration, Arguments);
-  else
-    fail(cudaErrorMissingConfiguration);
+  // Only the last error tells of this failure.
+  if (const cudaError_t Error = Configuration ? launch(Launched, *Configuration, Arguments)
+                                              : fail(cudaErrorMissingConfiguration))
+    check::ignoreError(Error);
 }
 
 cudaError_t UnpackedArguments::unpack(const Kernel &Launched, std::span<const char> Buffer) {

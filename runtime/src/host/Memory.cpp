@@ -23,10 +23,10 @@ cudaError_t allocate(void **Pointer, size_t Bytes, MemoryKind Kind, unsigned Fla
   if (!Bytes)
     return cudaSuccess;
   UNWARP_TRY(checkSafeUnderCapture());
-  char *Block = allocateBlock(Bytes);
+  char *Block = allocateBlock(Bytes, Kind);
   if (!Block) {
     trimPools(currentContext().Device);
-    Block = allocateBlock(Bytes);
+    Block = allocateBlock(Bytes, Kind);
   }
   UNWARP_TRY(require(Block, cudaErrorMemoryAllocation));
   if (calledByKernel() && !addToDeviceHeap(Block, Bytes)) {

@@ -7,6 +7,7 @@
 #include "host/Streams.h"
 #include "support/HandleTable.h"
 #include "support/ProcessWide.h"
+#include "support/Unscanned.h"
 
 #include <cuda_runtime_api.h>
 
@@ -76,7 +77,7 @@ struct Pool {
 
   char *grow(size_t Bytes) {
     bool Fits = !MaxSize || (Bytes <= MaxSize && Reserved <= MaxSize - Bytes);
-    char *Fresh = Fits ? allocateBlock(Bytes) : nullptr;
+    char *Fresh = Fits ? allocateBlock(Bytes, Place.Kind) : nullptr;
     if (Fresh) {
       Reserved += Bytes;
       ReservedHigh = std::max(ReservedHigh, Reserved);
@@ -99,7 +100,7 @@ struct Pools {
   };
 
   std::mutex Mutex;
-  std::unordered_map<void *, LiveBlock> Live;
+  UnscannedMap<void *, LiveBlock> Live;
   std::map<PoolPlace, cudaMemPool_t> Default, Current;
 };
 
@@ -176,6 +177,8 @@ bool unwarp::freePooled(void *Pointer, Stream *After) {
   std::optional<Allocation> Freed = removeAllocation(Pointer, MemoryKind::Pooled);
   if (!Freed)
     return false;
+  if (check::isOn())
+    check::freeInOrder(After, Freed->Base, Freed->Size);
   Mark Point = After ? schedule(*After, Work()) : Mark();
   std::unique_lock Lock(pools().Mutex);
   Pools::LiveBlock Block = std::move(pools().Live.extract(Pointer).mapped());
@@ -238,13 +241,17 @@ cudaError_t cudaMallocFromPoolAsync(void **Pointer, size_t Bytes, cudaMemPool_t 
   }
   UNWARP_TRY(checkSafeUnderCapture());
 
-  std::lock_guard Lock(pools().Mutex);
+  std::unique_lock Lock(pools().Mutex);
   auto [Base, Size] = From->take(Bytes, *Target);
   UNWARP_TRY(require(Base, cudaErrorMemoryAllocation));
   From->Used += Bytes;
   From->UsedHigh = std::max(From->UsedHigh, From->Used);
   pools().Live.emplace(Base, Pools::LiveBlock{From, Size});
-  addAllocation({Base, Bytes, MemoryKind::Pooled, 0, &primaryContext(Device), Kind});
+  Lock.unlock();
+  const Allocation Made{Base, Bytes, MemoryKind::Pooled, 0, &primaryContext(Device), Kind};
+  addAllocation(Made);
+  if (check::isOn())
+    check::allocateInOrder(*Target, Made);
   return answer(Pointer, Base);
 }
 
@@ -263,6 +270,8 @@ cudaError_t cudaFreeAsync(void *Pointer, cudaStream_t Stream) {
   UNWARP_TRY(require(!Freed || !Freed->isManaged(), cudaErrorNotSupported));
   Freed = removeAllocation(Pointer, MemoryKind::Device);
   UNWARP_TRY(require(Freed.has_value()));
+  if (check::isOn())
+    check::freeInOrder(Target.get(), Freed->Base, Freed->Size);
   auto Release = [Block = *Freed](const WorkSite &) { releaseBlock(Block.Base, Block.Size); };
   return submit(*Target, Task{Release, Task::Records});
 }

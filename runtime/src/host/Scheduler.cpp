@@ -32,6 +32,13 @@ public:
 
   static Mark end(Stream &Target) { return {Target.shared_from_this(), Target.Queue.Submitted}; }
 
+  static check::SharedTicket ticketFor(Stream &Target, const Work &Described, const Mark &After) {
+    if (!check::isOn())
+      return nullptr;
+    return check::issueTicket(Target, After.Turn.get(),
+                              !std::holds_alternative<std::monostate>(Described));
+  }
+
   /// The ends of the streams that have work and that `Matches`.
   template <class Predicate> std::vector<Mark> busyEnds(Predicate Matches) const {
     std::vector<Mark> Ends;
@@ -89,7 +96,8 @@ public:
     std::vector<Mark> Order = implicitOrder(Target);
     if (!reached(After))
       Order.push_back(After);
-    Queue.Pending.push_back({std::move(Described), std::move(Order)});
+    check::SharedTicket Turn = ticketFor(Target, Described, After);
+    Queue.Pending.push_back({std::move(Described), std::move(Order), Turn});
     ++Queue.Submitted;
     Queue.KeepAlive = Target.shared_from_this();
     if (Queue.Now == Phase::Idle) {
@@ -97,7 +105,21 @@ public:
       advance(Target);
     }
     dispatch();
-    return end(Target);
+    return {Target.shared_from_this(), Queue.Submitted, std::move(Turn)};
+  }
+
+  /// The checker sees the host's accesses only between pieces of work. So work that may wait gets
+  /// a moment to finish, until we have often seen that it does wait.
+  void giveHeadStart(const Mark &Point, Lock &Held) {
+    StreamQueue &Queue = Point.On->Queue;
+    const auto Deadline = std::chrono::steady_clock::now() + 200ms;
+    while (HeadStartsLeft > 0 && !reached(Point)) {
+      Queue.WakeAt = std::min(Queue.WakeAt, Point.Count);
+      if (Queue.Progressed.wait_until(Held, Deadline) == std::cv_status::timeout) {
+        --HeadStartsLeft;
+        return;
+      }
+    }
   }
 
   void wait(const Mark &Point, Lock &Held) {
@@ -183,10 +205,11 @@ private:
     Queue.Now = Phase::Running;
     ++Started;
     Work Next = std::move(Queue.Pending.front().Described);
+    const check::SharedTicket Turn = std::move(Queue.Pending.front().Turn);
     Queue.Pending.pop_front();
     dispatch();
     Held.unlock();
-    run(Next, Target.site());
+    run(Next, Target.site(Turn.get()));
     Next = {};
     Held.lock();
     complete(Target);
@@ -293,6 +316,7 @@ private:
   std::vector<std::pair<const Context *, Mark>> Holds;
   std::vector<Sleeper *> Sleepers;
   uint64_t Started = 0;
+  int HeadStartsLeft = 3;
   /// How many of the pool's threads run work that keeps a core busy.
   unsigned Computing = 0, MaxComputing = 1;
   bool Summoned = false, HasStandby = false, HasThreads = false, LacksThread = false;
@@ -332,28 +356,40 @@ InlineTurn::~InlineTurn() {
 
 Mark unwarp::schedule(Stream &Target, Work Described, bool CallerWaits, const Mark &After) {
   bool MayRunHere = isBrief(Described) || (CallerWaits && !isCallback(Described)) ||
-                    (Target.isDefault() && !mayWait(Described));
+                    ((Target.isDefault() || check::isOn()) && !mayWait(Described));
   auto Held = scheduler().lock();
-  if (!MayRunHere || !Scheduler::reached(After) || !scheduler().idle(Target))
-    return scheduler().append(Target, std::move(Described), After, Held);
+  if (const bool MayStart = Scheduler::reached(After) && scheduler().idle(Target);
+      !MayRunHere || !MayStart) {
+    Mark End = scheduler().append(Target, std::move(Described), After, Held);
+    if (End.Turn && MayStart && !ThisThread.InStreamWork)
+      scheduler().giveHeadStart(End, Held);
+    return End;
+  }
 
+  check::SharedTicket Turn = Scheduler::ticketFor(Target, Described, After);
   scheduler().beginInline(Target);
   Held.unlock();
-  run(Described, Target.site());
+  run(Described, Target.site(Turn.get()));
   Held.lock();
   scheduler().endInline(Target);
   Held.unlock();
-  return {};
+  return {nullptr, 0, std::move(Turn)};
 }
 
 std::vector<Mark> unwarp::endsOfWork(const Context &Owner) {
   auto Held = scheduler().lock();
-  return scheduler().busyEnds([&](const Stream &Other) { return &Other.Owner == &Owner; });
+  std::vector<Mark> Ends =
+      scheduler().busyEnds([&](const Stream &Other) { return &Other.Owner == &Owner; });
+  if (check::isOn())
+    Ends.push_back({nullptr, 0, check::ticketOf(Owner)});
+  return Ends;
 }
 
 void unwarp::holdContext(const Context &Held, const Mark &Until) {
   auto Locked = scheduler().lock();
   scheduler().hold(Held, Until);
+  if (Until.Turn)
+    check::holdContext(Held, *Until.Turn);
 }
 
 bool unwarp::isReached(const Mark &Point) {
@@ -367,20 +403,22 @@ bool unwarp::isIdle(Stream &Target) {
 }
 
 void unwarp::waitFor(const Mark &Point) {
-  if (!Point.On)
-    return;
-  auto Held = scheduler().lock();
-  scheduler().wait(Point, Held);
+  if (Point.On) {
+    auto Held = scheduler().lock();
+    scheduler().wait(Point, Held);
+  }
+  check::hostSees(Point.Turn.get());
 }
 
 void unwarp::waitFor(Stream &Target) {
-  auto Held = scheduler().lock();
-  if (scheduler().idle(Target))
-    return;
-  Mark End = Scheduler::end(Target);
-  for (const Mark &Point : scheduler().implicitOrder(Target))
-    scheduler().wait(Point, Held);
-  scheduler().wait(End, Held);
+  if (auto Held = scheduler().lock(); !scheduler().idle(Target)) {
+    Mark End = Scheduler::end(Target);
+    for (const Mark &Point : scheduler().implicitOrder(Target))
+      scheduler().wait(Point, Held);
+    scheduler().wait(End, Held);
+  }
+  if (check::isOn())
+    check::hostSees(Target);
 }
 
 void unwarp::waitForAll(const Context *Owner) {
@@ -390,6 +428,8 @@ void unwarp::waitForAll(const Context *Owner) {
          scheduler().busyEnds([&](const Stream &Other) { return !Owner || &Other.Owner == Owner; }))
       scheduler().wait(Point, Held);
   }
+  if (check::isOn())
+    check::hostSees(Owner);
   flushDeviceOutput();
 }
 

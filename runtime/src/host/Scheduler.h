@@ -19,6 +19,8 @@ struct Capture;
 struct Mark {
   std::shared_ptr<Stream> On;
   uint64_t Count = 0;
+  /// Under --check, what lies before it, also once that is past.
+  check::SharedTicket Turn = nullptr;
 };
 
 /// The scheduler's record of one stream, guarded by its lock.
@@ -27,6 +29,7 @@ struct StreamQueue {
   struct Entry {
     Work Described;
     std::vector<Mark> After;
+    check::SharedTicket Turn;
   };
 
   Phase Now = Phase::Idle;
@@ -50,7 +53,9 @@ struct Stream : std::enable_shared_from_this<Stream> {
   bool isDefault() const { return Kind != Origin::Created; }
   /// Whether it and the legacy stream wait for each other.
   bool isBlocking() const { return Kind != Origin::Legacy && !(Flags & cudaStreamNonBlocking); }
-  WorkSite site() const { return {Owner, Kind == Origin::Legacy ? 0 : Id}; }
+  WorkSite site(const check::Ticket *Turn = nullptr) const {
+    return {Owner, Kind == Origin::Legacy ? 0 : Id, Turn};
+  }
 
   Context &Owner;
   const Origin Kind;
@@ -66,6 +71,8 @@ struct Stream : std::enable_shared_from_this<Stream> {
   } Hints;
 
   StreamQueue Queue;
+  /// The checker's, and guarded by its lock.
+  check::SharedTicket LastTicket;
 
   /// The capture it takes part in, and the nodes that its next one will follow. They are guarded by
   /// the lock of the graphs.

@@ -21,13 +21,26 @@ constexpr const char *Unrecognized = "unrecognized error code";
 
 } // namespace
 
-cudaError_t unwarp::fail(cudaError_t Error) { return lastError() = Error; }
+cudaError_t unwarp::fail(cudaError_t Error) {
+  if (check::isOn())
+    check::noteError(Error);
+  return lastError() = Error;
+}
 
 KeepLastError::KeepLastError() : Kept(lastError()) {}
 KeepLastError::~KeepLastError() { lastError() = Kept; }
 
-cudaError_t cudaGetLastError() { return std::exchange(lastError(), cudaSuccess); }
-cudaError_t cudaPeekAtLastError() { return lastError(); }
+cudaError_t cudaPeekAtLastError() {
+  if (check::isOn())
+    check::noteLastErrorRead();
+  return lastError();
+}
+
+cudaError_t cudaGetLastError() {
+  const cudaError_t Last = cudaPeekAtLastError();
+  lastError() = cudaSuccess;
+  return Last;
+}
 
 const char *cudaGetErrorName(cudaError_t Error) {
   switch (Error) {

@@ -1,5 +1,6 @@
 #include "host/Streams.h"
 
+#include "check/Operation.h"
 #include "exec/Profile.h"
 #include "host/Capture.h"
 #include "host/Launch.h"
@@ -107,21 +108,34 @@ cudaError_t unwarp::submit(cudaStream_t Handle, Work Described, Completion When)
 }
 
 cudaError_t unwarp::enqueue(cudaStream_t Handle, std::function<void()> Task, const char *Library) {
-  return submit(Handle, unwarp::Task{[Body = std::move(Task), Library](const WorkSite &Site) {
-                  std::optional<ProfiledWork> Timer;
-                  if (Library)
-                    Timer.emplace(Library, 0, Site.StreamId);
-                  Body();
-                }});
+  auto Run = [Body = std::move(Task), Library,
+              Operands = check::isOn() ? check::takeOperands()
+                                       : std::vector<Operand>()](const WorkSite &Site) {
+    std::optional<ProfiledWork> Timer;
+    if (Library)
+      Timer.emplace(Library, 0, Site.StreamId);
+    Site.Turn ? check::runLibraryWork(Site.Turn, Library, Operands, Body) : Body();
+  };
+  return submit(Handle, unwarp::Task{std::move(Run)});
 }
+
+struct ProfiledCall::State {
+  std::optional<ProfiledWork> Timer;
+  std::shared_ptr<void> Checked;
+};
 
 ProfiledCall::ProfiledCall(cudaStream_t Handle, const char *Library) {
-  if (std::shared_ptr<Stream> Target;
-      profiling() && !insideDeviceCode() && !enterStream(Handle, Target))
-    Timer = new ProfiledWork(Library, 0, Target->site().StreamId);
+  std::shared_ptr<Stream> Target;
+  if (!(profiling() || check::isOn()) || insideDeviceCode() || enterStream(Handle, Target))
+    return;
+  Own = new State;
+  if (profiling() && Library)
+    Own->Timer.emplace(Library, 0, Target->site().StreamId);
+  if (check::isOn())
+    Own->Checked = check::beginWorkOnCaller(*Target, Library, this);
 }
 
-ProfiledCall::~ProfiledCall() { delete Timer; }
+ProfiledCall::~ProfiledCall() { delete Own; }
 
 void unwarp::destroyStreamsOf(const Context &Owner) {
   auto IsOwned = [&](const Stream &Known) { return &Known.Owner == &Owner; };
@@ -161,7 +175,11 @@ cudaError_t cudaStreamQuery(cudaStream_t Stream) {
   std::shared_ptr<unwarp::Stream> Target;
   UNWARP_TRY(enterRunningStream(Stream, Target));
   UNWARP_TRY(checkSafeUnderCapture());
-  return isIdle(*Target) ? checkFault(Target->Owner) : cudaErrorNotReady;
+  if (!isIdle(*Target))
+    return cudaErrorNotReady;
+  if (check::isOn())
+    check::hostSees(*Target);
+  return checkFault(Target->Owner);
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t Stream) {

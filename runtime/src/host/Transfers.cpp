@@ -252,8 +252,9 @@ cudaError_t unwarp::submitCopy(CopyWork Copy, cudaStream_t Handle, CallStyle Sty
     Waits =
         To != Place::Device || From != Place::Device || Target->IsCapturing || deviceCount() > 1;
   else if (!Target->IsCapturing)
-    Waits = To == Place::Pageable || Copy.Direction == cudaMemcpyHostToHost ||
-            (From == Place::Pageable && (isIdle(*Target) || !stageSource(Copy)));
+    Waits =
+        To == Place::Pageable || Copy.Direction == cudaMemcpyHostToHost ||
+        (From == Place::Pageable && ((isIdle(*Target) && !check::isOn()) || !stageSource(Copy)));
   UNWARP_TRY(
       submit(*Target, std::move(Copy), Waits ? Completion::BeforeReturn : Completion::Later));
   if (Style == CallStyle::Synchronous)

@@ -1,5 +1,6 @@
 #include "host/Variables.h"
 
+#include "check/Hooks.h"
 #include "exec/Registry.h"
 #include "host/Context.h"
 #include "support/ProcessWide.h"
@@ -101,6 +102,7 @@ void variableRemoved(const void *Address) {
 }
 
 void resetVariables(int Device) {
+  const check::OpenMemory Open;
   VariableValues &All = processWide<VariableValues>();
   std::lock_guard Lock(All.Mutex);
   for (auto &[Address, Known] : All.ByAddress) {

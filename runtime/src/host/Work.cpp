@@ -2,6 +2,7 @@
 #include "exec/Solitude.h"
 #include "ipc/Ipc.h"
 
+#include "check/Operation.h"
 #include "host/Heap.h"
 #include "host/MoveBytes.h"
 #include "host/Variables.h"
@@ -91,9 +92,14 @@ void runOneGrid(const Kernel &Launched, const LaunchConfiguration &Configuration
   Options.Find = rangeAround;
   Options.StreamId = Site.StreamId;
   Options.Context = &Children;
+  std::optional<check::Operation> Checked;
+  if (Launched.Checked || Site.Turn)
+    Options.Checked = &Checked.emplace(Site.Turn, Launched, Configuration);
   if (cudaError_t Error = errorFor(runGrid(Launched, Configuration, Arguments, Options))) {
     cudaError_t None = cudaSuccess;
     Site.Owner.Fault.compare_exchange_strong(None, Error);
+    if (Checked && (Error == cudaErrorAssert || Error == cudaErrorLaunchFailure))
+      check::noteTrap(Error, Site.Turn);
   }
   for (std::vector<Work> *List : {&Children.Tail, &Children.Queued})
     std::move(List->rbegin(), List->rend(), std::back_inserter(Stack));
@@ -108,10 +114,15 @@ void runOneGrid(const KernelWork &Launch, const WorkSite &Site, std::vector<Work
 }
 
 void runTransfer(const Work &Described, const WorkSite &Site) {
-  if (const auto *Copy = std::get_if<CopyWork>(&Described))
+  if (const auto *Copy = std::get_if<CopyWork>(&Described)) {
+    if (Site.Turn)
+      check::checkCopy(Site.Turn, *Copy);
     copyBytes(*Copy, Site.StreamId);
-  else if (const auto *Fill = std::get_if<FillWork>(&Described))
+  } else if (const auto *Fill = std::get_if<FillWork>(&Described)) {
+    if (Site.Turn)
+      check::checkFill(Site.Turn, *Fill);
     fillBytes(*Fill, Site.StreamId);
+  }
 }
 
 /// A loop and not recursion, since a kernel may relaunch itself any number of times.
@@ -172,8 +183,13 @@ void unwarp::run(const Work &Described, const WorkSite &Site) {
   if (hasFaulted(Site) && !RunsAfterFault)
     return;
 
-  if (isCallback(Described))
+  const bool IsCallback = isCallback(Described);
+  if (IsCallback) {
     flushDeviceOutput();
+    // It may tell the host's threads, in ways that the checker cannot see.
+    check::hostSees(Site.Turn);
+  }
+  const check::OpenMemory Open(!IsCallback && !RunsAfterFault && Described.index() != 0);
   StreamWorkScope Scope;
   ResidentVariables Resident(Site.Owner.Device, touchesVariables(Described));
   if (const auto *Launch = std::get_if<KernelWork>(&Described)) {
@@ -187,6 +203,10 @@ void unwarp::run(const Work &Described, const WorkSite &Site) {
   } else {
     runTransfer(Described, Site);
   }
+  if (Site.Turn && IsCallback)
+    check::deviceSeesHost();
+  else if (Site.Turn && Other && Other->Kind == Task::Waits)
+    check::assumeOrdered();
 }
 
 void unwarp::runKernel(const Kernel &Launched, const LaunchConfiguration &Configuration,

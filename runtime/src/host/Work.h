@@ -1,6 +1,7 @@
 // The things that a stream or a graph can run.
 #pragma once
 
+#include "check/Hooks.h"
 #include "exec/Grid.h"
 #include "exec/LaunchRecord.h"
 #include "host/Context.h"
@@ -14,6 +15,8 @@ namespace unwarp {
 struct WorkSite {
   Context &Owner;
   uint64_t StreamId;
+  /// Under --check.
+  const check::Ticket *Turn = nullptr;
 };
 
 struct KernelWork {

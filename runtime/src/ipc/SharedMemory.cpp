@@ -118,6 +118,7 @@ bool hasExported() { return HasExported; }
 void withdraw(char *Block) {
   if (!HasExported)
     return;
+  const check::OpenMemory Open;
   SharedBlocks &All = processWide<SharedBlocks>();
   std::lock_guard Lock(All.Mutex);
   const auto Removed = All.Exported.extract(uint64_t(Block));
@@ -138,6 +139,7 @@ cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t *Handle, void *Pointer) {
   const std::optional<Allocation> Found = findAllocation(Pointer);
   UNWARP_TRY(require(Handle && Found && Found->Kind == MemoryKind::Device));
   prepareForMove();
+  const check::OpenMemory Open;
   SharedBlocks &All = processWide<SharedBlocks>();
   std::lock_guard Lock(All.Mutex);
   const auto Address = uint64_t(Found->Base);

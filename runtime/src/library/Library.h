@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/Status.h"
+#include "library/Operands.h"
 
 #include <library_types.h>
 #include <unwarp/parallel/loop.h>

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
+#include <cstring>
 
 extern "C" {
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void **FakeStack, const void *Bottom,
@@ -25,6 +27,12 @@ namespace unwarp::sanitizer {
 inline bool checksAddresses() { return __asan_poison_memory_region != nullptr; }
 inline bool checksThreads() { return __tsan_acquire != nullptr; }
 inline bool active() { return checksAddresses() || checksThreads(); }
+
+/// Also Valgrind. Each wants blocks from malloc.
+inline bool watchesHeap() {
+  const char *Preloaded = std::getenv("LD_PRELOAD");
+  return active() || (Preloaded && std::strstr(Preloaded, "vgpreload"));
+}
 
 inline void poison(const void *Address, size_t Size) {
   if (checksAddresses())

@@ -33,7 +33,8 @@ def check_sarif():
     rules = {rule["id"] for rule in run["tool"]["driver"]["rules"]}
     for result in run["results"]:
         assert result["ruleId"] in rules, result
-        uri = result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+        artifact = result["locations"][0]["physicalLocation"]["artifactLocation"]
+        uri = run["originalUriBaseIds"][artifact["uriBaseId"]]["uri"] + artifact["uri"]
         assert " " not in uri and Path(unquote(urlparse(uri).path)).is_file(), uri
     verdict, cause = run["results"][:2]
     assert (verdict["level"], cause["ruleId"]) == ("warning", "spin-wait")

@@ -35,7 +35,7 @@ int main() {
     for (auto kind : kinds) {
         curandCreateGenerator(&generator, kind.type);
         printf("type %d, order %d: %d\n", kind.type, kind.order, curandSetGeneratorOrdering(generator, kind.order));
-        curandSetPseudoRandomGeneratorSeed(generator, 777);
+        (void)curandSetPseudoRandomGeneratorSeed(generator, 777);
         curandGenerate(generator, words, 13), digest("  first", words, 13);
         curandGenerate(generator, words, count), digest("  more", words, count);
         curandGenerateUniform(generator, (float *)words, 100), digest("  uniform", words, 100);

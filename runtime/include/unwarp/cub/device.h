@@ -119,7 +119,12 @@ cudaError_t submit(void *Storage, size_t &Bytes, cudaStream_t Stream, Task Work,
     Bytes = Needed;
     return cudaSuccess;
   }
-  return Bytes < Needed ? cudaErrorInvalidValue : submit(Stream, Work);
+  if (Bytes < Needed)
+    return cudaErrorInvalidValue;
+  // A GPU would use it. A call in an environment has none.
+  if (Storage != &Bytes && !::unwarp::insideDeviceCode())
+    declareOperand({"the temporary storage", Operand::Written, Storage, Bytes});
+  return submit(Stream, Work);
 }
 
 // The type that Output stores, or Otherwise if it does not say.

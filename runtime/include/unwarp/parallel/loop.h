@@ -6,6 +6,7 @@
 #include <unwarp/enqueue.h>
 #include <unwarp/float_mode.h>
 #include <unwarp/launch.h>
+#include <unwarp/marks.h>
 #include <unwarp/workers.h>
 
 namespace unwarp::parallel {
@@ -39,24 +40,29 @@ template <class Function> void forRanges(Index Count, Index Grain, Function Body
     return;
   auto Piece = [&](Index First, Index Last) {
     enterPiece(First, Count);
+    marks::beginItem(First);
     WorkScope Scope;
     Body(First, Last);
   };
   const auto Run = [](void *Context, uint64_t First, uint64_t Last) {
     (*static_cast<decltype(Piece) *>(Context))(static_cast<Index>(First), static_cast<Index>(Last));
   };
+  marks::beginParallelLoop(Count);
   if (Count <= Grain || insideKernel())
     Piece(0, Count);
   else
     parallelFor(Count, Grain, Run, &Piece);
+  marks::endParallelLoop();
 }
 
 template <class Function> void forEach(Index Count, Index Grain, Function Body) {
   forRanges(Count, Grain, [&](Index First, Index Last) {
     // A copy cannot alias what it writes, which lets the loop vectorize.
     Function Own = Body;
-    for (Index I = First; I < Last; ++I)
+    for (Index I = First; I < Last; ++I) {
+      marks::beginItem(I);
       Own(I);
+    }
   });
 }
 

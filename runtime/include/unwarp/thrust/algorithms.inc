@@ -47,7 +47,8 @@ void start(execution_policy<Derived> &Policy, Passed... Arguments) {
     if (!::unwarp::insideDeviceCode()) {
       const auto Work = [Arguments...]() mutable {
         WorkScope Scope;
-        unwarp::onDevice<Task>(Arguments...);
+        // --check takes only the stack for the task's own.
+        [](Passed... Own) { unwarp::onDevice<Task>(Own...); }(Arguments...);
       };
       return throw_on_error(unwarp::enqueue(streamOf(Policy), Work, "Thrust"),
                             "cannot use the stream");
@@ -125,6 +126,7 @@ template <class T> auto stagingFor(Index Count) {
 
 struct Copy {
   template <class Input, class Output> static void run(Input From, Index Count, Output To) {
+    unwarp::marks::allowHostMemory();
     unwarp::parallel::forEach(
         Count, 16384, [=](Index I) { *(To + I) = thrust::raw_reference_cast(*(From + I)); });
   }
@@ -132,6 +134,7 @@ struct Copy {
 
 struct Stage {
   template <class Input, class T> static void run(Input From, Index Count, T *To) {
+    unwarp::marks::allowHostMemory();
     unwarp::parallel::forEach(Count, 16384, [=](Index I) { new (To + I) T(readerOf(From)(I)); });
   }
 };

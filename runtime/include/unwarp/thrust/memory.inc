@@ -35,21 +35,50 @@ template <class Derived> void awaitTurn([[maybe_unused]] execution_policy<Derive
 #endif
 }
 
+// Lives as long as the host uses single items of the device's, once it is the stream's turn.
+class ItemAccess {
+public:
+  template <class Derived> explicit ItemAccess([[maybe_unused]] execution_policy<Derived> &Policy)
+#ifndef __UNWARP_PARSE__
+      : Call((awaitTurn(Policy), streamOf(Policy)), nullptr)
+#endif
+  {
+  }
+
+private:
+#ifndef __UNWARP_PARSE__
+  unwarp::ProfiledCall Call;
+#endif
+};
+
+// Has --check see the item in the stream's next work, if the pointer's type says it is the device's.
+template <class Pointer>
+void declareItem([[maybe_unused]] unwarp::Operand::Use Is, [[maybe_unused]] Pointer Item) {
+#ifndef __UNWARP_PARSE__
+  if constexpr (std::is_same_v<typename thrust::iterator_system<Pointer>::type, tag>)
+    if (!::unwarp::insideDeviceCode())
+      unwarp::declareOperand(
+          {"an item", Is, (const void *)thrust::raw_pointer_cast(Item), sizeof(ValueOf<Pointer>)});
+#endif
+}
+
 template <class Derived, class Pointer>
 ValueOf<Pointer> get_value(execution_policy<Derived> &Policy, Pointer From) {
-  awaitTurn(Policy);
+  cuda_cub::declareItem(unwarp::Operand::Read, From);
+  [[maybe_unused]] const ItemAccess Mine(Policy);
   return *thrust::raw_pointer_cast(From);
 }
 
 template <class Derived, class Target, class Source>
 void assign_value(execution_policy<Derived> &Policy, Target To, Source From) {
-  awaitTurn(Policy);
+  cuda_cub::declareItem(unwarp::Operand::Written, To);
+  [[maybe_unused]] const ItemAccess Mine(Policy);
   *thrust::raw_pointer_cast(To) = *thrust::raw_pointer_cast(From);
 }
 
 template <class Derived, class First, class Second>
 void iter_swap(execution_policy<Derived> &Policy, First A, Second B) {
-  awaitTurn(Policy);
+  [[maybe_unused]] const ItemAccess Mine(Policy);
   using ::cuda::std::swap;
   swap(*thrust::raw_pointer_cast(A), *thrust::raw_pointer_cast(B));
 }
