@@ -367,30 +367,34 @@ inline CUresult cuCtxCreate(CUcontext *Context, CUctxCreateParams *Params, unsig
 }
 
 #ifdef UNWARP_CXX11
-/* Sizes were unsigned int until CUDA 3.2. The templates keep a null pointer unambiguous. */
+/* Sizes were unsigned int until CUDA 3.2. The templates keep a null pointer unambiguous, and
+   the namespace keeps `decltype(::cuMemGetInfo)` so. */
+namespace unwarp_narrow_sizes {
 template <class = void>
 inline CUresult cuModuleGetGlobal(CUdeviceptr *Pointer, unsigned *Bytes, CUmodule Module,
                                   const char *Name) {
   size_t Wide = 0;
-  CUresult Status = cuModuleGetGlobal(Pointer, &Wide, Module, Name);
+  CUresult Status = ::cuModuleGetGlobal(Pointer, &Wide, Module, Name);
   *Bytes = (unsigned)Wide;
   return Status;
 }
 
 template <class = void> inline CUresult cuDeviceTotalMem(unsigned *Bytes, CUdevice Device) {
   size_t Wide = 0;
-  CUresult Status = cuDeviceTotalMem(&Wide, Device);
+  CUresult Status = ::cuDeviceTotalMem(&Wide, Device);
   *Bytes = Wide > ~0U ? ~0U : (unsigned)Wide;
   return Status;
 }
 
 template <class = void> inline CUresult cuMemGetInfo(unsigned *Free, unsigned *Total) {
   size_t WideFree = 0, WideTotal = 0;
-  CUresult Status = cuMemGetInfo(&WideFree, &WideTotal);
+  CUresult Status = ::cuMemGetInfo(&WideFree, &WideTotal);
   *Free = WideFree > ~0U ? ~0U : (unsigned)WideFree;
   *Total = WideTotal > ~0U ? ~0U : (unsigned)WideTotal;
   return Status;
 }
+} // namespace unwarp_narrow_sizes
+using namespace unwarp_narrow_sizes;
 #endif
 }
 #else

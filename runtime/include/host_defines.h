@@ -23,7 +23,13 @@
 #define __grid_constant__ UNWARP_ANNOTATE("unwarp.grid_constant")
 
 #ifdef __UNWARP_PARSE__
-#define __launch_bounds__(...) __attribute__((annotate("unwarp.bounds", __VA_ARGS__)))
+/* An annotation would take a member of a temporary for a reference, which is no constant. */
+extern "C++" template <class... Hints>
+constexpr long long unwarpThreadBound(long long Threads, Hints...) {
+  return Threads;
+}
+#define __launch_bounds__(...)                                                                     \
+  __attribute__((annotate("unwarp.bounds", ::unwarpThreadBound(__VA_ARGS__))))
 #define __cluster_dims__(...) __attribute__((annotate("unwarp.cluster", ##__VA_ARGS__)))
 #else
 #define __launch_bounds__(...)

@@ -63,6 +63,20 @@ typedef enum CUtensorMapIm2ColWideMode_enum {
 typedef struct CUgreenCtx_st *CUgreenCtx;
 typedef struct CUdevResourceDesc_st *CUdevResourceDesc;
 typedef enum { CU_GREEN_CTX_DEFAULT_STREAM = 1 } CUgreenCtxCreate_flags;
+typedef enum { CU_DEV_RESOURCE_TYPE_INVALID, CU_DEV_RESOURCE_TYPE_SM } CUdevResourceType;
+
+typedef struct CUdevSmResource_st {
+  unsigned smCount, minSmPartitionSize, smCoscheduledAlignment;
+} CUdevSmResource;
+
+typedef struct CUdevResource_st {
+  CUdevResourceType type;
+  unsigned char _internal_padding[92];
+  __extension__ union {
+    CUdevSmResource sm;
+    unsigned char _oversize[48];
+  };
+} CUdevResource;
 
 UNWARP_BEGIN_C
 
@@ -103,6 +117,10 @@ CUresult cuMulticastUnbind(CUmemGenericAllocationHandle Group, CUdevice Device, 
                            size_t Bytes);
 CUresult cuMulticastGetGranularity(size_t *Bytes, const CUmulticastObjectProp *Properties,
                                    CUmulticastGranularity_flags Option);
+CUresult cuDeviceGetDevResource(CUdevice Device, CUdevResource *Resource, CUdevResourceType Type);
+CUresult cuCtxGetDevResource(CUcontext Context, CUdevResource *Resource, CUdevResourceType Type);
+CUresult cuDevResourceGenerateDesc(CUdevResourceDesc *Described, CUdevResource *Resources,
+                                   unsigned Count);
 CUresult cuGreenCtxCreate(CUgreenCtx *Green, CUdevResourceDesc Resources, CUdevice Device,
                           unsigned Flags);
 CUresult cuGreenCtxDestroy(CUgreenCtx Green);

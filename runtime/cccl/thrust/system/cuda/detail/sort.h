@@ -1,6 +1,7 @@
 // The sorts of unwarp's back end.
 #pragma once
 
+#include <thrust/detail/temporary_buffer.h>
 #include <thrust/functional.h>
 #include <thrust/system/cuda/detail/cpu_algorithms.h>
 
