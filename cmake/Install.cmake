@@ -6,6 +6,7 @@ include(CMakePackageConfigHelpers)
 set(package_dir lib/cmake/unwarp)
 configure_file(cmake/unwarpConfig.cmake.in ${package_dir}/unwarpConfig.cmake @ONLY)
 configure_file(cmake/UnwarpTranslate.cmake ${package_dir}/UnwarpTranslate.cmake COPYONLY)
+configure_file(cmake/UnwarpFallback.cmake ${package_dir}/UnwarpFallback.cmake COPYONLY)
 write_basic_package_version_file(${package_dir}/unwarpConfigVersion.cmake
                                  COMPATIBILITY SameMajorVersion)
 configure_file(cmake/unwarp.pc.in lib/pkgconfig/unwarp.pc @ONLY)

@@ -39,6 +39,7 @@ llvm_tools = os.path.dirname(os.path.realpath(sys.argv[0]))
 config.environment["PATH"] += os.pathsep + llvm_tools
 # Generated code that the host compiler rejects must fail a test, not fall back.
 config.environment["UNWARP_STRICT"] = "1"
+config.environment["CUDA_CACHE_DISABLE"] = "1"
 for name in os.environ:
     if name == "HOME" or name.startswith("OPENBLAS_"):
         config.environment[name] = os.environ[name]
@@ -59,6 +60,8 @@ for program in programs.split():
         config.available_features.add(program)
 if shutil.which("qemu-aarch64") and os.path.exists(f"{build}/lib/unwarp/targets/aarch64/lib64/libunwarp.so"):
     config.available_features.add("cross-aarch64")
+if os.path.isdir(os.path.join(build, "pycuda/lib/python3.11/site-packages/pycuda")):
+    config.available_features.add("pycuda")
 with open("/proc/cpuinfo") as cpuinfo:
     if "fma" in cpuinfo.read().split():
         config.available_features.add("cpu-fma")

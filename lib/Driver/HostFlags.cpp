@@ -137,8 +137,9 @@ Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {
 
 Arguments libraryPathFlags(const Toolkit &Kit) {
   // CMake copies each -L into links of its own, which have no run path, but not its long form.
-  return {"--library-directory=" + Kit.libraryDirectory() + "/by-name",
-          "-L" + Kit.libraryDirectory(), "-Xlinker", "-rpath=" + Kit.libraryDirectory()};
+  const std::string ByName = Kit.libraryDirectory() + "/by-name";
+  return {"--library-directory=" + ByName, "-L" + Kit.libraryDirectory(), "-Xlinker",
+          "-rpath=" + ByName};
 }
 
 Arguments runtimeLinkFlags(const Options &Opts, const Toolkit &Kit) {

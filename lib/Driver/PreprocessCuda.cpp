@@ -43,6 +43,8 @@ Error preprocessCuda(const Job &J, const std::string &Source, const Arguments &D
   Expected<std::string> Device = preprocessView(J, Source, Flags);
   if (!Device)
     return Device.takeError();
+  if (J.Opts.Language.RunTime)
+    return J.Work.write(Output, *Device);
   Expected<std::string> Host = preprocessView(J, Source, {"-w"});
   if (!Host)
     return Host.takeError();

@@ -57,6 +57,11 @@ function(unwarp_add_runtime_libraries)
   unwarp_rename_calls(unwarp_runtime unwarp_runtime_objects libunwarp __cudaRegisterFatBinary)
   unwarp_rename_calls_in_archive(unwarp_runtime_static unwarp_runtime)
   unwarp_add_plain_names_library(unwarp_runtime)
+  unwarp_add_loader(unwarp_runtime libcuda.so.1 "cu[A-Z]")
+  unwarp_add_loader(unwarp_runtime libcudart.so.13 cuda)
+  unwarp_add_loader(unwarp_runtime libnvidia-ml.so.1 nvml)
+  unwarp_add_loader(unwarp_runtime libnvJitLink.so.13 nvJitLink)
+  unwarp_add_loader(unwarp_runtime libnvrtc.so.13 nvrtc)
 
   add_custom_command(
     TARGET unwarp_runtime_static POST_BUILD
@@ -72,6 +77,8 @@ function(unwarp_add_runtime_libraries)
     unwarp_add_linker_script(lib${name}.so libunwarp_thunks.a libunwarp.so
                              "AS_NEEDED(" ${system_libraries} ")")
   endforeach()
+  # For the CMake package. A name that ends in .so would put lib64 on the run path.
+  unwarp_add_linker_script(libcudart_shared.a libcudart.so)
   file(GENERATE OUTPUT ${UNWARP_LIBRARY_DIR}/libcudadevrt.a CONTENT "!<arch>\n")
   configure_file(${UNWARP_RUNTIME_SOURCE_DIR}/cmake/exports.list
                  ${UNWARP_LIBRARY_DIR}/libunwarp.exports COPYONLY)

@@ -10,9 +10,7 @@
 
 cmake_minimum_required(VERSION 3.25)
 
-function(run)
-  execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
-endfunction()
+include(${CMAKE_CURRENT_LIST_DIR}/Thunks.cmake)
 
 # The old SDK's cut* calls are in no library of NVIDIA's.
 function(list_calls which result)
@@ -23,29 +21,6 @@ function(list_calls which result)
   list(FILTER symbols EXCLUDE REGEX "^cut[A-Z]")
   list(REMOVE_DUPLICATES symbols)
   set(${result} ${symbols} PARENT_SCOPE)
-endfunction()
-
-# Writes `pattern` once for each further argument, which it names as \0.
-function(write_each file pattern)
-  list(TRANSFORM ARGN REPLACE "^.+$" "${pattern}")
-  list(JOIN ARGN "" text)
-  file(WRITE ${file} "${text}")
-endfunction()
-
-function(assemble_thunks object visibility)
-  write_each(${object}.s "thunk \\0\n" ${ARGN})
-  file(READ ${object}.s thunks)
-  file(WRITE ${object}.s "
-.macro thunk name
-  .section .text.\\name, \"ax\"
-  .weak \\name
-  .${visibility} \\name
-  .type \\name, %function
-\\name: ${JUMP} unwarp_\\name${JUMP_SUFFIX}
-.endm
-${thunks}.section .note.GNU-stack, \"\"
-")
-  run(${COMPILER} -c ${object}.s -o ${object})
 endfunction()
 
 list_calls(--defined-only defined)

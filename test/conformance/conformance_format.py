@@ -27,7 +27,8 @@ class ConformanceFormat(lit.formats.TestFormat):
 
     def execute(self, test, lit_config) -> lit.Test.Result:
         case, way = test.getSourcePath().rsplit(":", 1)
-        os.environ["UNWARP_STRICT"] = test.config.environment["UNWARP_STRICT"]
+        for name in "UNWARP_STRICT", "CUDA_CACHE_DISABLE":
+            os.environ[name] = test.config.environment[name]
         compiler = shlex.join([test.config.unwarp, *WAYS[way]])
         options = argparse.Namespace(compiler=compiler, record=False, repeat=1, seconds=60)
         why = run.check(Path(case), options)

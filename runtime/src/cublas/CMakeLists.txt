@@ -12,3 +12,5 @@ target_include_directories(unwarp_cublas SYSTEM PRIVATE ${UNWARP_OPENBLAS_INCLUD
 target_link_libraries(unwarp_cublas PRIVATE ${UNWARP_OPENBLAS_LIBRARY})
 # The old interface gives the new one's names to other functions.
 set_source_files_properties(OldInterface.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+unwarp_add_loader(unwarp_cublas libcublas.so.13 cublas)
+unwarp_add_loader(unwarp_cublas libcublasLt.so.13 cublasLt)

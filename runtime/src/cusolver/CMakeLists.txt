@@ -4,3 +4,4 @@ target_include_directories(unwarp_cusolver SYSTEM PRIVATE ${UNWARP_OPENBLAS_INCL
 # cuBLAS converts elements, and sets OpenBLAS up.
 add_dependencies(unwarp_cusolver unwarp_cublas)
 target_link_libraries(unwarp_cusolver PRIVATE -lunwarp_cublas ${UNWARP_OPENBLAS_LIBRARY})
+unwarp_add_loader(unwarp_cusolver libcusolver.so.12 cusolver)

@@ -143,3 +143,20 @@ CUresult cuGraphExecUpdate_v1(CUgraphExec Exec, CUgraph Graph, CUgraphNode *Erro
   answerIfAsked(Result, Info.result);
   return Status;
 }
+
+// No header declares these, but programs that were linked against NVIDIA's driver bind them at
+// load.
+extern "C" {
+
+CUresult cuIpcOpenMemHandle_v2(CUdeviceptr *Pointer, CUipcMemHandle Handle, unsigned Flags) {
+  return cuIpcOpenMemHandle(Pointer, Handle, Flags);
+}
+
+CUresult cuProfilerInitialize() { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuSurfRefGetArray() { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuTexRefCreate() { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuTexRefDestroy() { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuTexRefGetAddress_v2() { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuTexRefGetArray() { return CUDA_ERROR_NOT_SUPPORTED; }
+
+} // extern "C"

@@ -1,1 +1,2 @@
-unwarp_runtime_united_sources(Compiler.cpp JitLink.cpp Options.cpp Programs.cpp Workspace.cpp)
+unwarp_runtime_united_sources(Cache.cpp Compiler.cpp JitLink.cpp Options.cpp Programs.cpp
+                              Workspace.cpp)

@@ -2,6 +2,7 @@
 
 #include "driver/ModuleImage.h"
 #include "exec/Registry.h"
+#include "nvrtc/Cache.h"
 #include "nvrtc/Options.h"
 #include "nvrtc/Workspace.h"
 
@@ -40,8 +41,8 @@ RuntimeBuild failedBuild(nvrtcResult Status, const std::string &Cause) {
   return {Status, "nvrtc: error: " + Cause + "\n"};
 }
 
-RuntimeBuild buildImage(std::vector<std::string> Arguments, const Workspace &Place) {
-  auto [Output, Log] = Place.compile(std::move(Arguments));
+RuntimeBuild buildOf(const Workspace::Outcome &Compiled) {
+  const auto &[Output, Log] = Compiled;
   return {Output ? NVRTC_SUCCESS : NVRTC_ERROR_COMPILATION, Log, Output.value_or("")};
 }
 
@@ -89,10 +90,15 @@ RuntimeBuild compileSource(const RuntimeSource &Source, std::span<const char *co
   bool MakesObject = std::ranges::count(Command, "-dc");
   if (MakesObject && !Source.NameExpressions.empty())
     return failedBuild(NVRTC_ERROR_INVALID_OPTION, "name expressions do not work with -dlto");
-  Command.emplace_back(MakesObject ? "-Xcompiler=-fPIC" : "-ptx");
   const bool IsVirtual = std::ranges::any_of(
       Command, [](std::string_view Word) { return Word.starts_with("-arch=compute_"); });
-  RuntimeBuild Build = buildImage(std::move(Command), Place);
+  const bool SkipsCache = std::ranges::any_of(
+      Options, [](std::string_view Option) { return Option.ends_with("-no-cache"); });
+  if (MakesObject || SkipsCache)
+    Command.emplace_back(MakesObject ? "-Xcompiler=-fPIC" : "-ptx");
+  RuntimeBuild Build =
+      buildOf(MakesObject || SkipsCache ? Place.compile(std::move(Command))
+                                        : buildModuleOnce(Place, std::move(Command)));
   Build.IsVirtual = IsVirtual;
   if (MakesObject)
     Build.Object.swap(Build.Image);
@@ -106,7 +112,7 @@ RuntimeBuild linkObjects(std::span<const std::string> Objects, const Workspace &
   for (const std::string &Object : Objects)
     Place.write(Command.emplace_back(Place.folder() / (std::to_string(Command.size()) + ".o")),
                 Object);
-  RuntimeBuild Build = buildImage(std::move(Command), Place);
+  RuntimeBuild Build = buildOf(Place.compile(std::move(Command)));
   if (!Build.Status)
     Build.Image = imageOf(Build.Image);
   return Build;

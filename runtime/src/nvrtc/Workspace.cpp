@@ -3,6 +3,7 @@
 #include "support/Files.h"
 
 #include <fcntl.h>
+#include <ranges>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,15 +12,6 @@ using namespace unwarp;
 namespace fs = std::filesystem;
 
 namespace {
-
-/// The compiler of the toolkit that the runtime came from, or else the one on the path.
-std::string compilerPath() {
-  if (const char *Chosen = std::getenv("UNWARP_COMPILER"); Chosen && *Chosen)
-    return Chosen;
-  fs::path Runtime = runtimePath();
-  fs::path Beside = Runtime.parent_path() / "../bin/nvcc";
-  return Runtime.filename() == "libunwarp.so" && fs::exists(Beside) ? Beside : "unwarp";
-}
 
 void runCompiler(std::vector<std::string> Command, const fs::path &Log) {
   std::vector<char *> Words;
@@ -46,6 +38,23 @@ void runCompiler(std::vector<std::string> Command, const fs::path &Log) {
 
 } // namespace
 
+std::string unwarp::compilerPath() {
+  const char *Chosen = std::getenv("UNWARP_COMPILER");
+  std::string Name = Chosen && *Chosen ? Chosen : "";
+  if (Name.empty()) {
+    std::error_code Ignored;
+    const fs::path Runtime = fs::canonical(runtimePath(), Ignored);
+    const fs::path Beside = Runtime.parent_path() / "../bin/nvcc";
+    Name = Runtime.filename() == "libunwarp.so" && fs::exists(Beside) ? Beside : "unwarp";
+  }
+  if (const char *Path = std::getenv("PATH"); Path && !fs::path(Name).has_parent_path())
+    for (const auto Folder : std::views::split(std::string_view(Path), ':'))
+      if (const fs::path Found = fs::path(Folder.begin(), Folder.end()) / Name;
+          access(Found.c_str(), X_OK) == 0)
+        return Found;
+  return Name;
+}
+
 Workspace::Workspace() {
   std::string Pattern = fs::absolute(fs::temp_directory_path() / "unwarp-nvrtc-XXXXXX");
   if (!mkdtemp(Pattern.data()))
@@ -68,6 +77,8 @@ void Workspace::write(const fs::path &File, const std::string &Text) const {
 Workspace::Outcome Workspace::compile(std::vector<std::string> Arguments) const {
   fs::path Output = Folder / "output", Log = Folder / "log";
   Arguments.insert(Arguments.begin(), {compilerPath(), "-o", Output});
+  fs::remove(Output);
+  fs::remove(Log);
   runCompiler(std::move(Arguments), Log);
   return {readWholeFile(Output), readWholeFile(Log).value_or("")};
 }

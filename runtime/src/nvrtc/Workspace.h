@@ -8,6 +8,9 @@
 
 namespace unwarp {
 
+/// The compiler of the toolkit that the runtime came from, or else the one on the path.
+std::string compilerPath();
+
 class Workspace {
 public:
   struct Outcome {
