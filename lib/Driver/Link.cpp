@@ -33,6 +33,10 @@ Arguments linkFlags(const Job &J, ArrayRef<Input> Inputs) {
     Flags.push_back("-l" + Library);
   Flags.emplace_back("-Wl,--end-group");
   append_range(Flags, runtimeLinkFlags(J.Opts, J.Kit));
+  // CMake copies the libraries of this line into links of its own, but not the flags.
+  if (!J.Opts.Host.IsClang &&
+      StringRef(instrumentationFlag(J.Opts.HostFlags)).ends_with("-coverage"))
+    Flags.emplace_back("-lgcov");
   // `-ccbin` often names the C compiler.
   if (!StringRef(J.Opts.HostCompiler).contains("++"))
     append_values(Flags, "-lstdc++", "-lm");
