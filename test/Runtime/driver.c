@@ -125,5 +125,16 @@ int main(int Count, char **Arguments) {
   EXPECT(cuMemFree(Owned), CUDA_ERROR_INVALID_VALUE);
   OK(cuCtxDestroy(Outer));
   EXPECT(cuCtxPopCurrent(&Outer), CUDA_ERROR_INVALID_CONTEXT);
+
+  // A stream brings its own context.
+  CUstream Alone;
+  OK(cuDevicePrimaryCtxRetain(&Outer, 0));
+  OK(cuCtxPushCurrent(Outer));
+  OK(cuStreamCreate(&Alone, 0));
+  OK(cuCtxPopCurrent(&Outer));
+  OK(cuMemAllocAsync(&Owned, 4, Alone));
+  OK(cuMemsetD8Async(Owned, 0, 4, Alone));
+  OK(cuStreamSynchronize(Alone));
+  EXPECT(cuStreamSynchronize(0), CUDA_ERROR_INVALID_CONTEXT);
   return finish();
 }

@@ -1,7 +1,7 @@
 // The driver's calls that are the runtime's under other names, and those that a GPU of compute
 // capability 8.0 refuses.
 
-#include "driver/Call.h"
+#include "driver/StreamCall.h"
 #include "support/DefineCall.h"
 
 #include <cudaProfiler.h>
@@ -37,7 +37,7 @@ auto callTo(cudaError_t (*Function)(Wanted...), Given... Values) {
 } // namespace
 
 #define UNWARP_IN_CONTEXT(name, runtime)                                                           \
-  UNWARP_DEFINE_CALL(name, inContext(callTo(runtime, Values...)))
+  UNWARP_DEFINE_CALL(name, onStream(callTo(runtime, Values...), Values...))
 #define UNWARP_ANY_CONTEXT(name, runtime)                                                          \
   UNWARP_DEFINE_CALL(name, anyContext(callTo(runtime, Values...)))
 #define UNWARP_REFUSED(name)                                                                       \

@@ -1,6 +1,6 @@
 // The driver API's allocations, copies and fills.
 
-#include "driver/Call.h"
+#include "driver/StreamCall.h"
 #include "host/Allocations.h"
 #include "host/Arrays.h"
 #include "host/Scheduler.h"
@@ -28,10 +28,11 @@ using StreamIfAsync = std::optional<CUstream>;
 
 CUresult copyLinear(void *To, const void *From, size_t Bytes, cudaMemcpyKind Kind,
                     StreamIfAsync Stream = {}) {
-  return inContext([&] {
+  const auto Body = [&] {
     return Stream ? cudaMemcpyAsync(To, From, Bytes, Kind, *Stream)
                   : cudaMemcpy(To, From, Bytes, Kind);
-  });
+  };
+  return onStream(Body, Stream.value_or(nullptr));
 }
 
 /// Describes one side of a copy as pitched memory, since the driver counts bytes in arrays too.
@@ -49,11 +50,12 @@ cudaError_t describeSide(CUmemorytype Type, const void *Host, CUdeviceptr Device
 }
 
 CUresult copyVolume(const CUDA_MEMCPY3D *Copy, StreamIfAsync Stream) {
-  return inContext([&] {
+  const auto Body = [&] {
     cudaMemcpy3DParms Params;
     UNWARP_TRY(describeCopy(Copy, Params));
     return Stream ? cudaMemcpy3DAsync(&Params, *Stream) : cudaMemcpy3D(&Params);
-  });
+  };
+  return onStream(Body, Stream.value_or(nullptr));
 }
 
 CUresult copyRectangle(const CUDA_MEMCPY2D *Copy, StreamIfAsync Stream) {
@@ -90,12 +92,13 @@ CUresult copyRectangle(const CUDA_MEMCPY2D *Copy, StreamIfAsync Stream) {
 template <class Element>
 CUresult fillTyped(CUdeviceptr To, size_t Pitch, Element Value, size_t Count, size_t Rows,
                    StreamIfAsync Stream = {}) {
-  return inContext([&] {
+  const auto Body = [&] {
     FillWork Fill = {};
     UNWARP_TRY(planFill(Fill, {toPointer(To), Pitch, Value, sizeof(Element), Count, Rows}));
     return submitFill(Fill, Stream.value_or(nullptr),
                       Stream ? CallStyle::Asynchronous : CallStyle::Synchronous);
-  });
+  };
+  return onStream(Body, Stream.value_or(nullptr));
 }
 
 CUresult checkContexts(CUcontext First, CUcontext Second) {

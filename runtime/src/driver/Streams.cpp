@@ -2,7 +2,7 @@
 
 #include "driver/Streams.h"
 
-#include "driver/Call.h"
+#include "driver/StreamCall.h"
 #include "host/Allocations.h"
 #include "host/Capture.h"
 #include "host/Streams.h"
@@ -103,14 +103,16 @@ Planned unwarp::planValueOperations(const CUstreamBatchMemOpParams *Operations, 
 
 CUresult cuStreamBatchMemOp(CUstream Stream, unsigned Count, CUstreamBatchMemOpParams *Operations,
                             unsigned Flags) {
-  return inContext([&] {
-    std::shared_ptr<unwarp::Stream> Target;
-    UNWARP_TRY(enterStream(Stream, Target));
-    Planned New = planValueOperations(Operations, Count, Flags);
-    UNWARP_TRY(New.Status);
-    return Target->IsCapturing ? captureNode(*Target, std::move(New))
-                               : submit(*Target, std::move(New.Does.Described));
-  });
+  return onStream(
+      [&] {
+        std::shared_ptr<unwarp::Stream> Target;
+        UNWARP_TRY(enterStream(Stream, Target));
+        Planned New = planValueOperations(Operations, Count, Flags);
+        UNWARP_TRY(New.Status);
+        return Target->IsCapturing ? captureNode(*Target, std::move(New))
+                                   : submit(*Target, std::move(New.Does.Described));
+      },
+      Stream);
 }
 
 CUresult cuStreamWaitValue32(CUstream Stream, CUdeviceptr Pointer, cuuint32_t Value,
@@ -135,21 +137,25 @@ CUresult cuStreamWriteValue64(CUstream Stream, CUdeviceptr Pointer, cuuint64_t V
 
 CUresult cuStreamAddCallback(CUstream Stream, CUstreamCallback Callback, void *UserData,
                              unsigned Flags) {
-  return inContext([&] {
-    std::shared_ptr<unwarp::Stream> Target;
-    UNWARP_TRY(require(Callback && !Flags));
-    UNWARP_TRY(enterRunningStream(Stream, Target));
-    auto Call = [=](const WorkSite &Site) {
-      Callback(Stream, toResult(Site.Owner.Fault), UserData);
-    };
-    return submit(*Target, Task{Call, Task::Callback});
-  });
+  return onStream(
+      [&] {
+        std::shared_ptr<unwarp::Stream> Target;
+        UNWARP_TRY(require(Callback && !Flags));
+        UNWARP_TRY(enterRunningStream(Stream, Target));
+        auto Call = [=](const WorkSite &Site) {
+          Callback(Stream, toResult(Site.Owner.Fault), UserData);
+        };
+        return submit(*Target, Task{Call, Task::Callback});
+      },
+      Stream);
 }
 
 CUresult cuStreamGetCtx(CUstream Stream, CUcontext *Context) {
-  return inContext([&] {
-    std::shared_ptr<unwarp::Stream> Target;
-    UNWARP_TRY(enterStream(Stream, Target));
-    return answer(Context, toHandle(&Target->Owner));
-  });
+  return onStream(
+      [&] {
+        std::shared_ptr<unwarp::Stream> Target;
+        UNWARP_TRY(enterStream(Stream, Target));
+        return answer(Context, toHandle(&Target->Owner));
+      },
+      Stream);
 }
