@@ -21,7 +21,6 @@ public:
     if (IsKernel) {
       checkKernel(*Function);
       checkParameters(*Function);
-      checkInstantiation(*Function);
     } else if (hasAnnotation(*Function, "unwarp.bounds")) {
       R.error(Function->getLocation(), "only a __global__ function can have __launch_bounds__");
     }
@@ -90,19 +89,26 @@ private:
                                         Twine(Bytes) + " bytes, and a kernel's may take " +
                                         Twine(MaxParameterBytes));
   }
-
-  void checkInstantiation(const FunctionDecl &Kernel) {
-    const TemplateArgumentList *Arguments = Kernel.getTemplateSpecializationArgs();
-    if (!Arguments || !R.Request.HasHost || !Kernel.isUsed() ||
-        Kernel.getPointOfInstantiation().isInvalid())
-      return;
-    if (const std::optional<std::string> Why = whyUnnameable(Arguments->asArray(), R))
-      R.error(Kernel.getPointOfInstantiation(), "a kernel's template argument cannot be " + *Why);
-  }
 };
+
+/// A library's algorithm is a kernel to nvcc, and there the fault is shown at the user's type.
+void checkInstantiation(const FunctionDecl &Entry, const Review &R) {
+  const TemplateArgumentList *Arguments = Entry.getTemplateSpecializationArgs();
+  const SourceLocation At = Entry.getPointOfInstantiation();
+  if (!Arguments || At.isInvalid())
+    return;
+  if (const std::optional<Unnameable> Found = findUnnameable(Arguments->asArray(), R))
+    R.error(R.isUsers(At) ? At : Found->Declared,
+            "a kernel's template argument cannot be " + Found->Why);
+}
 
 } // namespace
 
-void checkFunctionDeclarations(const Review &R) { FunctionRules(R).run(); }
+void checkFunctionDeclarations(const Review &R) {
+  FunctionRules(R).run();
+  if (R.Request.HasHost)
+    for (const FunctionDecl *Entry : entriesOf(R.Declared))
+      checkInstantiation(*Entry, R);
+}
 
 } // namespace unwarp::strict

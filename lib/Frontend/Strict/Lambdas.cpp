@@ -36,28 +36,32 @@ bool isHiddenMember(const Decl &Declared) {
                    isHiddenMember(*Outer));
 }
 
-std::optional<std::string> whyTypeIsUnnameable(QualType Type, const Review &R) {
+/// Empty if it has a name.
+std::string whyUnnameable(const TagDecl &Tag, const Review &R) {
+  if (!R.isUsers(Tag.getLocation()))
+    return {};
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(&Tag); Class && Class->isLambda())
+    return isExtended(*Class, R) ? ""
+                                 : "a lambda of the host's; write it in a function, mark it "
+                                   "__device__, and pass --extended-lambda";
+  if (functionAround(Tag))
+    return quoted(Tag) + ", which is local to a function";
+  if (!Tag.getIdentifier() && !Tag.getTypedefNameForAnonDecl())
+    return "a type that has no name";
+  return isHiddenMember(Tag) ? quoted(Tag) + ", which is private or protected" : "";
+}
+
+std::optional<Unnameable> findUnnameableIn(QualType Type, const Review &R) {
   while (!Type->getPointeeType().isNull() || Type->isArrayType())
     Type = Type->isArrayType() ? Type->getAsArrayTypeUnsafe()->getElementType()
                                : Type->getPointeeType();
   const TagDecl *Tag = Type->getAsTagDecl();
   if (!Tag || isInDeviceCode(*Tag, R))
     return std::nullopt;
-  if (R.isUsers(Tag->getLocation())) {
-    if (const auto *Class = dyn_cast<CXXRecordDecl>(Tag); Class && Class->isLambda())
-      return isExtended(*Class, R)
-                 ? std::nullopt
-                 : std::optional("a lambda of the host's; write it in a function, mark it "
-                                 "__device__, and pass --extended-lambda");
-    if (functionAround(*Tag))
-      return quoted(*Tag) + ", which is local to a function";
-    if (!Tag->getIdentifier() && !Tag->getTypedefNameForAnonDecl())
-      return "a type that has no name";
-    if (isHiddenMember(*Tag))
-      return quoted(*Tag) + ", which is private or protected";
-  }
+  if (std::string Why = whyUnnameable(*Tag, R); !Why.empty())
+    return Unnameable{std::move(Why), Tag->getLocation()};
   const auto *Instance = dyn_cast<ClassTemplateSpecializationDecl>(Tag);
-  return Instance ? whyUnnameable(Instance->getTemplateArgs().asArray(), R) : std::nullopt;
+  return Instance ? findUnnameable(Instance->getTemplateArgs().asArray(), R) : std::nullopt;
 }
 
 class ExtendedLambda {
@@ -95,8 +99,8 @@ private:
   }
 
   void refuseType(const TemplateArgument &Type, const Twine &What) const {
-    if (const std::optional<std::string> Why = whyUnnameable(Type, R))
-      refuse(true, What + *Why);
+    if (const std::optional<Unnameable> Found = findUnnameable(Type, R))
+      refuse(true, What + Found->Why);
   }
 
   bool saysConstexpr() const {
@@ -199,15 +203,15 @@ public:
 
 } // namespace
 
-std::optional<std::string> whyUnnameable(ArrayRef<TemplateArgument> Arguments, const Review &R) {
+std::optional<Unnameable> findUnnameable(ArrayRef<TemplateArgument> Arguments, const Review &R) {
   for (const TemplateArgument &Argument : Arguments) {
-    std::optional<std::string> Why;
+    std::optional<Unnameable> Found;
     if (Argument.getKind() == TemplateArgument::Pack)
-      Why = whyUnnameable(Argument.pack_elements(), R);
+      Found = findUnnameable(Argument.pack_elements(), R);
     else if (Argument.getKind() == TemplateArgument::Type)
-      Why = whyTypeIsUnnameable(Argument.getAsType(), R);
-    if (Why)
-      return Why;
+      Found = findUnnameableIn(Argument.getAsType(), R);
+    if (Found)
+      return Found;
   }
   return std::nullopt;
 }

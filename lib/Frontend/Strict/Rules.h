@@ -94,8 +94,13 @@ void checkHostVariableUses(const Review &R, const Functions &Compiled);
 void checkToolkitNames(const Review &R);
 void checkAssembly(const Review &R);
 
-/// Why nvcc's host code could not spell a type among these, if it could not.
-std::optional<std::string> whyUnnameable(llvm::ArrayRef<clang::TemplateArgument> Arguments,
+/// A type that nvcc's host code could not spell.
+struct Unnameable {
+  std::string Why;
+  clang::SourceLocation Declared;
+};
+
+std::optional<Unnameable> findUnnameable(llvm::ArrayRef<clang::TemplateArgument> Arguments,
                                          const Review &R);
 
 } // namespace unwarp::strict

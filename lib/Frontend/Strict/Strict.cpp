@@ -25,7 +25,7 @@ Review::Review(const Views::Parsed &Side, const ViewRequest &Request, unsigned A
 
 bool Review::isUsers(SourceLocation At) const {
   const std::optional<unsigned> Index = File.tokenAt(At);
-  return Index && !File.environment().isRuntimeHeader(File.tokens()[*Index].File);
+  return Index && !File.environment().isBundledHeader(File.tokens()[*Index].File);
 }
 
 std::optional<unsigned> Review::originOf(SourceLocation At) const {

@@ -132,7 +132,8 @@ private:
 void checkToolkitNames(const Review &R) {
   for (const Token &Line : R.Written)
     if (const StringRef Header = Line.Text.split("#include <").second.split('>').first;
-        Line.Kind == TokenKind::Lines && isDroppedHeader(Header))
+        Line.Kind == TokenKind::Lines && isDroppedHeader(Header) &&
+        !R.File.environment().isBundledHeader(Line.File))
       R.Report.error(Line.position(), "CUDA 13 has no header '" + Header + "' [--strict]");
   NameRules(R).run();
 }

@@ -81,9 +81,9 @@ public:
       Refuse(IsShared && Variable->hasInit() && !Construction,
              "a __shared__ variable cannot have an initializer");
       if (const auto *Instance = dyn_cast<VarTemplateSpecializationDecl>(Variable))
-        if (const auto Why = whyUnnameable(Instance->getTemplateArgs().asArray(), R))
+        if (const auto Found = findUnnameable(Instance->getTemplateArgs().asArray(), R))
           R.error(Instance->getPointOfInstantiation(),
-                  "a device variable's template argument cannot be " + *Why);
+                  "a device variable's template argument cannot be " + Found->Why);
       if (!IsShared)
         checkInitializer(*Variable);
     } else if (Variable->isStaticLocal() && R.File.environment().Arch &&
