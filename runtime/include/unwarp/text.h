@@ -132,6 +132,10 @@ template <class T> UNWARP_INLINE bool isOfClass(T X, unsigned Classes) {
 template <class T> UNWARP_INLINE T fused(T A, T B, T C) {
 #ifdef __clang__
 #pragma clang fp contract(off)
+#if __clang_major__ < 22
+  // Older releases do not apply the pragma to a builtin.
+  __asm__("" : "+m"(A), "+m"(B), "+m"(C));
+#endif
 #endif
   if constexpr (sizeof(T) == 4)
     return __builtin_fmaf(A, B, C);

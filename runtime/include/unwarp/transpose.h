@@ -27,7 +27,11 @@ template <class Word, unsigned Count> struct Words {
       typename Half::Vector Low, High;
       Half::template load<Width>(Low, From, First);
       Half::template load<Width>(High, From, First + Count / 2);
+#if __has_builtin(__builtin_shufflevector)
       To = __builtin_shufflevector(Low, High, Places...);
+#else
+      To = Vector{(Places < Count / 2 ? Low : High)[Places % (Count / 2)]...};
+#endif
     }
   }
 
@@ -38,9 +42,18 @@ template <class Word, unsigned Count> struct Words {
       exchange<Bit, Places..., sizeof...(Places)>(First, Second);
     } else {
       const Vector A = First, B = Second;
-      First = __builtin_shufflevector(A, B, (Places & Bit ? Count + Places - Bit : Places)...);
-      Second = __builtin_shufflevector(A, B, (Places & Bit ? Count + Places : Places + Bit)...);
+      pick<(Places & Bit ? Count + Places - Bit : Places)...>(First, A, B);
+      pick<(Places & Bit ? Count + Places : Places + Bit)...>(Second, A, B);
     }
+  }
+
+  template <unsigned... Places>
+  static UNWARP_INLINE void pick(Vector &To, const Vector &A, const Vector &B) {
+#if __has_builtin(__builtin_shufflevector)
+    To = __builtin_shufflevector(A, B, Places...);
+#else
+    To = __builtin_shuffle(A, B, decltype(A == B){Places...});
+#endif
   }
 
   // Does the lanes from `Lane` on, while they fill a vector.

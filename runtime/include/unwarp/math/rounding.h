@@ -46,6 +46,10 @@ template <class T> UNWARP_INLINE T sum(T A, T B, int Mode) {
 template <class T> UNWARP_INLINE T fusedAlone(T A, T B, T C) {
 #ifdef __clang__
 #pragma clang fp contract(off)
+#if __clang_major__ < 22
+  // Older releases do not apply the pragma to a builtin.
+  __asm__("" : "+r"(A), "+r"(B), "+r"(C));
+#endif
 #endif
   if constexpr (sizeof(T) == 4)
     return __builtin_fmaf(A, B, C);
