@@ -81,6 +81,11 @@ Expected<TranslateOptions> translateOptions(const Job &J, StringRef Source) {
   if (Opts.Goal != Action::Translate ||
       any_of(Opts.HostFlags, [](StringRef Flag) { return Flag.starts_with("-march="); }))
     Result.Machine = chooseTarget(Result.Fallback.Features);
+  if (Result.Fallback.MakeObject)
+    for (const Options &Newer : optionsForNewerCpus(Opts)) {
+      const Arguments Features = kernelTargetOf(Newer).Features;
+      Result.Upgrades.push_back({chooseTarget(Features), join(Features, ",")});
+    }
   Result.Passes = Opts.Passes;
   Result.Passes.Verify = sys::Process::GetEnv("UNWARP_STRICT") == "1";
   Result.FibersFor = requestForFibers(Opts);
@@ -170,6 +175,8 @@ private:
   Error joinWithDeviceSide(const std::string &Object, bool HasHost) {
     Arguments Parts(HasHost, Object);
     Parts.push_back(DeviceObject);
+    if (Error E = compileUpgrades(Parts))
+      return E;
     if (!Result.FallbackObject.empty()) {
       if (Error E = J.Work.temporary("fallback.o").moveInto(Parts.emplace_back()))
         return E;
@@ -197,12 +204,34 @@ private:
     return J.runHost(Flags, Object, Diagnostics);
   }
 
-  Error compileLoops() {
-    Arguments Flags = translationFlags(J.Opts, J.Kit);
-    append_range(Flags, loopFlags(J.Opts));
+  Arguments deviceUnitFlags(const Options &Opts) const {
+    Arguments Flags = translationFlags(Opts, J.Kit);
+    append_range(Flags, loopFlags(Opts));
     erase_if(Flags, [](const std::string &Flag) { return writesSideFiles({Flag}); });
+    return Flags;
+  }
+
+  Error compileUpgrades(Arguments &Objects) {
+    for (const auto &[Newer, Opts] : zip(Result.Upgrades, optionsForNewerCpus(J.Opts))) {
+      // A kernel whose loops the host compiler has rejected stays on fibers.
+      for (const auto [Own, Oldest] : zip_equal(Newer.Verdicts, Result.Verdicts))
+        if (!isLowered(Oldest))
+          Own = Oldest;
+      if (none_of(Newer.Verdicts, isLowered))
+        continue;
+      if (Error E = J.Work.temporary(Opts.Cpus.front() + ".o").moveInto(Objects.emplace_back()))
+        return E;
+      if (Error E =
+              compileText("." + Opts.Cpus.front() + ".cpp", printUpgradeUnit(Result.Device, Newer),
+                          deviceUnitFlags(Opts), Objects.back()))
+        return E;
+    }
+    return Error::success();
+  }
+
+  Error compileLoops() {
     DeviceText = printDeviceUnit(Result.Device, Result.Verdicts);
-    return compileText(".cpp", DeviceText, Flags, DeviceObject, &DeviceMessages);
+    return compileText(".cpp", DeviceText, deviceUnitFlags(J.Opts), DeviceObject, &DeviceMessages);
   }
 
   /// First without the loops that the compiler's messages point at, and then without any.

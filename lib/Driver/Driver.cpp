@@ -4,6 +4,7 @@
 #include "Driver/CommandLine.h"
 #include "Driver/HostCompiler.h"
 #include "Driver/HostFlags.h"
+#include "Driver/KernelTarget.h"
 #include "Driver/OptionTable.h"
 #include "Driver/Reports.h"
 #include "Driver/Words.h"
@@ -62,6 +63,8 @@ Error execute(Options &Opts, Toolkit Kit) {
     if (Error E = identifyHostCompiler(Opts, Work))
       return E;
   }
+  if (Error E = orderCpus(Opts))
+    return E;
   Kit.Target = Opts.Host.Target;
   Job J{Opts, Kit, Work};
   if (!Opts.Queries.empty()) {

@@ -1,6 +1,7 @@
 #include "Driver/KernelTarget.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/TargetParser/Host.h"
@@ -36,6 +37,38 @@ StringMap<bool> featuresOf(StringRef Cpu) {
 
 } // namespace
 
+Error orderCpus(Options &Opts) {
+  if (Opts.Cpus.empty())
+    return Error::success();
+  if (Opts.Host.Target != Processor::X86_64)
+    return createStringError("--cpus is for x86-64; a program for AArch64 runs on all of them");
+  if (any_of(Opts.HostFlags, [](StringRef Flag) { return Flag.starts_with("-march="); }))
+    return createStringError("-march= would apply to every CPU of --cpus; give only one of them");
+  for (const std::string &Cpu : Opts.Cpus)
+    if (Cpu != "native" && X86::parseArchX86(Cpu, /*Only64Bit=*/true) == X86::CK_None)
+      return createStringError("unknown CPU '" + Cpu + "' in --cpus");
+
+  const auto FeaturesOf = [](StringRef Cpu) {
+    const StringMap<bool> All = featuresOf(Cpu);
+    return filter_to_vector(KernelFeatures, [&](StringRef Name) { return All.lookup(Name); });
+  };
+  std::ranges::stable_sort(Opts.Cpus, {}, [&](StringRef Cpu) { return FeaturesOf(Cpu).size(); });
+  // The fallback is compiled once, so the oldest CPU's code must run on the others.
+  for (const std::string &Cpu : Opts.Cpus)
+    if (const StringMap<bool> Has = featuresOf(Cpu);
+        !all_of(FeaturesOf(Opts.Cpus.front()), [&](StringRef Name) { return Has.lookup(Name); }))
+      return createStringError("in --cpus, '" + Cpu + "' lacks features of '" + Opts.Cpus.front() +
+                               "'; add an older CPU, such as x86-64-v2");
+  return Error::success();
+}
+
+std::vector<Options> optionsForNewerCpus(const Options &Opts) {
+  std::vector<Options> All;
+  for (size_t Index = 1; Index < Opts.Cpus.size(); ++Index)
+    All.emplace_back(Opts).Cpus = {Opts.Cpus[Index]};
+  return All;
+}
+
 KernelTarget kernelTargetOf(const Options &Opts) {
   // Every AArch64 processor has NEON and fused multiplication.
   if (Opts.Host.Target == Processor::AArch64)
@@ -46,6 +79,8 @@ KernelTarget kernelTargetOf(const Options &Opts) {
   for (StringRef Flag : HostFlags)
     if (Flag.consume_front("-march="))
       Cpu = Flag;
+  if (!Opts.Cpus.empty())
+    Cpu = Opts.Cpus.front();
 
   StringMap<bool> Features = featuresOf(Cpu);
   for (StringRef Flag : HostFlags) {

@@ -3,6 +3,8 @@
 
 #include "Driver/Options.h"
 
+#include "llvm/Support/Error.h"
+
 namespace unwarp {
 
 struct KernelTarget {
@@ -12,7 +14,14 @@ struct KernelTarget {
   bool IsNative = true;
 };
 
+/// Checks the names in `--cpus`, and sorts them.
+llvm::Error orderCpus(Options &Opts);
+
+/// Under `--cpus`, that of the oldest.
 KernelTarget kernelTargetOf(const Options &Opts);
+
+/// The options that compile for each of the others alone.
+std::vector<Options> optionsForNewerCpus(const Options &Opts);
 
 /// What tells the host compiler and <unwarp/target.h> of it.
 Arguments kernelTargetFlags(const KernelTarget &Target);

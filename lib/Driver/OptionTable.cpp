@@ -155,6 +155,8 @@ constexpr OptionSpec Kernels[] = {
      [](Options &O, StringRef) { O.HostFlags.insert(O.HostFlags.begin(), "-g1"); }},
     {"-march", "<cpu>", "Compile for this CPU. By default, kernels suit the build machine.",
      passToHost<"-march=">},
+    {"--cpus", "<cpu>,...", "Compile kernels for each of these CPUs; a launch takes the best.",
+     append<&Options::Cpus>},
     {"--Ofast-compile -Ofc", "{0|min|mid|max}", "Compile faster, to slower code.",
      [](Options &O, StringRef Level) {
        O.KernelOptimization =

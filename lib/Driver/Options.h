@@ -101,6 +101,8 @@ struct Options {
   std::string HostCompiler = "g++";
   HostIdentity Host;
   Arguments HostFlags;
+  /// `--cpus`, from the oldest to the newest.
+  Arguments Cpus;
   unsigned KernelOptimization = 3;
   bool FuseMultiplyAdd = true;
   bool DeviceDebug = false;

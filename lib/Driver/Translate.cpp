@@ -70,6 +70,7 @@ private:
 
     const LikelyBlockSizes Sizes = likelyBlockSizes(Device.File, Device.Declared);
     std::vector<const clang::FunctionDecl *> Kernels;
+    Result.Upgrades = Options.Upgrades;
     for (const KernelFacts &Facts : Code.Kernels) {
       Kernels.push_back(Facts.Kernel);
       addKernel(Facts, Sizes.lookup(Facts.Kernel->getCanonicalDecl()), Device.File);
@@ -120,6 +121,12 @@ private:
     const auto OnFibers = [&](RemarkKind Kind, const Twine &Reason) {
       return runOnFibers(kernelName(Function), File.position(Function.getLocation()), Kind, Reason);
     };
+    const auto Lower = [&](Target::Id Machine) {
+      return lowerKernel(
+          Function, Described.Namespace, Sizes,
+          {Options.Fallback.Floats, Machine, Options.Fallback.Debug != DebugInfo::None}, Named,
+          Passes);
+    };
     if (Described.CallsHost)
       Result.Verdicts.push_back(OnFibers(RemarkKind::UndefinedCallee,
                                          "it calls host functions, which may block, so each of its "
@@ -127,10 +134,10 @@ private:
     else if (!Options.FibersFor.empty())
       Result.Verdicts.push_back(OnFibers(RemarkKind::Requested, Options.FibersFor + " was given"));
     else
-      Result.Verdicts.push_back(lowerKernel(
-          Function, Described.Namespace, Sizes,
-          {Options.Fallback.Floats, Options.Machine, Options.Fallback.Debug != DebugInfo::None},
-          Named, Passes));
+      Result.Verdicts.push_back(Lower(Options.Machine));
+    const Verdict &Oldest = Result.Verdicts.back();
+    for (Upgrade &Newer : Result.Upgrades)
+      Newer.Verdicts.push_back(Oldest.How == Way::LaneLoops ? Lower(Newer.Machine) : Oldest);
   }
 
   void addVariables(ArrayRef<DeviceVariable> Variables, const ParsedFile &File,

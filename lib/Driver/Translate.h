@@ -12,6 +12,8 @@ struct TranslateOptions {
   ViewRequest Source;
   FallbackOptions Fallback;
   Target::Id Machine = Target::Portable;
+  /// The CPUs to lower the kernels for as well, without their verdicts.
+  std::vector<Upgrade> Upgrades;
   PassOptions Passes;
   /// The option that asks for fibers, if any does.
   std::string FibersFor;
@@ -27,6 +29,7 @@ struct Translation {
   DeviceUnit Device;
   std::string FallbackObject, FallbackText;
   std::vector<Verdict> Verdicts;
+  std::vector<Upgrade> Upgrades;
   /// Every file that was read, for depfiles.
   std::vector<std::string> UserFiles, SystemFiles;
 };

@@ -51,7 +51,7 @@ static std::string describe(const DescribedKernel &Kernel, const Verdict &Decide
   return Text;
 }
 
-std::string printDeviceUnit(const DeviceUnit &Unit, llvm::ArrayRef<Verdict> Verdicts) {
+static std::string printHeading(const DeviceUnit &Unit, llvm::ArrayRef<Verdict> Verdicts) {
   std::string Text = "#line 1 \"<unwarp>\"\n" + llvm::join(Unit.Identity, "\n") + "\n";
   if (Unit.Machine != Target::Portable && Unit.Machine != Target::NEON)
     Text += "#undef UNWARP_FEATURES\n#define UNWARP_FEATURES " + Unit.Features + "\n";
@@ -69,6 +69,23 @@ std::string printDeviceUnit(const DeviceUnit &Unit, llvm::ArrayRef<Verdict> Verd
     for (const std::string &Symbol : Unit.Addresses)
       Text += "UNWARP_DECLARE_ADDRESS(" + Symbol + ")\n";
   }
+  return Text;
+}
+
+std::string printUpgradeUnit(DeviceUnit Unit, const Upgrade &Newer) {
+  Unit.Machine = Newer.Machine;
+  Unit.Features = Newer.Features;
+  std::string Text = printHeading(Unit, Newer.Verdicts);
+  for (const auto [Number, Kernel, Decided] : llvm::enumerate(Unit.Kernels, Newer.Verdicts))
+    if (Decided.How == Way::LaneLoops)
+      Text += Decided.Code + llvm::formatv("UNWARP_UPGRADE({0}, ::{1}::select)\n",
+                                           symbolOf(Part::Description, Number), Kernel.Namespace)
+                                 .str();
+  return Text;
+}
+
+std::string printDeviceUnit(const DeviceUnit &Unit, llvm::ArrayRef<Verdict> Verdicts) {
+  std::string Text = printHeading(Unit, Verdicts) + "UNWARP_DESCRIBE_UNIT\n";
   if (Unit.Initializes)
     Text += ("UNWARP_INITIALIZE(" + InitializerSymbol + ")\n").str();
   for (const DescribedVariable &Variable : Unit.Variables)

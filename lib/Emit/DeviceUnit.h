@@ -50,4 +50,13 @@ struct DeviceUnit {
 /// There is a verdict for each kernel.
 std::string printDeviceUnit(const DeviceUnit &Unit, llvm::ArrayRef<Verdict> Verdicts);
 
+/// The same kernels' lane loops for a newer CPU, which take over where the machine has it.
+struct Upgrade {
+  Target::Id Machine = Target::Portable;
+  std::string Features;
+  std::vector<Verdict> Verdicts = {};
+};
+
+std::string printUpgradeUnit(DeviceUnit Unit, const Upgrade &Newer);
+
 } // namespace unwarp

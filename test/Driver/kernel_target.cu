@@ -5,8 +5,9 @@
 // RUN: %unwarp -fmad=false %s -o %t && %t | grep -x "kernel: separate, host: separate"
 
 // Only some AMD CPUs from before 2017 report FMA4.
-// RUN: %unwarp -Ofc=max -Xcompiler -mfma4 %s -o %t && not %t 2>&1 | FileCheck %s
+// RUN: %unwarp -Ofc=max -Xcompiler -mfma4 %s -o %t && %t 2>&1 | FileCheck %s
 // CHECK: kernels need CPU features that this machine lacks: fma4
+// CHECK: cudaErrorNoKernelImageForDevice
 
 #include <cstdio>
 
@@ -19,6 +20,7 @@ int main(int argc, char **) {
   x[0] = argc + 0x1p-13f;
   x[1] = argc + 0x1p-12f;
   residue<<<1, 1>>>(x);
+  puts(cudaGetErrorName(cudaGetLastError()));
   cudaDeviceSynchronize();
   printf("kernel: %s, host: %s\n", x[2] != 0 ? "fused" : "separate",
          x[0] * x[0] - x[1] != 0 ? "fused" : "separate");

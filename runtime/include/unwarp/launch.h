@@ -43,6 +43,8 @@ struct Kernel {
   SelectBlocks Select = nullptr;
   // Runs the fallback as one thread, on its own copy of the arguments.
   void (*RunThread)(const void *const *Arguments) = nullptr;
+  // What its code needs of the CPU: see kernelFeatures().
+  uint64_t Features = 0;
   // The runtime's own: what a thread cost in earlier launches.
   mutable float NanosecondsPerThread = 0;
 };
@@ -100,6 +102,10 @@ private:
 // becomes the last error; a null Configuration is cudaErrorMissingConfiguration.
 void launchKernel(const Kernel &Launched, const LaunchConfiguration *Configuration,
                   const void *const *Arguments);
+
+// Whether this machine has all of these. The second also says, once, which it lacks.
+bool cpuHas(uint64_t Features) noexcept;
+bool cpuCanRun(uint64_t Features) noexcept;
 
 // For a kernel or a task that only the host's view of its file has. The first sets the last error.
 void launchMissingKernel();

@@ -3,12 +3,7 @@
 #ifndef UNWARP_TARGET_H
 #define UNWARP_TARGET_H
 
-namespace unwarp {
-
-// Ends the program with a message if the CPU lacks any of these comma-separated features.
-void requireCpuFeatures(const char *features);
-
-} // namespace unwarp
+#include <stdint.h>
 
 // The driver passes a bare list, such as -DUNWARP_FEATURES=avx2,fma, which survives any shell.
 #if defined(UNWARP_FEATURES) && !defined(__UNWARP_PARSE__)
@@ -16,11 +11,6 @@ void requireCpuFeatures(const char *features);
 #define UNWARP_QUOTE_WORDS(...) #__VA_ARGS__
 #define UNWARP_QUOTE_LIST(...) UNWARP_QUOTE_WORDS(__VA_ARGS__)
 #define UNWARP_KERNEL_TARGET __attribute__((target(UNWARP_QUOTE_LIST(UNWARP_FEATURES))))
-
-// Runs ahead of the program's own constructors, which may launch kernels.
-__attribute__((constructor(101))) static void unwarpCheckKernelTarget() {
-  unwarp::requireCpuFeatures(UNWARP_QUOTE_LIST(UNWARP_FEATURES));
-}
 
 #else
 #define UNWARP_KERNEL_TARGET
@@ -30,11 +20,20 @@ namespace unwarp {
 
 static constexpr bool hasFeature([[maybe_unused]] const char *Name) {
 #ifdef UNWARP_QUOTE_LIST
-  for (const char *At = UNWARP_QUOTE_LIST(UNWARP_FEATURES); *At; ++At)
-    if (__builtin_strncmp(At, Name, __builtin_strlen(Name)) == 0)
+  for (const char *At = "," UNWARP_QUOTE_LIST(UNWARP_FEATURES) ","; *At; ++At)
+    if (const auto Length = __builtin_strlen(Name);
+        *At == ',' && __builtin_strncmp(At + 1, Name, Length) == 0 && At[Length + 1] == ',')
       return true;
 #endif
   return false;
+}
+
+// A bit for each line of features.def that this unit's kernels may use.
+static constexpr uint64_t kernelFeatures() {
+  uint64_t Bits = 0, Next = 1;
+#define UNWARP_FEATURE(Name) Bits |= hasFeature(Name) ? Next : 0, Next *= 2;
+#include <unwarp/features.def>
+  return Bits;
 }
 
 } // namespace unwarp

@@ -6,6 +6,9 @@
 #include <unwarp/binding.h>
 #include <unwarp/launch.h>
 #include <utility>
+#if defined(__UNWARP_TRANSLATION__) && !defined(__UNWARP_PARSE__)
+#include <unwarp/units.h>
+#endif
 
 namespace unwarp {
 
@@ -19,6 +22,15 @@ template <class Task, class... Passed>
 UNWARP_ANNOTATE("unwarp.task")
 void runTask(const void *const *Addresses) {
   unpackTask<Task, Passed...>(Addresses, std::index_sequence_for<Passed...>());
+}
+
+// Whether this CPU has the instructions of the file's device code. Ask before onDevice().
+template <class Task, class... Passed> static bool canRunOnDevice() {
+#if defined(__UNWARP_TRANSLATION__) && !defined(__UNWARP_PARSE__)
+  if constexpr (IsBound<TaskFamily<Task>, Key<Task, Key<Passed...>>>)
+    return cpuCanRun(unwarp_device_features);
+#endif
+  return true;
 }
 
 // Calls Task::run(Arguments...) on this thread. The types must have names, as a kernel's do.

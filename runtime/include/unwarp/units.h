@@ -34,7 +34,22 @@ void holdToArchitecture(unsigned Architecture);
   UNWARP_BETWEEN_UNITS(extern void *const symbol; void *const symbol = (void *)(__VA_ARGS__);)
 
 #define UNWARP_DESCRIBE(symbol, ...)                                                               \
-  UNWARP_BETWEEN_UNITS(::unwarp::Kernel symbol = __extension__ ::unwarp::Kernel{__VA_ARGS__};)
+  UNWARP_BETWEEN_UNITS(::unwarp::Kernel symbol = __extension__ ::unwarp::Kernel{                   \
+                           __VA_ARGS__, .Features = ::unwarp::kernelFeatures()};)
+
+// What the fallback needs of the CPU.
+UNWARP_BETWEEN_UNITS(extern const uint64_t unwarp_device_features __attribute__((unused));)
+#define UNWARP_DESCRIBE_UNIT                                                                       \
+  UNWARP_BETWEEN_UNITS(const uint64_t unwarp_device_features = ::unwarp::kernelFeatures();)
+
+// For --cpus. The units run this from the oldest CPU to the newest, so the best one has its way.
+#define UNWARP_UPGRADE(symbol, select)                                                             \
+  UNWARP_DECLARE_KERNEL(symbol)                                                                    \
+  __attribute__((constructor(101), cold)) static void symbol##_upgrade() {                         \
+    constexpr uint64_t Features = ::unwarp::kernelFeatures();                                      \
+    if (symbol.Select && ::unwarp::cpuHas(Features))                                               \
+      symbol.Select = select;                                                                      \
+  }
 
 #define UNWARP_SAME_SIZE(bytes, ...)                                                               \
   static_assert(sizeof(__VA_ARGS__) == bytes, "the size of this variable depends on "              \
@@ -43,7 +58,10 @@ void holdToArchitecture(unsigned Architecture);
 // These run ahead of the program's own constructors, which may launch kernels.
 #define UNWARP_INITIALIZE(symbol)                                                                  \
   UNWARP_DECLARE_TASK(symbol)                                                                      \
-  __attribute__((constructor(101), cold)) static void symbol##_first() { symbol(nullptr); }
+  __attribute__((constructor(101), cold)) static void symbol##_first() {                           \
+    if (::unwarp::cpuHas(unwarp_device_features))                                                  \
+      symbol(nullptr);                                                                             \
+  }
 
 #ifdef __UNWARP_STRICT_ARCH__
 __attribute__((constructor(101), cold)) static void unwarpHoldToArchitecture() {

@@ -78,6 +78,7 @@ cudaError_t unwarp::checkLaunchAttribute(cudaLaunchAttributeID Id,
 
 cudaError_t unwarp::checkLaunch(const Kernel &Launched, const LaunchConfiguration &Configuration,
                                 const void *const *Arguments, bool Cooperative) {
+  UNWARP_TRY(require(cpuCanRun(Launched.Features), cudaErrorNoKernelImageForDevice));
   uint64_t Threads = volume(Configuration.BlockDim);
   size_t Shared = Configuration.DynamicSharedSize;
   UNWARP_TRY(

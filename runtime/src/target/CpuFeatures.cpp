@@ -1,31 +1,42 @@
-#include <unwarp/target.h>
+#include <unwarp/launch.h>
 
+#include <atomic>
 #include <cstdio>
-#include <cstdlib>
 #include <string>
 
 namespace unwarp {
 
-void requireCpuFeatures([[maybe_unused]] const char *Features) {
+static uint64_t detectFeatures() {
+  uint64_t Bits = 0;
 #ifdef __x86_64__
   __builtin_cpu_init(); // This may run before libgcc's own constructor.
-  const std::string Wanted = std::string(",") + Features + ",";
-  std::string Missing;
-  auto Require = [&](const std::string &Name, bool Present) {
-    if (!Present && Wanted.find("," + Name + ",") != std::string::npos)
-      Missing += (Missing.empty() ? "" : ", ") + Name;
-  };
-#define UNWARP_FEATURE(Name) Require(Name, __builtin_cpu_supports(Name));
+  uint64_t Next = 1;
+#define UNWARP_FEATURE(Name) Bits |= __builtin_cpu_supports(Name) ? Next : 0, Next *= 2;
 #include <unwarp/features.def>
-
-  if (Missing.empty())
-    return;
-  std::fprintf(stderr,
-               "unwarp: this program's kernels need CPU features that this machine lacks: %s\n"
-               "unwarp: build it here, or for older CPUs with -march=x86-64-v3 or -march=x86-64\n",
-               Missing.c_str());
-  std::_Exit(EXIT_FAILURE);
 #endif
+  return Bits;
+}
+
+bool cpuHas(uint64_t Features) noexcept {
+  static const uint64_t Present = detectFeatures();
+  return (Features & ~Present) == 0;
+}
+
+bool cpuCanRun(uint64_t Features) noexcept {
+  static constinit std::atomic_flag Said;
+  if (cpuHas(Features))
+    return true;
+  if (Said.test_and_set())
+    return false;
+  std::string Missing;
+  uint64_t Next = 1;
+#define UNWARP_FEATURE(Name) Missing += cpuHas(Features & Next) ? "" : " " Name, Next *= 2;
+#include <unwarp/features.def>
+  std::fprintf(stderr,
+               "unwarp: this program's kernels need CPU features that this machine lacks:%s\n"
+               "unwarp: build it here, or with --cpus=x86-64,x86-64-v3,x86-64-v4\n",
+               Missing.c_str());
+  return false;
 }
 
 } // namespace unwarp

@@ -68,6 +68,8 @@ struct StreamArgument {
   }
 
 template <class Task, class... Passed> cudaError_t call(Passed &...Arguments) {
+  if (!canRunOnDevice<Task, cudaError_t, Passed...>())
+    return cudaErrorNoKernelImageForDevice;
   cudaError_t Status = cudaSuccess;
   onDevice<Task>(Status, Arguments...);
   return Status;

@@ -27,9 +27,15 @@ template <class Iterator> auto writerOf(Iterator First) {
   return [Items = unwrapped(First)](Index I, const auto &Value) { *(Items + I) = Value; };
 }
 
+template <class Task, class... Passed> void requireCpu(Passed &...) {
+  if (!::unwarp::canRunOnDevice<Task, Passed...>())
+    throw_on_error(cudaErrorNoKernelImageForDevice, "cannot run on this CPU");
+}
+
 // Makes one of the tasks below run as device code, once it is the stream's turn.
 template <class Task, class Derived, class... Passed>
 void perform(execution_policy<Derived> &Policy, Passed &&...Arguments) {
+  requireCpu<Task>(Arguments...);
   Turn Mine(Policy);
   unwarp::onDevice<Task>(Arguments...);
 }
@@ -45,6 +51,7 @@ void start(execution_policy<Derived> &Policy, Passed... Arguments) {
 #ifndef __UNWARP_PARSE__
   if constexpr (MayReturnEarly<Derived>)
     if (!::unwarp::insideDeviceCode()) {
+      requireCpu<Task>(Arguments...);
       const auto Work = [Arguments...]() mutable {
         WorkScope Scope;
         // --check takes only the stack for the task's own.
