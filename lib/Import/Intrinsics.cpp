@@ -304,7 +304,7 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
   if (Name == "isCooperative")
     return callByName(Function, Callee::Collective, Written);
   // The lowering answers these.
-  if (llvm::is_contained({"sharedBase", "isShared", "isLocal", "isConstant"}, Name))
+  if (llvm::is_contained({"sharedBase", "isShared", "isLocal", "isConstant", "isArgument"}, Name))
     return callByName(Function, Callee::Pure, Written);
   if (!isMeeting(Function) &&
       !llvm::is_contained({"atomic", "compareAndSwap", "fence", "blockFence", "pause", "trap"},

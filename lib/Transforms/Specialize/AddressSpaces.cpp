@@ -107,9 +107,10 @@ std::optional<Remark> answerAddressSpaces(Block &Tree, Kernel &K) {
   std::optional<Remark> Open;
   walk(Tree, [&](const Stmt &S) {
     for (const Expr *Arg : S.Args)
-      if (contains(Arg, [](const Expr *E) { return asks(E, "isLocal"); }))
-        Open = K.remark(RemarkKind::Unsupported, S.Origin,
-                        "lane loops cannot tell whether this points to a thread's own variable");
+      if (contains(Arg, [](const Expr *E) { return asks(E, "isLocal") || asks(E, "isArgument"); }))
+        Open = K.remark(
+            RemarkKind::Unsupported, S.Origin,
+            "lane loops cannot tell whether this points to a local variable or a parameter");
   });
   return Open;
 }
