@@ -10,6 +10,9 @@ std::optional<Remark> findIndirection(const Block &Tree, const Kernel &Owner) {
   walk(Tree, [&](const Stmt &S) {
     if (S.is(StmtKind::Unsupported) && !S.Function)
       Found = Owner.remark(RemarkKind::IndirectCall, S.Origin, "this call goes through a pointer");
+    else if (!Found && S.is(StmtKind::Unsupported) && S.Function->Kind == Callee::Opaque)
+      Found = Owner.remark(RemarkKind::Recursion, S.Origin,
+                           "'" + S.Function->Name + "' is recursive, so it cannot be inlined");
     else if (!Found &&
              llvm::any_of(S.Args, [&](const Expr *Arg) { return contains(Arg, IsFunction); }))
       Found =

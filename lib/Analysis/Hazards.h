@@ -6,7 +6,8 @@
 
 namespace unwarp {
 
-/// A call through a pointer, or the address of a function, that constants have not resolved.
+/// A call through a pointer, a recursive one, or the address of a function, that constants have not
+/// resolved.
 std::optional<Remark> findIndirection(const Block &Tree, const Kernel &Owner);
 
 } // namespace unwarp

@@ -139,13 +139,19 @@ const Expr *Builder::inlineCall(const clang::FunctionDecl &Function, const Expr 
     decline(RemarkKind::WideSync, "this launches a kernel from device code");
   else if (!Function.hasBody(Definition))
     decline(RemarkKind::UndefinedCallee, "the body of '" + Name + "' is not in this file");
-  else if (isBeingInlined(*Definition))
-    decline(RemarkKind::Recursion, "'" + Name + "' is recursive, so it cannot be inlined");
   else if (Current->Depth == MaxCallDepth)
     decline(RemarkKind::TooLarge,
             "calls are nested more than " + llvm::Twine(MaxCallDepth) + " deep");
   if (Failure)
     return nullptr;
+  if (isBeingInlined(*Definition)) {
+    // Constants may yet show that the call is never made.
+    const Type *Result = typeOf(Definition->getReturnType());
+    const Variable *Target = Result->isScalar() ? K.addTemporary("result", Result) : nullptr;
+    emit(StmtKind::Unsupported, {}, Target);
+    Out->back().Function = K.addCallee({Name});
+    return Target ? K.read(Target) : nullptr;
+  }
 
   Frame Inlined{.Function = Definition,
                 .Caller = Current,

@@ -341,7 +341,7 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
     if (const Expr *Exchanged = warpPrimitive(Name, Args))
       return Exchanged;
     emit(StmtKind::Unsupported, Args, Target);
-    Out->back().Function = K.addCallee({Name.str()});
+    Out->back().Function = K.addCallee({Name.str(), Callee::Collective});
   }
   return Target ? K.read(Target) : nullptr;
 }

@@ -4,7 +4,7 @@
 // RUN: env OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive %t
 #include "Inputs/expect.h"
 #include <cooperative_groups.h>
-#include <unwarp/threads/mbarrier.h>
+#include <cuda/barrier>
 namespace cg = cooperative_groups;
 
 // Each block keeps more across the barrier than the stack holds.
@@ -155,10 +155,10 @@ __global__ void namedBarriers(int *out) {
 // CHECK-LABEL: kernel 'memoryBarriers'
 // CHECK: a fiber for each
 __global__ void memoryBarriers(int *out) {
-  __shared__ unwarp::mbarrier::State barrier;
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
   __shared__ int slots[96];
   if (threadIdx.x == 0)
-    unwarp::mbarrier::initialize(&barrier, blockDim.x);
+    init(&barrier, blockDim.x);
   __syncthreads();
   int value = threadIdx.x;
   for (int step = 0; step < 6; ++step) {
@@ -166,8 +166,7 @@ __global__ void memoryBarriers(int *out) {
       value = slots[(threadIdx.x + 33) % 96];
     else
       slots[threadIdx.x] = value;
-    for (auto token = unwarp::mbarrier::arrive(&barrier, 1); !unwarp::mbarrier::isPast(&barrier, token);) {
-    }
+    barrier.arrive_and_wait();
   }
   out[blockIdx.x * 96 + threadIdx.x] = value;
 }
