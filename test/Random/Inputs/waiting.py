@@ -31,8 +31,9 @@ class Waiting(Irregular):
         ]
         start = f"const unsigned {which} = {self.pick('0', 'warp % 2')}, {term} = {self.value(at, 1)};"
         if at.level <= WARP and at.mask == "0xffffffffu" and self.warps and self.number(0, 1):
+            # No lane may still be waiting for the lock once its warp holds it.
             return (
-                f"{start}\nif (lane == 0) while ({take}) {{}}\n__syncwarp();\n"
+                f"{start}\n__syncwarp();\nif (lane == 0) while ({take}) {{}}\n__syncwarp();\n"
                 f"if (lane < 16) shaky[{SUMS + 4} + {which} * 16 + lane] += {term};\n"
                 f"__threadfence();\n__syncwarp();\nif (lane == 0) {free}"
             )
