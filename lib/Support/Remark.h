@@ -24,14 +24,14 @@ struct CallSite {
 enum class RemarkKind {
   // Why a kernel does not run as lane loops.
   Requested,          ///< `-G`, `--check`, a sanitizer or the like.
-  SpinWait,           ///< A loop waits for a value that another thread writes.
+  SpinWait,           ///< A loop may wait for a lane of its own warp.
   Recursion,          ///< A recursive call cannot be inlined.
   IndirectCall,       ///< A virtual call, or a call through a pointer.
   UndefinedCallee,    ///< The callee's body is in another file, or is a host function.
   Goto,               ///< A jump into a branch, or across another jump.
   DivergentBarriers,  ///< Threads may meet at different barrier statements.
   DivergentWarpSync,  ///< Lanes may meet at different warp operations.
-  WideSync,           ///< A grid-wide or named barrier, or a launch from device code.
+  WideSync,           ///< A named barrier that lanes differ on, or a device-side launch.
   TooLarge,           ///< Inlining exceeds the limit on growth.
   Unsupported,        ///< A construct that the kernel tree cannot express.
   RejectedByCompiler, ///< The host compiler refused the generated loops.
