@@ -16,6 +16,10 @@ struct __attribute__((packed)) Packed {
   int value;
 };
 
+struct alignas(64) Wide {
+  int value;
+};
+
 struct Counter {
   int count;
   __device__ int next() { return ++count; }
@@ -58,6 +62,9 @@ __global__ void spellings(Bits *bits, Packed *packed, __half *halves, const Argu
   bits->high = 9;
   packed[1].value = 4;
   EXPECT(bits->high + packed[1].value == 13);
+
+  // No access of a GPU needs more than 16 bytes of alignment.
+  reinterpret_cast<Wide *>(halves + 8)->value = 1;
 
   Counter counter{};
   int local[3] = {7, 8, 9};
@@ -121,7 +128,7 @@ __global__ void wait_for(volatile int *gate) {
 __global__ void touch(int *cell) { EXPECT((*cell = 1)); }
 
 int main() {
-  spellings<<<1, 1>>>(zeros<Bits>(1), zeros<Packed>(2), zeros<__half>(2), {{1, 2, 3}});
+  spellings<<<1, 1>>>(zeros<Bits>(1), zeros<Packed>(2), zeros<__half>(16), {{1, 2, 3}});
   idioms<<<2, 64>>>();
 
   // Memory that is freed in stream order lives until the stream gets there.

@@ -214,12 +214,14 @@ void *access(void *Address, const Place &At, const void *Value) noexcept {
                     At.How,
                     {At.File, At.Line},
                     static_cast<const char *>(Value)};
+  // A type may claim more, but no access of a GPU needs it.
+  const unsigned Alignment = std::min(At.Alignment, 16U);
   const bool IsAligned =
-      !(uintptr_t(Address) & (At.Alignment - 1)) || (!CurrentThread && (At.Line & InLibrary));
+      !(uintptr_t(Address) & (Alignment - 1)) || (!CurrentThread && (At.Line & InLibrary));
   if (!IsAligned)
     reportHere(
         {Kind::Misaligned, Made.At,
-         Made.describe() + format(" at an address that is not a multiple of %u", At.Alignment)});
+         Made.describe() + format(" at an address that is not a multiple of %u", Alignment)});
   else if (isSafe(Made, &At))
     return Address;
   // Going on with zeros shows all of a program's faults in one run.
