@@ -96,16 +96,19 @@ public:
 
   /// NVRTC has no host to give anything to.
   void refuseHostCode(const Inventory &Declared) {
+    const auto IsBundled = [&](const Decl &Defined) {
+      return Around.isBundledHeader(File.position(Defined.getLocation()).File);
+    };
     for (const FunctionDecl *Function : Declared.Functions)
       if (executionSpaceOf(*Function, File) == ExecutionSpace::Host && !Function->isTemplated() &&
-          !Function->getParentFunctionOrMethod())
+          !Function->getParentFunctionOrMethod() && !IsBundled(*Function))
         error(Function->getLocation(), "NVRTC cannot compile the host function '" +
                                            kernelName(*Function) +
                                            "'; mark it __device__, or pass -default-device");
     for (const Decl *Defined : File.definitions())
       if (const auto *Variable = dyn_cast<VarDecl>(Defined);
           Variable && File.isUserText(Variable->getLocation()) && isHostVariable(*Variable) &&
-          Variable->isThisDeclarationADefinition())
+          Variable->isThisDeclarationADefinition() && !IsBundled(*Variable))
         error(Variable->getLocation(), "NVRTC cannot compile the host variable '" +
                                            Variable->getName() +
                                            "'; mark it __device__, or pass -default-device");
