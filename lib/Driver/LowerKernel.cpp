@@ -47,7 +47,7 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
     return fallBack(Function, *Reason, std::move(Result));
   Lowering Imported(Owner, Result.Name, std::get<Block>(std::move(Built)));
   Imported.Shape.Machine = Options.Machine;
-  Plan Planned = makePlan(std::move(Imported), LikelySizes, Passes);
+  Plan Planned = makePlan(std::move(Imported), LikelySizes, Options.KernelsInFile, Passes);
   if (Planned.Reason)
     return fallBack(Function, *Planned.Reason, std::move(Result));
 

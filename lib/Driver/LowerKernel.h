@@ -13,6 +13,7 @@ struct LoweringOptions {
   Target::Id Machine;
   /// See EmitContext.
   bool MarksLines;
+  size_t KernelsInFile;
 };
 
 /// Lane loops define `Namespace::select`, and add what they name to `Named`.

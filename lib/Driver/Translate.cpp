@@ -68,6 +68,7 @@ private:
     const std::vector<DeviceVariable> Variables =
         pairVariables(HasHost ? &Host : nullptr, Device, Options.Source.Relocatable);
 
+    KernelCount = Code.Kernels.size();
     const LikelyBlockSizes Sizes = likelyBlockSizes(Device.File, Device.Declared);
     std::vector<const clang::FunctionDecl *> Kernels;
     Result.Upgrades = Options.Upgrades;
@@ -122,10 +123,10 @@ private:
       return runOnFibers(kernelName(Function), File.position(Function.getLocation()), Kind, Reason);
     };
     const auto Lower = [&](Target::Id Machine) {
-      return lowerKernel(
-          Function, Described.Namespace, Sizes,
-          {Options.Fallback.Floats, Machine, Options.Fallback.Debug != DebugInfo::None}, Named,
-          Passes);
+      return lowerKernel(Function, Described.Namespace, Sizes,
+                         {Options.Fallback.Floats, Machine,
+                          Options.Fallback.Debug != DebugInfo::None, KernelCount},
+                         Named, Passes);
     };
     if (Described.CallsHost)
       Result.Verdicts.push_back(OnFibers(RemarkKind::UndefinedCallee,
@@ -175,6 +176,7 @@ private:
   BumpPtrAllocator Allocator;
   UniqueStringSaver Strings{Allocator};
   NamedDeclarations Named;
+  size_t KernelCount = 0;
   /// How many kernels have had each name.
   StringMap<unsigned> Namesakes;
   Translation Result;

@@ -275,6 +275,9 @@ void Builder::switchStatement(const clang::SwitchStmt &S) {
         });
       });
       const bool Leaves = !Run.empty() && Run.back().is(StmtKind::Exit);
+      // Or each case that is fallen into would repeat the tests of all those before it.
+      if (!Leaves && !Entered->isConstant())
+        Entered = spill(Entered, "entered");
       emit(makeIf(Here, Entered, std::move(Run)));
       if (Leaves)
         Entered = K.truth(false);

@@ -23,8 +23,18 @@ static BlockShape orient(const Block &Tree, const BlockShape &Shape, Kernel &K) 
   return Other && Score(Shape) < 0 && Score(*Other) > 0 ? *Other : Shape;
 }
 
+/// In tree nodes. The host compiler takes about a second for each 5,000.
+constexpr uint64_t MaxVersionSize = 150'000;
+
+/// Each version is a copy for the host compiler to work through, so a file has a budget for them.
+static unsigned versionsFor(const Block &Tree, size_t KernelsInFile) {
+  constexpr uint64_t Budget = 32'000, Most = 4;
+  return static_cast<unsigned>(
+      std::clamp<uint64_t>(Budget / (sizeOf(Tree) * KernelsInFile + 1), 1, Most));
+}
+
 static Plan makeVersions(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes,
-                         PassRunner &Passes) {
+                         unsigned MaxVersions, PassRunner &Passes) {
   Kernel &K = Common.K;
   Plan Result;
   walk(Common.Tree, [&](const Stmt &S) { Result.Barriers += S.isBarrier() ? 1 : 0; });
@@ -34,7 +44,7 @@ static Plan makeVersions(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes,
   // The general version comes first here, since the others leave their edge blocks to it. That of a
   // kernel with warps knows too little to serve them well.
   const std::vector<BlockShape> Shapes =
-      chooseShapes(Common.Tree, LikelySizes, Common.Shape.Machine);
+      chooseShapes(Common.Tree, LikelySizes, Common.Shape.Machine, MaxVersions);
   bool ServesEdges = false;
   Result.Versions.reserve(Shapes.size());
   for (const BlockShape &Shape : llvm::reverse(Shapes)) {
@@ -45,6 +55,8 @@ static Plan makeVersions(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes,
       Made.Shape = orient(Common.Tree, Shape, K);
     }
     Passes.run(versionPasses(), Made);
+    if (!Made.Refusal && sizeOf(Made.Tree) > MaxVersionSize)
+      Made.Refusal = K.remark(RemarkKind::TooLarge, 0, "its loops would take too long to compile");
     const bool IsLikeliest = &Shape == &Shapes.front();
     if (Made.Refusal) {
       if (IsLikeliest)
@@ -70,17 +82,24 @@ static Plan makeVersions(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes,
   return Result;
 }
 
-Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, PassRunner &Passes) {
+Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, size_t KernelsInFile,
+              PassRunner &Passes) {
   Passes.inspect("import", Common);
   Passes.run(kernelPasses(), Common);
   if (Common.Refusal)
     return {.Reason = std::move(Common.Refusal)};
-  Plan Result = makeVersions(Common, LikelySizes, Passes);
-  if (!Result.Reason || usesWarps(Common.Tree))
+  const unsigned Versions = versionsFor(Common.Tree, KernelsInFile);
+  Plan Result = makeVersions(Common, LikelySizes, Versions, Passes);
+  // A proof may need the block's size.
+  const unsigned WithSize = std::max(Versions, 3U);
+  if (Result.Reason && Result.Reason->Kind != RemarkKind::TooLarge && Versions < WithSize &&
+      !LikelySizes.empty())
+    Result = makeVersions(Common, LikelySizes, WithSize, Passes);
+  if (!Result.Reason || Result.Reason->Kind == RemarkKind::TooLarge || usesWarps(Common.Tree))
     return Result;
   // With rows that are warps, each can have a fiber and meet the others wherever it likes.
   Common.Tree.insert(Common.Tree.begin(), {.Kind = StmtKind::Lockstep});
-  return makeVersions(std::move(Common), LikelySizes, Passes);
+  return makeVersions(std::move(Common), LikelySizes, WithSize, Passes);
 }
 
 } // namespace unwarp

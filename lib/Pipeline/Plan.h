@@ -37,6 +37,7 @@ struct Plan {
 };
 
 /// `LikelySizes` are guesses, which are checked at each launch.
-Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, PassRunner &Passes);
+Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, size_t KernelsInFile,
+              PassRunner &Passes);
 
 } // namespace unwarp

@@ -5,8 +5,6 @@
 
 namespace unwarp {
 
-/// Each shape is a copy of the kernel for the host compiler to work through.
-constexpr size_t MaxKnownShapes = 2;
 constexpr unsigned MinLanes = 8;
 
 bool usesWarps(const Block &Tree) {
@@ -95,8 +93,18 @@ int64_t contiguity(const Block &Tree, Kernel &K, const BlockShape &Shape) {
 }
 
 std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize> LikelySizes,
-                                     Target::Id Machine) {
+                                     Target::Id Machine, unsigned MaxVersions) {
   const unsigned Lanes = usesWarps(Tree) ? WarpSize : 0;
+  const bool FillsWarps =
+      llvm::all_of(LikelySizes, [](const BlockSize &Size) { return Size[0] % WarpSize == 0; });
+  if (MaxVersions == 1)
+    return {{.Lanes = Lanes,
+             .WholeRows = Lanes == 0 || FillsWarps,
+             .Likely = true,
+             .Machine = Machine}};
+  // One version is the general one, and one serves the likely sizes that get none of their own.
+  const size_t MaxKnownShapes =
+      std::min<size_t>(MaxVersions - (LikelySizes.size() < std::min(MaxVersions, 3U) ? 1 : 2), 2);
   std::vector<BlockShape> Shapes;
   for (const BlockSize &Size : LikelySizes)
     if (const uint64_t Threads = uint64_t{Size[0]} * Size[1] * Size[2];

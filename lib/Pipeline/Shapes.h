@@ -4,9 +4,10 @@
 
 namespace unwarp {
 
-/// The shapes to make versions for, the likeliest first. The last one fits every launch.
+/// The shapes to make versions for, the likeliest first. The last one fits every launch, or if it
+/// is the only one, every usual launch.
 std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize> LikelySizes,
-                                     Target::Id Machine);
+                                     Target::Id Machine, unsigned MaxVersions);
 
 /// The shape with its lanes along threadIdx.y, if the kernel allows that.
 std::optional<BlockShape> transposed(const Block &Tree, const BlockShape &Shape);

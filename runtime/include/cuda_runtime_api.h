@@ -222,6 +222,10 @@ cudaError_t cudaLaunchCooperativeKernel(const void *Kernel, dim3 Blocks, dim3 Th
                                         void **Arguments, size_t SharedBytes, cudaStream_t Stream);
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *Kernel,
                                 void **Arguments);
+/* For device code. A buffer serves one launch. */
+void *cudaGetParameterBuffer(size_t Alignment, size_t Bytes);
+cudaError_t cudaLaunchDevice(void *Kernel, void *Parameters, dim3 Blocks, dim3 Threads,
+                             unsigned SharedBytes, cudaStream_t Stream);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *Attributes, const void *Kernel);
 cudaError_t cudaFuncGetName(const char **Name, const void *Kernel);
 cudaError_t cudaFuncSetAttribute(const void *Kernel, enum cudaFuncAttribute Attribute, int Value);

@@ -76,10 +76,11 @@ TEST(Words, JoiningAndSplittingAreInverse) {
 
 #ifdef __x86_64__
 TEST(KernelTarget, FollowsMarchAndFeatureFlags) {
-  EXPECT_EQ(kernelTargetFlags({"-march=x86-64"}), Arguments{});
-  EXPECT_EQ(kernelTargetFlags({"-march=x86-64-v3", "-mno-avx"}),
+  auto Flags = [](const char *Line) { return kernelTargetFlags(kernelTargetOf(parse(Line))); };
+  EXPECT_EQ(Flags("-Xcompiler -march=x86-64"), Arguments{});
+  EXPECT_EQ(Flags("-Xcompiler -march=x86-64-v3,-mno-avx"),
             Arguments{"-DUNWARP_FEATURES=sse3,ssse3,sse4.1,sse4.2,popcnt,lzcnt,bmi,bmi2"});
-  EXPECT_EQ(kernelTargetFlags({"-march=x86-64-v4"}).back(), "-mprefer-vector-width=512");
+  EXPECT_EQ(Flags("-Xcompiler -march=x86-64-v4").back(), "-mprefer-vector-width=512");
 }
 #endif
 

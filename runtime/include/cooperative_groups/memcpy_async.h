@@ -6,7 +6,7 @@
 #include <unwarp/marks.h>
 
 #if defined(__cplusplus) && defined(__CUDACC__)
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 namespace details {
 
@@ -57,7 +57,7 @@ template <unsigned Stages, class Group> UNWARP_INLINE void wait_prior(const Grou
   Members.sync();
 }
 
-} // namespace cooperative_groups
+} // namespace cooperative_groups::__v1
 #endif
 
 #endif

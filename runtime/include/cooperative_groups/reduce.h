@@ -7,7 +7,7 @@
 #if defined(__cplusplus) && defined(__CUDACC__)
 #include <unwarp/threads/operators.h>
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 template <class Group, class T, class Op>
 UNWARP_INLINE T reduce(const Group &Members, T Value, Op &&Combine) {
@@ -37,7 +37,7 @@ UNWARP_INLINE void reduce_store_async(const Group &Members, Stored *Target, T Va
     *Target = Total;
 }
 
-} // namespace cooperative_groups
+} // namespace cooperative_groups::__v1
 #endif
 
 #endif

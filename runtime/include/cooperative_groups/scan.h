@@ -7,7 +7,7 @@
 #if defined(__cplusplus) && defined(__CUDACC__)
 #include <unwarp/threads/operators.h>
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 template <class Group, class T, class Op = plus<T>>
 UNWARP_INLINE T inclusive_scan(const Group &Members, T Value, Op &&Combine = Op()) {
@@ -49,7 +49,7 @@ UNWARP_INLINE T exclusive_scan_update(const Group &Members, Atomic &&Target, T V
   return Members.thread_rank() == 0 ? Old : T(Combine(Old, Below));
 }
 
-} // namespace cooperative_groups
+} // namespace cooperative_groups::__v1
 #endif
 
 #endif

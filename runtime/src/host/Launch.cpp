@@ -37,6 +37,12 @@ std::vector<ConfiguredCall> &configuredCalls() {
   return Calls;
 }
 
+/// What comes before the bytes of a buffer from cudaGetParameterBuffer.
+struct ParameterHeader {
+  void *Allocation;
+  size_t Bytes;
+};
+
 std::string describeShape(const Kernel &Launched, const LaunchConfiguration &Configuration) {
   const auto &[Grid, Block, Shared, Handle] = Configuration;
   return format("kernel '%s' with (%u,%u,%u) blocks of (%u,%u,%u) threads and %zu bytes of dynamic "
@@ -215,6 +221,32 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *Config, const void *Ke
   UNWARP_TRY(require(Config));
   UNWARP_TRY(resolveKernel(Kernel, Found));
   return launch(*Found, *Config, Arguments);
+}
+
+void *cudaGetParameterBuffer(size_t, size_t Bytes) {
+  // CUDA gives this alignment, whichever is asked for.
+  constexpr size_t Alignment = 64;
+  void *Allocation = nullptr;
+  if (Bytes > MaxArgumentBytes ||
+      cudaMalloc(&Allocation, sizeof(ParameterHeader) + Alignment + Bytes))
+    return nullptr;
+  char *Earliest = static_cast<char *>(Allocation) + sizeof(ParameterHeader);
+  char *Buffer = Earliest + -reinterpret_cast<uintptr_t>(Earliest) % Alignment;
+  new (Buffer - sizeof(ParameterHeader)) ParameterHeader{Allocation, Bytes};
+  return Buffer;
+}
+
+cudaError_t cudaLaunchDevice(void *Kernel, void *Parameters, dim3 Blocks, dim3 Threads,
+                             unsigned SharedBytes, cudaStream_t Stream) {
+  const ParameterHeader Header =
+      Parameters ? static_cast<ParameterHeader *>(Parameters)[-1] : ParameterHeader{};
+  const std::unique_ptr<void, decltype(&cudaFree)> Owner(Header.Allocation, cudaFree);
+  const unwarp::Kernel *Found = nullptr;
+  UnpackedArguments Arguments;
+  UNWARP_TRY(resolveKernel(Kernel, Found));
+  UNWARP_TRY(Arguments.unpack(*Found, {static_cast<const char *>(Parameters), Header.Bytes}));
+  return launch(*Found, configurationOf(Blocks, Threads, SharedBytes, Stream),
+                Arguments.addresses());
 }
 
 cudaError_t cudaConfigureCall(dim3 Blocks, dim3 Threads, size_t SharedBytes, cudaStream_t Stream) {

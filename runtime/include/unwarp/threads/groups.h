@@ -6,7 +6,13 @@
 #include <device_launch_parameters.h>
 #include <unwarp/threads/collectives.h>
 
+// libcu++ declares some of the groups ahead, in this inner namespace.
 namespace cooperative_groups {
+namespace __v1 {}
+using namespace __v1;
+} // namespace cooperative_groups
+
+namespace cooperative_groups::__v1 {
 
 namespace details {
 
@@ -298,6 +304,6 @@ UNWARP_INLINE auto invoke_one_broadcast(const Group &Members, Function &&Call,
   return Members.shfl(Result, 0);
 }
 
-} // namespace cooperative_groups
+} // namespace cooperative_groups::__v1
 
 #endif

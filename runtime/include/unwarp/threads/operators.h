@@ -4,7 +4,7 @@
 
 #include <unwarp/attributes.h>
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 // `less` and `greater` give a value, not a truth. `update` applies the same to a cuda::atomic.
 #define UNWARP_OPERATOR(name, result, fetch)                                                       \
@@ -41,6 +41,6 @@ UNWARP_INLINE T updateAtomic(Atomic &Target, T Value, Op &Combine, long) {
 }
 
 } // namespace details
-} // namespace cooperative_groups
+} // namespace cooperative_groups::__v1
 
 #endif

@@ -5,7 +5,7 @@
 #include <unwarp/shared.h>
 #include <unwarp/threads/groups.h>
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 namespace details {
 
@@ -165,6 +165,6 @@ using cooperative_groups::this_thread_block;
 using cooperative_groups::tiled_partition;
 } // namespace experimental
 
-} // namespace cooperative_groups
+} // namespace cooperative_groups::__v1
 
 #endif
