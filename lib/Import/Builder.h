@@ -194,7 +194,6 @@ private:
   const Expr *dynamicShared(llvm::StringRef Name, const Type *Ty);
   const Expr *carryFlag();
   const Expr *tileRows(uint64_t Count);
-  const Expr *collectiveStorage(const clang::FunctionDecl &Accessor);
   const Expr *table(const clang::VarDecl &Declared);
   bool serialize(const clang::APValue &Value, clang::QualType Ty, uint8_t *Bytes);
 

@@ -64,15 +64,6 @@ const Expr *Builder::carryFlag() {
   return CarryFlag;
 }
 
-/// The runtime's headers cannot say `__shared__`, so CUB's own storage comes from a function.
-const Expr *Builder::collectiveStorage(const clang::FunctionDecl &Accessor) {
-  const Expr *&Address = Globals[&Accessor];
-  if (!Address)
-    Address = K.addressOf(
-        K.addVariable("storage", typeOf(Accessor.getReturnType())->Element, Space::Shared));
-  return Address;
-}
-
 const Expr *Builder::tileRows(uint64_t Count) {
   constexpr uint64_t Lanes = 32, Warps = 32;
   const Type *Ty = K.arrayOf(K.uint32(), Warps * Count * Lanes);

@@ -236,8 +236,6 @@ std::optional<const Expr *> Builder::builtinCall(const clang::CallExpr &E,
   default:
     break;
   }
-  if (libraryName(Function) == "privateStorage" && isIn(Function.getDeclContext(), "collective"))
-    return collectiveStorage(Function);
   if (libraryName(Function) != "__assert_fail")
     return std::nullopt;
   Values Args = values({E.getArgs(), E.getNumArgs()});

@@ -8,14 +8,4 @@
 #include <unwarp/threads/scoped_atomics.h>
 #include <unwarp/threads/warp.h>
 
-// CCCL names these under -rdc. They have no definitions, so a kernel that calls one fails to link.
-#ifdef __CUDACC_RDC__
-#include <driver_types.h>
-#include <vector_types.h>
-
-extern "C" void *cudaGetParameterBuffer(size_t Alignment, size_t Bytes);
-extern "C" cudaError_t cudaLaunchDevice(void *Kernel, void *Parameters, dim3 Grid, dim3 Block,
-                                        unsigned SharedBytes, cudaStream_t Stream);
-#endif
-
 #endif
