@@ -29,7 +29,7 @@ TEST(CommandLine, ExactNamesBeatJoinedValues) {
   Options Opts = parse("-lineinfo -lib -lm,rt -Ofc=mid");
   EXPECT_EQ(Opts.Libraries, (Arguments{"m", "rt"}));
   EXPECT_EQ(Opts.Goal, Action::Archive);
-  EXPECT_EQ(Opts.KernelOptimization, "-O1");
+  EXPECT_EQ(Opts.KernelOptimization, 1U);
 }
 
 TEST(CommandLine, UnknownOptionsAreForwardedOnlyOnRequest) {
