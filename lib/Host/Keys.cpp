@@ -17,7 +17,7 @@ namespace {
 
 const FunctionDecl &patternOf(const FunctionDecl &Function) {
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  return Pattern ? *Pattern : Function;
+  return *(Pattern ? Pattern : &Function);
 }
 
 /// The template parameters of the function's definition.

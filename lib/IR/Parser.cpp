@@ -100,7 +100,7 @@ public:
   }
 
 private:
-  llvm::SMLoc here() const { return llvm::SMLoc::getFromPointer(Rest.data()); }
+  llvm::SMLoc here() const { return llvm::SMLoc::getFromPointer(Rest.begin()); }
   StringRef take(StringRef Start) {
     Rest = Rest.drop_front(Start.size());
     return Start;

@@ -3,8 +3,8 @@
 // RUN: export NVCC_APPEND_FLAGS='"-Imy include" -DGREETING=\"hello,world\" -arch=sm_70 -Ofc=max'
 
 // The translation is the same every time, and builds without the user's flags.
-// RUN: %unwarp --translate a.cu -o a.cpp
-// RUN: %unwarp -c a.cu --keep --keep-dir kept -MMD -MP && cmp a.cpp kept/a.cu.cpp
+// RUN: %unwarp --translate -Xcompiler -march=native a.cu -o a.cpp
+// RUN: %unwarp -c -Xcompiler -march=native a.cu --keep --keep-dir kept -MMD -MP && cmp a.cpp kept/a.cu.cpp
 // RUN: unset NVCC_APPEND_FLAGS
 // RUN: c++ $(%unwarp --cflags) -Wall -Werror a.cpp $(%unwarp --libs) -o by_hand
 // RUN: ./by_hand | FileCheck %s

@@ -76,7 +76,7 @@ int main() {
   // CHECK: a "quoted" name:6:{{.*}}error: {{.*}}FIRST
   EXPECT(compile(Program, {}), NVRTC_ERROR_COMPILATION);
   if (compile(Program, {"-D FIRST=30", "--define-macro=ADD(a,b)=a+b", "-default-device",
-                        "--gpu-architecture=compute_75", "--restrict", "-Ofc=max"}))
+                        "--gpu-architecture=sm_75", "--restrict", "-Ofc=max"}))
     return 1;
   EXPECT(nvrtcGetLoweredName(Program, "other", &Name), NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
 

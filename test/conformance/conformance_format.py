@@ -30,6 +30,6 @@ class ConformanceFormat(lit.formats.TestFormat):
         for name in "UNWARP_STRICT", "CUDA_CACHE_DISABLE":
             os.environ[name] = test.config.environment[name]
         compiler = shlex.join([test.config.unwarp, *WAYS[way]])
-        options = argparse.Namespace(compiler=compiler, record=False, repeat=1, seconds=60)
+        options = argparse.Namespace(compiler=compiler, emulator="", record=False, repeat=1, seconds=60)
         why = run.check(Path(case), options)
         return lit.Test.Result(lit.Test.FAIL if why else lit.Test.PASS, why or "")

@@ -116,7 +116,10 @@ private:
     if (Symbol.starts_with(SymbolPrefix)) {
       Variables +=
           formatv("const ptr {0} = {1};\n", Name, Constants.operand(Variable.getInitializer()));
-      Exports += formatv("UNWARP_OFFER({0}, unwarp_fallback::{1})\n", Symbol, Name);
+      // Without optimization, a copy of a cast address is made only after it has been registered.
+      const auto *Target = dyn_cast<GlobalVariable>(Variable.getInitializer());
+      Exports += formatv("UNWARP_OFFER({0}, {1}unwarp_fallback::{2})\n", Symbol, Target ? "&" : "",
+                         Target ? Names.global(*Target) : Name);
       return;
     }
     const std::string Declarator =

@@ -134,7 +134,9 @@ void repairTemplate(const Complaint &Fault, unsigned At, const RepairRound &Roun
   case err_missing_dependent_template_keyword:
     return Round.Out.insertBefore(At, {"template"});
   case err_template_kw_missing:
-    return markMemberTemplate(At + Code[At + 1].is("<"), Round);
+    // The complaint points at an object's member, but at the start of a qualified name.
+    return markMemberTemplate(At + (Code[At + 1].is("<") && !Code[At - 1].isOneOf(".", "->")),
+                              Round);
   case err_bound_member_function:
     if (Range && startsWith(Code, Range->Last + 1, {"<"}))
       markMemberTemplate(Range->Last, Round);

@@ -106,8 +106,10 @@ private:
   bool IsComplete = false;
   for (std::string Line; std::getline(Mappings, Line);) {
     uintptr_t Start = 0, End = 0;
-    char Access[5] = "";
-    if (std::sscanf(Line.c_str(), "%lx-%lx %4s", &Start, &End, Access) != 3 || Access[1] != 'w')
+    char Dash = 0;
+    std::string Access;
+    std::istringstream(Line) >> std::hex >> Start >> Dash >> End >> Access;
+    if (!Access.starts_with("rw"))
       continue;
     // The guarded ranges are mostly empty, and so is the stack below us.
     if (isGuarded(reinterpret_cast<void *>(Start)))

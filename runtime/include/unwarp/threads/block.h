@@ -63,7 +63,7 @@ void __assert_fail(const char *, const char *, unsigned, const char *) noexcept
     __attribute__((noreturn));
 
 [[noreturn]] inline void __assertfail(const void *Condition, const void *File, unsigned Line,
-                         const void *Function, size_t /*CharacterSize*/) {
+                                      const void *Function, size_t /*CharacterSize*/) {
   __assert_fail(static_cast<const char *>(Condition), static_cast<const char *>(File), Line,
                 static_cast<const char *>(Function));
 }
