@@ -97,8 +97,7 @@ RuntimeBuild compileSource(const RuntimeSource &Source, std::span<const char *co
   if (MakesObject || SkipsCache)
     Command.emplace_back(MakesObject ? "-Xcompiler=-fPIC" : "-ptx");
   RuntimeBuild Build =
-      buildOf(MakesObject || SkipsCache ? Place.compile(Command)
-                                        : buildModuleOnce(Place, std::move(Command)));
+      buildOf(MakesObject || SkipsCache ? Place.compile(Command) : buildModuleOnce(Place, Command));
   Build.IsVirtual = IsVirtual;
   if (MakesObject)
     Build.Object.swap(Build.Image);
