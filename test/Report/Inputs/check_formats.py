@@ -64,7 +64,7 @@ def check_page():
     assert [place.split(":")[0] for place in seen["places"]] == ["queue.cu", "queue.cu", "lock.h"], seen
     assert "Verrou à attente" in seen["missSource"] and "in acquire, called at queue.cu:13" in seen["missSource"]
     assert "</script><script>" in seen["source"] and "<b>not bold</b> @REPORT@" in seen["source"], seen
-    assert "omp simd" in seen["generated"], seen
+    assert "alignas(64) float tile[32]" in seen["generated"], seen
     assert seen["byName"] == ["drain", "release", "scale<32>"] == seen["byNameAgain"][::-1], seen
     assert seen["found"] == ["release"] and seen["missed"] == seen["byCode"] == ["drain"], seen
 
