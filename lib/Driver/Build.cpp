@@ -83,6 +83,10 @@ Error checkInputs(const Options &Opts) {
       return createStringError("cannot read '" + File.Text + "': " + Failure.message());
     if (sys::fs::is_directory(File.Text))
       return createStringError("'" + File.Text + "' is a folder");
+    // A device link reads nothing, so it may be given modules.
+    if (File.Kind == InputKind::Unknown && Opts.Goal != Action::DeviceLink)
+      return createStringError("'" + File.Text + "' has an unknown extension; -x names a " +
+                               "source's language, and -Xlinker hands a file to the linker");
     if (sys::fs::is_regular_file(File.Text) &&
         sys::fs::equivalent(File.Text, outputFor(Opts, File.Text)))
       return createStringError("the output would overwrite the input '" + File.Text + "'");
@@ -92,7 +96,7 @@ Error checkInputs(const Options &Opts) {
   }
   auto Sources = count_if(Opts.Inputs, isSource);
   if (!Combines && Sources == 0)
-    return createStringError("no source files; -x names the language of an unusual extension");
+    return createStringError("no source files");
   if (!Combines && Sources > 1 && !Opts.Output.empty())
     return createStringError("-o names one output, but each of the " + Twine(Sources) +
                              " source files makes its own");

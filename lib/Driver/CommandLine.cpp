@@ -159,7 +159,9 @@ InputKind kindOf(StringRef Path, std::optional<InputKind> Forced) {
                              .Case(".cu", InputKind::Cuda)
                              .Case(".c", InputKind::C)
                              .Cases({".cpp", ".cc", ".cxx", ".C", ".c++", ".ii"}, InputKind::Cxx)
-                             .Default(InputKind::Linkable));
+                             // The host compiler builds these as it links.
+                             .Cases({".i", ".s", ".S"}, InputKind::Linkable)
+                             .Default(InputKind::Unknown));
 }
 
 /// A bare `-Werror` is the host compiler's: nvcc's own is followed by a kind.

@@ -29,7 +29,7 @@ enum class Action {
 /// A question that is answered on stdout, in place of any action.
 enum class Query { Help, Version, CompileFlags, LinkFlags, Root, Architectures, Codes };
 
-enum class InputKind { Cuda, Cxx, C, Linkable, LinkerFlag };
+enum class InputKind { Cuda, Cxx, C, Linkable, LinkerFlag, Unknown };
 
 enum class RuntimeLibrary { None, Shared, Static };
 
