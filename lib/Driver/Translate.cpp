@@ -5,6 +5,7 @@
 #include "Host/HostUnit.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -33,15 +34,26 @@ StringRef nameOfSpace(MemorySpace Space) {
   }
 }
 
-/// The runtime's header through which the file came to know a library function.
-std::string headerOf(const clang::ValueDecl &Function, const ParsedFile &File) {
+/// What lane loops must include to call a function by name: as little as will do, since all of
+/// <cuda_runtime.h> takes the host compiler longer than most kernels.
+SmallVector<std::string> headersOf(const clang::ValueDecl &Function, const ParsedFile &File) {
+  if (Function.getIdentifier() &&
+      (Function.getName().starts_with("__builtin_") ||
+       (!File.isInRuntime(Function.getLocation()) &&
+        is_contained({"printf", "malloc", "free"}, Function.getName()))))
+    return {};
   const clang::SourceManager &Sources = File.context().getSourceManager();
-  std::string Header = "cuda_runtime.h";
+  SmallVector<std::string> Chain;
   for (clang::SourceLocation At = Sources.getExpansionLoc(Function.getLocation());
        File.isInRuntime(At); At = Sources.getIncludeLoc(Sources.getFileID(At)))
-    Header = withoutDots(Sources.getFilename(At))
-                 .substr(withoutDots(File.environment().RuntimeDir).size() + 1);
-  return Header;
+    Chain.push_back(withoutDots(Sources.getFilename(At))
+                        .substr(withoutDots(File.environment().RuntimeDir).size() + 1));
+  if (Chain.empty())
+    return {"cuda_runtime.h"};
+  // Our own headers stand alone if they have marked functions. CUDA's count on the runtime's.
+  if (Function.hasAttr<clang::AnnotateAttr>() && Chain.front().starts_with("unwarp/"))
+    return {Chain.front()};
+  return {"cuda_runtime.h", Chain.back()};
 }
 
 class Translator {
@@ -161,10 +173,11 @@ private:
       if (const auto *Variable = dyn_cast<clang::VarDecl>(Used)) {
         Exposed.insert(Variable->getCanonicalDecl());
         Result.Device.Addresses.push_back(addressSymbol(*Variable));
-      } else if (std::string Header = headerOf(*Used, File);
-                 !is_contained(Result.Device.Headers, Header)) {
-        Result.Device.Headers.push_back(std::move(Header));
+        continue;
       }
+      for (std::string &Header : headersOf(*Used, File))
+        if (!is_contained(Result.Device.Headers, Header))
+          Result.Device.Headers.push_back(std::move(Header));
     }
     for (const clang::VarDecl *Variable : Exposed)
       Request.Exposed.push_back(Variable->getMostRecentDecl());

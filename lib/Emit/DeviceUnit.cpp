@@ -58,8 +58,6 @@ static std::string printHeading(const DeviceUnit &Unit, llvm::ArrayRef<Verdict> 
   Text += "#include <unwarp/device_library.h>\n#include <unwarp/target.h>\n#include "
           "<unwarp/units.h>\n";
   if (llvm::is_contained(llvm::map_range(Verdicts, std::mem_fn(&Verdict::How)), Way::LaneLoops)) {
-    if (!Unit.Headers.empty())
-      Text += "#include <cuda_runtime.h>\n";
     for (const std::string &Header : Unit.Headers)
       Text += "#include <" + Header + ">\n";
     Text += "#include <unwarp/lanes.h>\n";

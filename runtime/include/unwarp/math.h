@@ -3,7 +3,6 @@
 #ifndef UNWARP_MATH_H
 #define UNWARP_MATH_H
 
-#include <math.h>
 #include <unwarp/arithmetic.h>
 #include <unwarp/math/exact.h>
 #include <unwarp/math/exponential.h>
@@ -137,16 +136,23 @@ UNWARP_VECTOR float nearbyintf(float X) { return detail::nearest(X); }
 UNWARP_VECTOR double nearbyint(double X) { return detail::nearest(X); }
 UNWARP_VECTOR bool signbitf(float X) { return signbit(X); }
 
+// Declared here, since <math.h> would add a fifth to the time that small lane loops take to
+// compile.
+namespace detail {
+extern "C" double lgamma_r(double, int *) noexcept;
+extern "C" long double lgammal_r(long double, int *) noexcept;
+} // namespace detail
+
 // The C library's own exceed CUDA's bounds, and its lgamma writes a global variable.
-UNWARP_PURE inline double tgamma(double X) { return double(::tgammal(X)); }
-UNWARP_PURE inline float tgammaf(float X) { return float(::tgammal(X)); }
+UNWARP_PURE inline double tgamma(double X) { return double(__builtin_tgammal(X)); }
+UNWARP_PURE inline float tgammaf(float X) { return float(__builtin_tgammal(X)); }
 UNWARP_PURE inline double lgamma(double X) {
   int Sign;
-  return double(::lgammal_r(X, &Sign));
+  return double(detail::lgammal_r(X, &Sign));
 }
 UNWARP_PURE inline float lgammaf(float X) {
   int Sign;
-  return float(::lgamma_r(X, &Sign));
+  return float(detail::lgamma_r(X, &Sign));
 }
 
 // Clamps to the range from 0 to 1, and makes NaN 0.

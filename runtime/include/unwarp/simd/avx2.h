@@ -3,8 +3,8 @@
 #define UNWARP_SIMD_AVX2_H
 
 #define UNWARP_SIMD_BYTES 32
-#include <immintrin.h>
 #include <unwarp/simd/by_lane.h>
+#include <unwarp/simd/x86.h>
 
 namespace unwarp::simd {
 namespace {

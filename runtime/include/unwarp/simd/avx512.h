@@ -3,8 +3,8 @@
 #define UNWARP_SIMD_AVX512_H
 
 #define UNWARP_SIMD_BYTES 64
-#include <immintrin.h>
 #include <unwarp/simd/types.h>
+#include <unwarp/simd/x86.h>
 
 namespace unwarp::simd {
 namespace {
