@@ -4,6 +4,8 @@
 // RUN: %python -m json.tool --compact %t.json | FileCheck %s --check-prefix=JSON
 // RUN: %python -m json.tool --compact %t.trace | FileCheck %s --check-prefix=TRACE
 // RUN: env UNWARP_TRACE=%t.missing/trace %t 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
+// RUN: env UNWARP_PROFILE=1 UNWARP_LOWERING=fibers %t 2>&1 | FileCheck %s --check-prefix=FIBERS
+// RUN: env UNWARP_LOWERING=threads %t 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 // RUN: rm -f %t.pipe && mkfifo %t.pipe && exec 3<> %t.pipe
 // RUN: env UNWARP_TRACE=%t.pipe %t && test -p %t.pipe && head -n 1 <&3 | grep traceEvents
 
@@ -23,6 +25,9 @@
 // TRACE-DAG: {"ph":"e","cat":"nvtx","name":"whole"
 // TRACE-DAG: "cat":"kernel","name":"slow"{{[^}]*}}"size":"grid (1,1,1), block (2,1,1)"
 // TRACE-DAG: "cat":"transfer"
+
+// FIBERS: 'fill<float>' ran without its lane loops in 4 of 4 launches, as UNWARP_LOWERING asks
+// UNKNOWN: unwarp: UNWARP_LOWERING must be loops or fibers, not 'threads'
 
 // UNWRITABLE: unwarp: cannot write '{{.*}}.missing/trace': No such file or directory
 #include <unwarp/profile.h>

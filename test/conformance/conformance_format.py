@@ -1,35 +1,37 @@
-"""A lit format that runs each conformance case twice: optimized, and on fibers."""
+"""A lit format that builds each conformance case once, and runs it optimized and on fibers."""
 
-import argparse
 import os
-import shlex
-from collections.abc import Iterator
+import tempfile
 from pathlib import Path
 
 import lit.formats
 import lit.Test
 import run
 
-# The second way checks the runtime and not the code generation, so it compiles quickly.
-WAYS = {"optimized": [], "fibers": ["--lowering=fibers", "-Ofc=mid"]}
+SECONDS = 60
 
 
-class ConformanceFormat(lit.formats.TestFormat):
-    """Names a test AREA/NAME.cu:WAY."""
+def attempt(case: Path, program: list[str], lowering: str) -> lit.Test.Result:
+    try:
+        run.judge(case, ["env", f"UNWARP_LOWERING={lowering}", *program], SECONDS)
+    except (run.Failure, FileNotFoundError) as failure:
+        return lit.Test.Result(lit.Test.FAIL, f"with {lowering}: {failure}\n")
+    return lit.Test.Result(lit.Test.PASS, "")
 
-    def getTestsForPath(self, suite, path, lit_config, config) -> Iterator[lit.Test.Test]:
-        for way in WAYS:
-            yield lit.Test.Test(suite, (*path[:-1], f"{path[-1]}:{way}"), config)
 
-    def getTestsInDirectory(self, suite, path, lit_config, config) -> Iterator[lit.Test.Test]:
-        for case in sorted(Path(suite.getSourcePath(path)).glob("*.cu")):
-            yield from self.getTestsForPath(suite, (*path, case.name), lit_config, config)
+class ConformanceFormat(lit.formats.FileBasedTest):
+    """The run on fibers has a result of its own, AREA/NAME.cu:fibers, and fails the case too."""
 
     def execute(self, test, lit_config) -> lit.Test.Result:
-        case, way = test.getSourcePath().rsplit(":", 1)
+        case = Path(test.getSourcePath())
         for name in "UNWARP_STRICT", "CUDA_CACHE_DISABLE":
             os.environ[name] = test.config.environment[name]
-        compiler = shlex.join([test.config.unwarp, *WAYS[way]])
-        options = argparse.Namespace(compiler=compiler, emulator="", record=False, repeat=1, seconds=60)
-        why = run.check(Path(case), options)
-        return lit.Test.Result(lit.Test.FAIL if why else lit.Test.PASS, why or "")
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                program = run.build(case, [test.config.unwarp], folder)
+            except run.Failure as failure:
+                return lit.Test.Result(lit.Test.FAIL, str(failure))
+            loops, fibers = attempt(case, program, "loops"), attempt(case, program, "fibers")
+        result = lit.Test.Result(fibers.code if fibers.code.isFailure else loops.code, loops.output + fibers.output)
+        result.addMicroResult("fibers", fibers)
+        return result

@@ -10,11 +10,23 @@
 #include "support/Clock.h"
 
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <string_view>
 
 namespace unwarp {
 namespace {
 
 constexpr uint64_t LongestInterruption = 20'000'000;
+
+bool readLowering() {
+  const char *Setting = std::getenv("UNWARP_LOWERING");
+  const std::string_view Way = Setting ? Setting : "";
+  if (!Way.empty() && Way != "loops" && Way != "fibers")
+    std::fprintf(stderr, "unwarp: UNWARP_LOWERING must be loops or fibers, not '%s'; using loops\n",
+                 Setting);
+  return Way != "fibers";
+}
 
 void runLaneLoops(GridRun &Run, Claimer &Source) noexcept {
   while (!Run.failed()) {
@@ -65,10 +77,15 @@ void runOnWorkers(GridRun &Run, unsigned Workers) {
 
 } // namespace
 
+bool allowsLaneLoops() {
+  static const bool Allows = readLowering();
+  return Allows;
+}
+
 DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configuration,
                     const void *const *Arguments, const RunOptions &Options) {
   GridRun Run(Launched, Configuration, Arguments, Options);
-  if (Launched.Select)
+  if (Launched.Select && allowsLaneLoops())
     Run.Lowered = Launched.Select(Run.Shape);
   unsigned Workers = CurrentVisit ? 1 : Options.Workers ? Options.Workers : workerCount();
   // With more, locked instructions side by side are faster than plain ones in turn.

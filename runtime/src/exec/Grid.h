@@ -40,6 +40,9 @@ struct RunOptions {
   check::Operation *Checked = nullptr;
 };
 
+/// False under UNWARP_LOWERING=fibers.
+bool allowsLaneLoops();
+
 /// Runs a grid to its end on the calling thread and idle workers. It may be called from any number
 /// of threads at once, and from inside a kernel.
 DeviceFault runGrid(const Kernel &Launched, const LaunchConfiguration &Configuration,

@@ -1,5 +1,6 @@
 #include "ProfileOutput.h"
 
+#include "Grid.h"
 #include "support/Format.h"
 
 #include <algorithm>
@@ -68,9 +69,10 @@ std::string notes(const KernelTotals &Kernel) {
                       " for %u cores); a block runs on one core\n",
                       Kernel.NarrowLaunches, Kernel.Launches, Kernel.NarrowBlocks, Kernel.Workers);
   if (Kernel.FallbackLaunches)
-    Out += Head + format("ran without its lane loops in %" PRIu64 " of %" PRIu64
-                         " launches, whose shape they do not cover\n",
-                         Kernel.FallbackLaunches, Kernel.Launches);
+    Out += Head +
+           format("ran without its lane loops in %" PRIu64 " of %" PRIu64 " launches, %s\n",
+                  Kernel.FallbackLaunches, Kernel.Launches,
+                  allowsLaneLoops() ? "whose shape they do not cover" : "as UNWARP_LOWERING asks");
   return Out;
 }
 
