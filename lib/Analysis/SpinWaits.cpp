@@ -88,9 +88,9 @@ public:
         Changing(findChanging()), Deciding(sliceOf(Loop, Memory)) {}
 
   /// `GivesWay` says that the loop may be suspended in the middle of an iteration.
-  std::optional<SpinWait> findWait(bool GivesWay, const Expr *&Provided) const {
+  std::optional<SpinWait> findWait(bool GivesWay) const {
     llvm::SmallVector<Poll> Polls = findPolls();
-    llvm::erase_if(Polls, [&](const Poll &Each) { return countsByItself(*Each.At, Provided); });
+    llvm::erase_if(Polls, [&](const Poll &Each) { return countsByItself(*Each.At); });
     if (Polls.empty())
       return std::nullopt;
     const auto Repeats = runAlone(Loop, 1, Deciding.Variables, nullptr, K);
@@ -107,6 +107,9 @@ public:
     return SpinWait{
         llvm::all_of(findPolls(), [&](const Poll &Each) { return Memory.isShared(Each.Address); })};
   }
+
+  /// What findWait has taken for granted of the launch.
+  const Expr *assumptions() const { return Assumed; }
 
 private:
   struct Poll {
@@ -135,7 +138,7 @@ private:
     if (Object && (Object->isReadOnly() || Object->isPerThread()))
       return false;
     return !readsAny(Address, Changing) || contains(Around.Tree, [&](const Stmt &S) {
-      return writes(S) && mayBeOneCell(S.address(), Address);
+      return writes(S) && mayWriteCell(S, Address);
     });
   }
 
@@ -183,7 +186,7 @@ private:
   }
 
   /// A counter hands out work, unless the loop gives its share back or looks at other bits.
-  bool countsByItself(const Stmt &Atomic, const Expr *&Provided) const {
+  bool countsByItself(const Stmt &Atomic) const {
     if (const int Direction = directionOf(Atomic))
       return usesOnlyCount(Atomic) && !givesBack(Atomic, Direction);
     const bool Adds = Atomic.is(StmtKind::Atomic) && Atomic.Atomic == AtomicKind::Add &&
@@ -191,8 +194,7 @@ private:
     const Expr *Step = Adds ? inTermsOfLaunch(Atomic.value(), Around.Defined, K) : nullptr;
     if (!Step || Step->isConstant() || !usesOnlyCount(Atomic) || givesBack(Atomic, 1))
       return false;
-    Provided = K.both(Provided,
-                      K.binary(Op::Gt, K.cast(Step, K.integer(Step->Ty->Size, true)), int64_t{0}));
+    assume(K.binary(Op::Gt, K.cast(Step, K.integer(Step->Ty->Size, true)), int64_t{0}));
     return true;
   }
 
@@ -229,8 +231,7 @@ private:
                             Other.value()->Ty->isInt() && !readsAny(Other.address(), Changing);
       return Other.address() == Atomic.address() ||
              (IsSteady && mayOverlap(Other.address(), Atomic.address()) &&
-              (!readsAny(Other.value(), Changing) ||
-               mayBeOneCell(Other.address(), Atomic.address())));
+              (!readsAny(Other.value(), Changing) || mayWriteCell(Other, Atomic.address())));
     });
   }
 
@@ -301,14 +302,33 @@ private:
     return Left && Left->empty();
   }
 
-  /// Whether the two are in one array of the kernel's, and not different fields of its records.
-  bool mayBeOneCell(const Expr *First, const Expr *Second) const {
-    First = withoutPointerCast(First);
-    Second = withoutPointerCast(Second);
-    if (First->Kind == Op::Field && Second->Kind == Op::Field && First->Bits != Second->Bits &&
-        First->arg(0)->Ty == Second->arg(0)->Ty)
+  void assume(const Expr *OfLaunch) const {
+    if (!llvm::is_contained(operandsOf(Op::And, Assumed), OfLaunch))
+      Assumed = K.both(Assumed, OfLaunch);
+  }
+
+  /// The argument that the address is an offset from, or null.
+  const Expr *argumentOf(const Expr *Address) const {
+    const Expr *Root = rootPointer(Address);
+    const Expr *Value = Root->Kind == Op::Read ? Around.Defined.onlyValue(Root->Var) : nullptr;
+    return Value ? argumentOf(Value) : inTermsOfLaunch(Root, Around.Defined, K);
+  }
+
+  /// Whether the write is to the cell's array, and not to another field of its records.
+  bool mayWriteCell(const Stmt &Write, const Expr *Cell) const {
+    const Expr *Written = withoutPointerCast(Write.address());
+    Cell = withoutPointerCast(Cell);
+    if (Written->Kind == Op::Field && Cell->Kind == Op::Field && Written->Bits != Cell->Bits &&
+        Written->arg(0)->Ty == Cell->arg(0)->Ty)
       return false;
-    return Memory.mayShareArray(Memory.of(First), Memory.of(Second));
+    if (Memory.mayShareArray(Memory.of(Written), Memory.of(Cell)))
+      return true;
+    // A launch may pass one array twice. A plain store to it would race with the poll.
+    const Expr *First = argumentOf(Written), *Second = argumentOf(Cell);
+    if ((Write.Volatile || Write.is(StmtKind::Atomic)) && First && Second &&
+        mayOverlap(Written, Cell))
+      assume(K.binary(Op::Ne, K.cast(First, K.int64()), K.cast(Second, K.int64())));
+    return false;
   }
 
   /// Whether a statement that `Harmless` does not accept may put `Free` in the cell meanwhile.
@@ -318,7 +338,7 @@ private:
       if (!writes(S) || Harmless(S) || !mayOverlap(S.address(), Cell))
         return false;
       const bool Signals = (S.Volatile || S.is(StmtKind::Atomic)) && S.Args.back() == Free;
-      return (Signals || mayBeOneCell(S.address(), Cell)) &&
+      return (Signals || mayWriteCell(S, Cell)) &&
              !(Memory.isShared(Cell) && barrierSeparates(Around.Tree, S, Loop, false));
     });
   }
@@ -377,6 +397,7 @@ private:
   const Pointers &Memory;
   const VariableSet Assigned, Changing;
   const Slice Deciding;
+  mutable const Expr *Assumed = K.truth(true);
 };
 
 bool mayPoll(const Stmt &S) {
@@ -400,10 +421,13 @@ llvm::DenseMap<const Stmt *, SpinWait> findSpinWaits(const Block &Tree, Kernel &
   const auto GivesWay = [&](const Stmt &S) {
     return Waits.contains(&S) || S.is(StmtKind::Unsupported) || S.isBarrier();
   };
-  for (const Stmt *Loop : llvm::reverse(Loops))
-    if (const auto Found =
-            LoopJudge(*Loop, Around).findWait(contains(Loop->Body, GivesWay), Provided))
+  for (const Stmt *Loop : llvm::reverse(Loops)) {
+    const LoopJudge Judge(*Loop, Around);
+    if (const auto Found = Judge.findWait(contains(Loop->Body, GivesWay)))
       Waits[Loop] = *Found;
+    else
+      Provided = Owner.both(Provided, Judge.assumptions());
+  }
   return Waits;
 }
 

@@ -69,9 +69,9 @@ static Plan makeVersions(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes,
                    Made.Shape.Fibers == BlockShape::None;
     Made.Provided = K.both(NeverWaits, Made.Provided);
     if (IsLikeliest && !NeverWaits->isTrue())
-      Made.Notes.push_back(
-          K.remark(RemarkKind::Specialized, 0,
-                   "a launch runs on fibers unless the steps of its counters are positive"));
+      Made.Notes.push_back(K.remark(RemarkKind::Specialized, 0,
+                                    "a launch runs on fibers unless the steps of its counters are "
+                                    "positive, and the arrays that it polls are passed only once"));
     if (IsLikeliest) {
       llvm::append_range(Result.Details, Made.Notes);
       addOptimizationRemarks(Made, K, Result.Details);

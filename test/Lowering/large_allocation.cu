@@ -15,7 +15,18 @@ __global__ void inRecord(Span span) { span.bytes[span.start + (int)threadIdx.x] 
 __global__ void indirect(char **bytes, int start) { (*bytes)[start + (int)threadIdx.x] += 1; }
 __global__ void onLarge(Span span) { span.bytes[span.start + (int)threadIdx.x] = 1; }
 
+// The pointer is moved so far that only the largest indices lead back to its allocation.
+__global__ void atTop(int *values, unsigned first) { values[first + threadIdx.x] += 1; }
+__global__ void movedHere(int *values, unsigned first) { (values - first)[first + threadIdx.x] += 1; }
+
 int main() {
+  int *values = array(64);
+  const unsigned first = -64;
+  atTop<<<1, 64>>>(values - first, first);
+  movedHere<<<1, 64>>>(values, first);
+  movedHere<<<1, 64>>>(values, 5);
+  expect("moved", values, 64, [](int) { return 3; });
+
   char *small = array<char>(64), **holder, *large;
   if (cudaMallocManaged(&holder, sizeof small) || cudaMalloc(&large, 2ul << 30))
     return 1;

@@ -185,8 +185,18 @@ __global__ void meetByOtherName(int *out, unsigned all) {
   out[t] = t & 1 ? __shfl_xor_sync(all, t, 1) : __shfl_xor_sync(~0u, t, 1);
 }
 
+// With one array for both, the probe sequence waits for a slot to be freed.
+__global__ void freedByOtherName(int *uses, int *slots, int *values, int value) {
+  int slot = threadIdx.x % 4;
+  while (atomicCAS(&slots[slot], 0, 1) != 0)
+    slot = (slot + 1) % 4;
+  atomicAdd(uses, 1);
+  atomicExch(&values[slot], value);
+}
+
 int main() {
-  int *out = array(64);
+  int *out = array(64), *slots = array(4);
+  freedByOtherName<<<1, 64>>>(out + 10, slots, slots, 0);
   poolOfLocks<<<1, 64>>>(out, array(4));
   lockInLowBit<<<1, 32>>>(out + 1);
   throughArray<<<1, 96>>>(out + 2, array(2));
@@ -197,7 +207,7 @@ int main() {
   freedBySwap<<<1, 64>>>(out + 7, array(2));
   barrierNotReached<<<1, 64>>>(out + 8, 0);
   neverWaits<<<1, 64>>>(out + 9, array<float>(1), array(1), array(20, 1), 1);
-  expect("waits", out, 10, [](int i) { return i == 2 ? 3 : 64; });
+  expect("waits", out, 11, [](int i) { return i == 2 ? 3 : 64; });
   insert<<<1, 64>>>(out, array(64));
   expect("insert", out, 64, [](int) { return 7; });
   int *parent = array(64);

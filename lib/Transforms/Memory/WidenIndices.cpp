@@ -4,6 +4,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/LanePatterns.h"
+#include "Analysis/Liveness.h"
 
 namespace unwarp {
 
@@ -40,9 +41,27 @@ static std::optional<WideIndex> splitIndex(const Expr *Index, const AffineAxis &
                    Least, Most};
 }
 
+/// The pointer that `Pointer` is an offset from, if it may lie 2^31 elements or more below that.
+static const Expr *distantOrigin(const Expr *Pointer, const Definitions &Defined,
+                                 const Ranges &Bounds) {
+  bool MayBeFar = false;
+  for (;;) {
+    const Expr *Value = Pointer->Kind == Op::Read ? Defined.onlyValue(Pointer->Var) : nullptr;
+    if (Pointer->Kind == Op::Element && Pointer->arg(1)->Ty->Size == 8)
+      MayBeFar |= Bounds.of(Pointer->arg(1)).getSignedMin().slt(INT32_MIN);
+    if (Pointer->isOffset())
+      Pointer = Pointer->arg(0);
+    else if (Value && (Value->isOffset() || Value->Kind == Op::Read))
+      Pointer = Value;
+    else
+      return MayBeFar && Value ? Pointer : nullptr;
+  }
+}
+
 uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Widen = K.addCallee({"::unwarp::lanes::widen", Callee::Vector});
+  const Definitions Defined = findDefinitions(Tree);
   LanePatterns Patterns(Lanes);
   uint64_t SmallestElement = UINT64_MAX;
 
@@ -54,7 +73,16 @@ uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
     return K.element(K.element(E->arg(0), Index->arg(1)), Index->arg(0));
   };
 
-  K.rewriteAll(Tree, [&](const Expr *E) {
+  const auto WidenUnsigned = [&](const Expr *Base, const Expr *Pointer) {
+    const Expr *Origin = Levels.varies(Pointer) ? nullptr : distantOrigin(Pointer, Defined, Bounds);
+    if (!Origin || Levels.varies(Origin))
+      return K.call(Widen, K.int64(), Base);
+    return K.call(Widen, K.int64(), {Base, Pointer, K.cast(Origin, Pointer->Ty)});
+  };
+
+  // Definitions point into the tree.
+  Block Widened = Tree;
+  K.rewriteAll(Widened, [&](const Expr *E) {
     if (E->Kind != Op::Element)
       return E;
     const Expr *Index = E->arg(1)->isWidening() ? E->arg(1)->arg(0) : E->arg(1);
@@ -80,10 +108,11 @@ uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape) {
     if (!Exact && !IsSmall) {
       SmallestElement = std::min(SmallestElement, E->Ty->Element->Size);
       if (!Base->Ty->Signed)
-        Wide = K.call(Widen, K.int64(), Base);
+        Wide = WidenUnsigned(Base, E->arg(0));
     }
     return K.element(E->arg(0), K.binary(Op::Add, K.add(Wide, Parts->Offset), Offset));
   });
+  Tree = std::move(Widened);
   return SmallestElement;
 }
 

@@ -49,6 +49,9 @@ using SelectBlocks = RunBlocks (*)(const Grid &);
 // The bytes in the allocation that holds the address: 0 for null, and SIZE_MAX if it is not known.
 size_t sizeOfAllocation(const void *Address);
 
+// Whether the address is in no allocation, but a 32-bit index may reach one over Distance above it.
+bool liesFarBelowMemory(const void *Address, size_t Distance);
+
 // At least Size bytes for the calling thread or fiber, aligned to 1024, and valid until its next
 // call.
 void *workerMemory(size_t Size);

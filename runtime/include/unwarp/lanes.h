@@ -110,12 +110,19 @@ UNWARP_INLINE bool indexMayWrap(const Grid &Launch, size_t ElementSize) {
 inline bool indexMayWrap(const Grid &Launch, size_t ElementSize, unsigned Argument, long Offset) {
   const void *Pointer;
   __builtin_memcpy(&Pointer, &argument<char>(Launch, Argument) + Offset, sizeof Pointer);
-  return indexMayWrap(Launch, ElementSize) &&
-         sizeOfAllocation(Pointer) >= ElementSize * MaxElements;
+  if (indexMayWrap(Launch, ElementSize))
+    return sizeOfAllocation(Pointer) >= ElementSize * MaxElements;
+  return liesFarBelowMemory(Pointer, ElementSize * MaxElements);
 }
 
 // Takes a base that has wrapped to just below zero as negative.
 UNWARP_INLINE long widen(unsigned Base) { return static_cast<long>(Base + Margin) - Margin; }
+
+// From a pointer that was moved far below its origin, only the upper indices lead back.
+template <class T> UNWARP_INLINE long widen(unsigned Base, const T *Pointer, const T *Origin) {
+  const long Shift = (long)Origin - (long)Pointer > long(sizeof(T) << 31) ? -(1L << 30) : Margin;
+  return static_cast<long>(Base + unsigned(Shift)) - Shift;
+}
 
 template <class T> UNWARP_INLINE T min(T A, T B) { return B < A ? B : A; }
 template <class T> UNWARP_INLINE T max(T A, T B) { return A < B ? B : A; }

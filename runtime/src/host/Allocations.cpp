@@ -49,6 +49,17 @@ size_t sizeOfAllocation(const void *Address) {
              : SIZE_MAX;
 }
 
+bool liesFarBelowMemory(const void *Address, size_t Distance) {
+  constexpr uintptr_t MaxReach = uintptr_t{64} << 32;
+  if (!Address || findAllocation(Address))
+    return false;
+  const auto *Byte = static_cast<const char *>(Address);
+  AllocationTable &Table = processWide<AllocationTable>();
+  std::lock_guard Lock(Table.Mutex);
+  const Allocation *Last = Table.before(Byte + MaxReach);
+  return Last && Last->Base + Last->Size > Byte + Distance;
+}
+
 bool addAllocation(const Allocation &Added) {
   AllocationTable &Table = processWide<AllocationTable>();
   std::unique_lock Lock(Table.Mutex);
