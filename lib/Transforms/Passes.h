@@ -35,8 +35,8 @@ void inlineTemporaries(Block &Tree, Kernel &K);
 /// steps out from under its breaks, and merges arms that do the same. Returns whether anything
 /// changed.
 bool simplifyBranches(Block &Tree, Kernel &K);
-/// Splits into registers the private objects that are accessed only at constant offsets. Returns
-/// whether there were any.
+/// Splits private objects into registers, but for the parts that a variable index may reach.
+/// Returns whether there were any.
 bool promoteObjects(Block &Tree, Kernel &K);
 
 // Memory.

@@ -92,11 +92,32 @@ __global__ void enumeratorOfElement(int *out, int which) {
   out[threadIdx.x] = fragments[which++].size + which + (clock() >= start);
 }
 
+struct Walk {
+  int steps, strides[4];
+};
+struct Cursor {
+  const Walk &before;
+  int low[2], high[2];
+  const Walk &after;
+};
+// The references become registers, so the argument is not copied and the threads agree on its loop.
+// NOTE: kernel 'besideAnArray' optimized
+__global__ void besideAnArray(int *out, Walk walk, int which) {
+  Cursor cursor{walk, {1, 2}, {3, 4}, walk};
+  for (int step = 0; step < cursor.before.steps; ++step) {
+    __syncthreads();
+    cursor.low[which + step] += cursor.after.strides[step] * threadIdx.x;
+  }
+  out[threadIdx.x] = cursor.low[1] + 10 * cursor.high[0];
+}
+
 int main() {
   int *sizes = array(8);
   enumeratorOfElement<<<1, 8>>>(sizes, 1);
   expect("enumeratorOfElement", sizes, 8, [](int) { return 5; });
   int *out = array(32);
+  besideAnArray<<<1, 32>>>(out, {2, {5, 7}}, 1);
+  expect("besideAnArray", out, 32, [](int i) { return 32 + 75 * i; });
   fields<<<1, 32>>>(out, array<Body>(32, 1));
   expect("fields", out, 32, [](int i) { return 2 * i; });
   indexed<<<1, 32>>>(out, 103);

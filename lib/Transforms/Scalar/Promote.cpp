@@ -15,11 +15,51 @@ using Pieces = std::map<int64_t, const Variable *>;
 
 struct Bytes {
   int64_t Begin, End;
+
+  auto operator<=>(const Bytes &) const = default;
+  bool overlaps(const Bytes &Other) const { return Begin < Other.End && Other.Begin < End; }
 };
 
 Bytes bytesAt(const Expr *Address) {
   const int64_t Begin = constantOffset(Address).value_or(0);
   return {Begin, Begin + static_cast<int64_t>(Address->Ty->Element->Size)};
+}
+
+/// The member that an address with a variable index lies in, if that is an array.
+const Expr *indexedMember(const Expr *Address) {
+  while (!constantOffset(Address) || (Address->isOffset() && Address->Kind != Op::Field))
+    Address = Address->arg(0);
+  return Address->Kind == Op::Field && Address->Ty->Element->isArray() ? Address : nullptr;
+}
+
+/// Leaves out the accesses that a variable index may meet. Programs do run on from one member into
+/// the next, so of what follows an indexed array, only a pointer after numbers is out of its reach.
+void keepPromotable(llvm::SmallVector<const Expr *> &Addresses) {
+  constexpr int64_t Far = std::numeric_limits<int64_t>::max();
+  std::set<Bytes> InMemory;
+  int64_t FirstIndexed = Far;
+  for (const Expr *Address : Addresses) {
+    if (constantOffset(Address))
+      continue;
+    const Expr *Member = indexedMember(Address);
+    if (!Member)
+      return Addresses.clear();
+    const Bytes Array = bytesAt(Member);
+    InMemory.insert({Array.Begin, Address->Ty->Element->isPointer() ? Far : Array.End});
+    FirstIndexed = std::min(FirstIndexed, Array.Begin);
+  }
+  for (size_t Known = 0; std::exchange(Known, InMemory.size()) != InMemory.size();)
+    llvm::erase_if(Addresses, [&](const Expr *Address) {
+      if (!constantOffset(Address))
+        return true;
+      const Bytes Own = bytesAt(Address);
+      const bool Stays =
+          (Own.End > FirstIndexed && !Address->Ty->Element->isPointer()) ||
+          llvm::any_of(InMemory, [&](const Bytes &Other) { return Own.overlaps(Other); });
+      if (Stays)
+        InMemory.insert(Own);
+      return Stays;
+    });
 }
 
 Pieces cut(const Variable &Object, llvm::ArrayRef<const Expr *> Addresses, Kernel &K) {
@@ -107,15 +147,19 @@ void assignPieces(const Pieces &All, const Stmt &Store, Kernel &K, Block &Out) {
 
 bool promoteObjects(Block &Tree, Kernel &K) {
   llvm::DenseMap<const Variable *, Pieces> Promoted;
-  for (const auto &[Object, Addresses] : findPrivateAccesses(Tree))
-    if (llvm::all_of(Addresses, [](const Expr *A) { return constantOffset(A).has_value(); }))
+  for (auto &[Object, Addresses] : findPrivateAccesses(Tree)) {
+    keepPromotable(Addresses);
+    if (!Addresses.empty())
       Promoted[Object] = cut(*Object, Addresses, K);
+  }
   if (Promoted.empty())
     return false;
 
   const auto PiecesOf = [&](const Expr *Address) -> const Pieces * {
     const auto Found = Promoted.find(rootObject(Address));
-    return Found == Promoted.end() ? nullptr : &Found->second;
+    const bool IsPromoted = Found != Promoted.end() && constantOffset(Address) &&
+                            Found->second.contains(bytesAt(Address).Begin);
+    return IsPromoted ? &Found->second : nullptr;
   };
   K.replaceAll(Tree, [&](const Expr *E) -> const Expr * {
     const Pieces *All = E->Kind == Op::Load ? PiecesOf(E->arg(0)) : nullptr;
