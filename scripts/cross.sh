@@ -26,8 +26,20 @@ if [[ ! -d $libraries ]]; then
   rm -r "$build/apt"
 fi
 
+# A run path serves only the library that has it, so ours name OpenBLAS's Fortran runtime too.
+openblas=$libraries/usr/lib/aarch64-linux-gnu/openblas-openmp/libopenblas.so.0
+fortran=$libraries/usr/lib/aarch64-linux-gnu/libgfortran.so.5
 configure -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
   -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
   "-DCMAKE_PREFIX_PATH=$libraries/usr" "-DUNWARP_RUNTIME_ONLY=$target" \
+  "-DUNWARP_OPENBLAS_LIBRARY=$openblas;-Wl,--push-state,--no-as-needed;$fortran;-Wl,--pop-state" \
   -DUNWARP_MATH_LIBRARIES=ON "$@"
 compile all
+
+# Neither the linker nor the emulator would find these two anywhere else.
+if [[ -f $target/lib64/libunwarp_cublas.so ]]; then
+  for library in "$openblas" "$fortran"; do
+    install -C -m 644 "$library" "$target/lib64"
+    ln -sf "../${library##*/}" "$target/lib64/by-name"
+  done
+fi
