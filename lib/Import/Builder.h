@@ -47,6 +47,8 @@ private:
   struct Cleanup {
     const Expr *Address;
     clang::QualType Ty;
+    /// Whether the object is alive, if only some paths make it.
+    const Variable *Made = nullptr;
   };
 
   struct JumpTarget {
@@ -84,6 +86,8 @@ private:
     std::vector<Cleanup> ToDestroy;
     /// Builder::Conditional where it starts.
     unsigned Conditional = 0;
+    /// Clears each Cleanup::Made ahead of the expression.
+    Block Flags{};
   };
 
   using Action = llvm::function_ref<void()>;
@@ -207,6 +211,7 @@ private:
   const Expr *temporary(const llvm::Twine &Name, const clang::Expr *Init);
   const Expr *newObject(const clang::CXXNewExpr &E);
   void destroy(const Expr *Object, clang::QualType Ty);
+  void cleanUp(Cleanup Object);
   void destroyLater(std::vector<Cleanup> &List, const Expr *Object, clang::QualType Ty);
   void destroyMembers(const clang::CXXRecordDecl &Class);
   /// Null `From` stores zeros.

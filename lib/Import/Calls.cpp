@@ -3,6 +3,7 @@
 
 #include "Frontend/Sema/Kernels.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace unwarp {
@@ -182,7 +183,7 @@ void Builder::inlineBody(const clang::FunctionDecl &Definition) {
   if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(&Definition))
     initializeMembers(*Constructor);
   const auto *Method = dyn_cast<clang::CXXMethodDecl>(&Definition);
-  if (Method && Method->getParent()->isLambda() && Current->This)
+  if (Method && clang::isLambdaCallOperator(Method) && Current->This)
     bindCaptures(*Method->getParent());
   exitable(Current->Return, "returned", [&] { statement(Definition.getBody()); });
   if (llvm::isa<clang::CXXDestructorDecl>(Definition))

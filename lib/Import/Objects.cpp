@@ -253,9 +253,21 @@ const Expr *Builder::temporary(const llvm::Twine &Name, const clang::Expr *Init)
 }
 
 void Builder::destroyLater(std::vector<Cleanup> &List, const Expr *Object, clang::QualType Ty) {
-  if (Conditional > Pending->Conditional)
-    decline(RemarkKind::Unsupported, "this temporary with a destructor is made conditionally");
-  List.push_back({Object, Ty});
+  const Variable *Made = nullptr;
+  if (Conditional > Pending->Conditional) {
+    Made = K.addTemporary("made", K.boolean());
+    emit(makeAssign(Here, Made, K.truth(true)));
+    Pending->Flags.push_back(makeAssign(Here, Made, K.truth(false)));
+  }
+  List.push_back({Object, Ty, Made});
+}
+
+void Builder::cleanUp(Cleanup Object) {
+  const auto Destroy = [&] { destroy(Object.Address, Object.Ty); };
+  if (Object.Made)
+    emit(makeIf(Here, K.read(Object.Made), capture(Destroy)));
+  else
+    Destroy();
 }
 
 const Expr *Builder::newObject(const clang::CXXNewExpr &E) {

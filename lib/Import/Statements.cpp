@@ -17,7 +17,7 @@ static bool isBuiltInResult(const clang::VarDecl &Declared) {
 
 void Builder::runCleanups(size_t Depth) {
   for (size_t Index = Cleanups.size(); Index > Depth; --Index)
-    destroy(Cleanups[Index - 1].Address, Cleanups[Index - 1].Ty);
+    cleanUp(Cleanups[Index - 1]);
 }
 
 void Builder::scope(Action Body) {
@@ -30,9 +30,11 @@ void Builder::scope(Action Body) {
 void Builder::fullExpression(Action Body) {
   Temporaries Made{{}, Conditional};
   const llvm::SaveAndRestore Collect(Pending, &Made);
+  const auto Start = std::ssize(*Out);
   Body();
+  Out->insert(Out->begin() + Start, Made.Flags.begin(), Made.Flags.end());
   for (const Cleanup &Object : llvm::reverse(Made.ToDestroy))
-    destroy(Object.Address, Object.Ty);
+    cleanUp(Object);
 }
 
 Builder::JumpTarget Builder::newTarget(llvm::StringRef Flag) {

@@ -111,7 +111,27 @@ __global__ void besideAnArray(int *out, Walk walk, int which) {
   out[threadIdx.x] = cursor.low[1] + 10 * cursor.high[0];
 }
 
+struct Counted {
+  int *alive;
+  __device__ explicit Counted(int *alive) : alive(alive) { ++*alive; }
+  __device__ Counted(const Counted &other) : Counted(other.alive) {}
+  __device__ ~Counted() { --*alive; }
+};
+// A closure destroys its captures, and a temporary is destroyed only if it was made.
+// NOTE: kernel 'lifetimes' optimized
+__global__ void lifetimes(int *out) {
+  int alive = 0, seen = 0;
+  const Counted first(&alive);
+  seen += [first] { return *first.alive; }();
+  for (int round = 0; round < out[threadIdx.x] % 2 + 2; ++round)
+    seen += (threadIdx.x + round) % 2 && *Counted(&alive).alive == 2 ? 10 : 0;
+  out[threadIdx.x] = seen + 100 * alive;
+}
+
 int main() {
+  int *counts = array(32, 1);
+  lifetimes<<<1, 32>>>(counts);
+  expect("lifetimes", counts, 32, [](int i) { return i % 2 ? 122 : 112; });
   int *sizes = array(8);
   enumeratorOfElement<<<1, 8>>>(sizes, 1);
   expect("enumeratorOfElement", sizes, 8, [](int) { return 5; });
