@@ -8,6 +8,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/thread.h"
 
@@ -135,10 +136,19 @@ private:
       return runOnFibers(kernelName(Function), File.position(Function.getLocation()), Kind, Reason);
     };
     const auto Lower = [&](Target::Id Machine) {
-      return lowerKernel(Function, Described.Namespace, Sizes,
-                         {Options.Fallback.Floats, Machine,
-                          Options.Fallback.Debug != DebugInfo::None, KernelCount},
-                         Named, Passes);
+      Verdict Lowered;
+      const auto Attempt = [&] {
+        Lowered = lowerKernel(Function, Described.Namespace, Sizes,
+                              {Options.Fallback.Floats, Machine,
+                               Options.Fallback.Debug != DebugInfo::None, KernelCount},
+                              Named, Passes);
+      };
+      // The lowering changes only its own tree, and the fallback does without it.
+      if (!Options.Passes.Verify)
+        CrashRecoveryContext::Enable();
+      if (CrashRecoveryContext().RunSafely(Attempt))
+        return Lowered;
+      return OnFibers(RemarkKind::RejectedByCompiler, "unwarp crashed while making its loops");
     };
     if (Described.CallsHost)
       Result.Verdicts.push_back(OnFibers(RemarkKind::UndefinedCallee,
