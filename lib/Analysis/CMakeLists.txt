@@ -8,10 +8,9 @@ unwarp_add_stage(Analysis
   Dependence.cpp
   Displacement.cpp
   Divisibility.cpp
-  Drift.cpp
   Footprints.cpp
-  Hazards.cpp
   IndexedPointers.cpp
+  Indirection.cpp
   LanePatterns.cpp
   LinearForm.cpp
   Liveness.cpp
@@ -22,6 +21,7 @@ unwarp_add_stage(Analysis
   Ranges.cpp
   Signals.cpp
   SpinWaits.cpp
+  StrideEstimates.cpp
   StridedAccesses.cpp
   SymbolicExecution.cpp
   Uniformity.cpp

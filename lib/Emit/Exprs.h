@@ -7,9 +7,9 @@
 namespace unwarp {
 
 /// How the function being printed refers to its variables.
-class Spelling {
+class VariableSpelling {
 public:
-  virtual ~Spelling() = default;
+  virtual ~VariableSpelling() = default;
   /// The current thread's copy.
   virtual std::string variable(const Variable *Var) = 0;
   /// The current thread's element of an interleaved array.
@@ -19,7 +19,7 @@ public:
 
 class ExprPrinter {
 public:
-  ExprPrinter(TypePrinter &Types, Spelling &Spell, const Ranges &Bounds)
+  ExprPrinter(TypePrinter &Types, VariableSpelling &Spell, const Ranges &Bounds)
       : Types(Types), Spell(Spell), Bounds(Bounds) {}
 
   enum Precedence {
@@ -60,7 +60,7 @@ private:
   Printed helper(const std::string &Name, llvm::ArrayRef<const Expr *> Args);
 
   TypePrinter &Types;
-  Spelling &Spell;
+  VariableSpelling &Spell;
   const Ranges &Bounds;
 };
 

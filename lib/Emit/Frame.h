@@ -7,7 +7,7 @@
 
 namespace unwarp {
 
-class Frame : public Spelling {
+class Frame : public VariableSpelling {
 public:
   Frame(const Version &Made, TypePrinter &Types);
 

@@ -78,10 +78,10 @@ bool VectorPrinter::tendsToLieTogether(const Expr *Address) {
   if (!Made.Shape.Likely || Machine.Lanes < MinLanes || Address->Kind != Op::Element ||
       isInterleaved(Address) || Levels.varies(Address->arg(0)))
     return false;
-  if (!Trends)
-    Trends.emplace(Made.Tree, Lanes);
-  const std::optional<Drift> Trend = Trends->of(Address->arg(1));
-  return Trend && std::abs(Trend->Step) <= 2;
+  if (!Estimator)
+    Estimator.emplace(Made.Tree, Lanes);
+  const std::optional<StrideEstimate> Estimate = Estimator->of(Address->arg(1));
+  return Estimate && std::abs(Estimate->Step) <= 2;
 }
 
 std::string VectorPrinter::scattered(const Expr *Address, const Mask &Active) {

@@ -2,7 +2,7 @@
 // VectorStatements.cpp, VectorValues.cpp and VectorAccesses.cpp.
 #pragma once
 
-#include "Analysis/Drift.h"
+#include "Analysis/StrideEstimates.h"
 #include "Emit/Frame.h"
 #include "Emit/Writer.h"
 #include "Vectorize/AccessPlan.h"
@@ -101,7 +101,7 @@ private:
   Writer &Out;
   const AffineAxis Lanes;
   LanePatterns Patterns;
-  std::optional<Drifts> Trends;
+  std::optional<StrideEstimator> Estimator;
   /// The mask under which each local was declared.
   llvm::DenseMap<const Variable *, Mask> Scopes;
   /// The names of vectors that never change.

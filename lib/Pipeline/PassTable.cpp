@@ -1,6 +1,7 @@
 #include "Pipeline/PassTable.h"
 
-#include "Analysis/Hazards.h"
+#include "Analysis/Indirection.h"
+#include "Schedule/Schedule.h"
 #include "Transforms/Passes.h"
 #include "Vectorize/GroupAccesses.h"
 
@@ -81,8 +82,6 @@ void splitPatterns(Lowering &L) {
     splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L.Shape));
 }
 
-void packFields(Lowering &L) { packNarrowFields(L.Tree, L.K, L.Shape); }
-
 void scheduleBlock(Lowering &L) {
   // Flags are combined without branches, so even one that is never looked at must be 0 or 1.
   L.MaybeUnset = liveAtEntry(L.Tree);
@@ -147,7 +146,7 @@ constexpr Pass ForVersion[] = {
     SplitAffine,
     {"separate-pointer-indices", Phase::Lane, Optional, apply<separatePointerIndices>},
     Simplify,
-    {"pack-narrow-fields", Phase::Lane, Tuning, packFields},
+    {"pack-narrow-fields", Phase::Lane, Tuning, apply<packNarrowFields>},
 
     // Loops.
     {"peel", Phase::Lane, Tuning, apply<peelFullIterations>},

@@ -1,8 +1,9 @@
 // Barriers, and the control flow around them, stay outside the loops over rows. So do uniform
 // loops: the rows then interleave, which hides the latency of each and sweeps memory in order.
-#include "Schedule/Scheduling.h"
+#include "Schedule/Schedule.h"
 
 #include "Analysis/SpinWaits.h"
+#include "Schedule/Scheduling.h"
 
 namespace unwarp {
 namespace {

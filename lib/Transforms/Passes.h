@@ -1,5 +1,5 @@
-// The tree-to-tree passes, by kind; Pipeline/PassTable.cpp has their order. Each has a file of its
-// own, and each leaves a tree that means what the one before it meant.
+// The tree-to-tree passes, by kind; Pipeline/PassTable.cpp has their order. Each leaves a
+// tree that means what the one before it meant.
 #pragma once
 
 #include "Analysis/BlockShape.h"
@@ -69,9 +69,8 @@ void transposeTiles(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &No
 
 // Narrow integers.
 
-/// Accesses the narrow fields of a record through the word that holds them. Returns whether it
-/// found any.
-bool packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Accesses the narrow fields of a record through the word that holds them.
+void packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Versions.
 
@@ -148,10 +147,6 @@ void hoistUniformWork(Block &Tree, Kernel &K, const BlockShape &Shape);
 void prefetchBlocks(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Fetches ahead in loops that jump from one contiguous run to the next, as grid-stride loops do.
 void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
-
-/// Turns the program of one thread into the program of a block: control flow outside, under masks
-/// or lane bounds, and RowLoop and LaneLoop inside. Returns the level of every register.
-Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Steps that several passes take.
 

@@ -45,11 +45,8 @@ public:
         E->Kind == Op::Load && !E->HasVolatile ? fieldAt(E->arg(0)) : std::nullopt;
     if (!Field)
       return E;
-    Changed = true;
     return K.cast(K.binary(Op::Shr, K.load(Field->Word), 8 * Field->Offset), E->Ty);
   }
-
-  bool Changed = false;
 
 private:
   bool isStridedNarrow(const Expr *Address) const {
@@ -123,7 +120,6 @@ private:
         First.Origin,
         Field && Field->Offset == 0 ? Field->Word : K.castToPointer(First.address(), K.uint32()),
         Word));
-    Changed = true;
   }
 
   Kernel &K;
@@ -132,11 +128,10 @@ private:
 
 } // namespace
 
-bool packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape) {
+void packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape) {
   FieldPacker Packer(Tree, K, Shape);
   Packer.packStores(Tree);
   K.rewriteAll(Tree, [&](const Expr *E) { return Packer.packLoad(E); });
-  return Packer.Changed;
 }
 
 } // namespace unwarp

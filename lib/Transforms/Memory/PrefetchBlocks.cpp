@@ -5,8 +5,8 @@
 
 #include "Analysis/Affine.h"
 #include "Analysis/Displacement.h"
-#include "Analysis/Drift.h"
 #include "Analysis/Liveness.h"
+#include "Analysis/StrideEstimates.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -28,7 +28,7 @@ class BlockPrefetcher {
 public:
   BlockPrefetcher(const Block &Tree, Kernel &K, const BlockShape &Shape, const FetchPolicy &Policy)
       : K(K), Shape(Shape), Policy(Policy), Unchanged(Tree), Defined(findDefinitions(Unchanged)),
-        Analysis(Unchanged, Shape, K), Trends(Unchanged, Analysis.Lanes),
+        Analysis(Unchanged, Shape, K), Estimator(Unchanged, Analysis.Lanes),
         Prefetch(K.addCallee({"lanes::prefetch", Callee::Pure})) {}
 
   void visit(Block &Stmts, bool InLoop) {
@@ -61,9 +61,9 @@ private:
       return;
     }
     // A flat index into a tile: the lanes after the first are near it, or near the next row's.
-    const std::optional<Drift> Trend =
-        Address->Kind == Op::Element ? Trends.of(Address->arg(1)) : std::nullopt;
-    if (Policy.IsFlat || !Trend || Trend->Step != 1)
+    const std::optional<StrideEstimate> Estimate =
+        Address->Kind == Op::Element ? Estimator.of(Address->arg(1)) : std::nullopt;
+    if (Policy.IsFlat || !Estimate || Estimate->Step != 1)
       return;
     const Expr *First = K.replace(Defined.resolve(Address, K), [&](const Expr *E) {
       return E->is(Builtin::Lane) ? K.intConstant(0) : nullptr;
@@ -106,7 +106,7 @@ private:
   const Block Unchanged;
   const Definitions Defined;
   const LaneAnalysis Analysis;
-  const Drifts Trends;
+  const StrideEstimator Estimator;
   const Callee *Prefetch;
   llvm::SmallVector<Displacement> Fetched;
   llvm::DenseSet<const Expr *> Arrays, Swept;

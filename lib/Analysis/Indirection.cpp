@@ -1,4 +1,4 @@
-#include "Analysis/Hazards.h"
+#include "Analysis/Indirection.h"
 
 namespace unwarp {
 

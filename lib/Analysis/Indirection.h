@@ -1,5 +1,4 @@
-// Programs that lock-step loops would get wrong, because their threads must run independently.
-// Convergence.h has those that depend on the block's shape.
+// Calls that cannot be inlined, and so rule out lane loops.
 #pragma once
 
 #include "IR/Kernel.h"

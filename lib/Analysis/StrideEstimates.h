@@ -6,28 +6,28 @@
 
 namespace unwarp {
 
-struct Drift {
+struct StrideEstimate {
   /// The usual difference between neighbours.
   int64_t Step = 0;
   /// About how many lanes lie between the exceptions.
   int64_t Period = MaxThreads;
 
-  bool operator==(const Drift &) const = default;
+  bool operator==(const StrideEstimate &) const = default;
 };
 
-class Drifts {
+class StrideEstimator {
 public:
-  Drifts(const Block &Tree, const AffineAxis &Lanes);
+  StrideEstimator(const Block &Tree, const AffineAxis &Lanes);
 
   /// Nothing if neighbours lie far apart, or if that depends on their data.
-  std::optional<Drift> of(const Expr *E) const;
+  std::optional<StrideEstimate> of(const Expr *E) const;
 
 private:
-  std::optional<Drift> ofOperation(const Expr *E) const;
+  std::optional<StrideEstimate> ofOperation(const Expr *E) const;
   bool update(const Block &Stmts, bool PartedByData);
 
   const AffineAxis &Lanes;
-  llvm::DenseMap<const Variable *, std::optional<Drift>> Registers;
+  llvm::DenseMap<const Variable *, std::optional<StrideEstimate>> Registers;
 };
 
 } // namespace unwarp
