@@ -189,6 +189,11 @@ UNWARP_VECTOR float log10f(float X) { return log2f(X) * 0.301029996f; }
 UNWARP_VECTOR float sinf(float X) { return detail::roughSin(X); }
 UNWARP_VECTOR float cosf(float X) { return detail::roughCos(X); }
 UNWARP_VECTOR float tanf(float X) { return sinf(X) / cosf(X); }
+// A GPU's instruction keeps a subnormal value, even under -ftz=true. The test is on bits, so that
+// it does not depend on the CPU's flushing.
+UNWARP_UNFLUSHED UNWARP_VECTOR float tanhf(float X) {
+  return detail::toBits(X) & 0x7f800000 ? detail::tanh(X) : X;
+}
 UNWARP_VECTOR float powf(float X, float Y) {
   if (detail::isKnown(Y, 2.0f))
     return X < 0 ? detail::NotANumber<float> : X * X;

@@ -22,7 +22,7 @@ UNWARP_APPROXIMATION(tanf)
 #undef UNWARP_APPROXIMATION
 
 extern "C" {
-UNWARP_INLINE float __tanhf(float X) noexcept { return unwarp::math::tanhf(X); }
+UNWARP_INLINE float __tanhf(float X) noexcept { return unwarp::math::fast::tanhf(X); }
 UNWARP_INLINE float __powf(float X, float Y) noexcept { return unwarp::math::fast::powf(X, Y); }
 UNWARP_INLINE void __sincosf(float X, float *Sine, float *Cosine) noexcept {
   unwarp::math::fast::sincosf(X, Sine, Cosine);
