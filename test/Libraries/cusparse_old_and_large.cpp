@@ -1,5 +1,5 @@
-// The cuSPARSE calls that CUDA has dropped, and matrices large enough to share the cores, against
-// plain loops. Entries are small integers, so every sum is exact.
+// The cuSPARSE calls that CUDA has dropped, the blocked formats, and matrices large enough to share
+// the cores, against plain loops. Entries are small integers, so every sum is exact.
 // RUN: %unwarp -I %S/../Runtime/Inputs %s -lcusparse -o %t && env OMP_NUM_THREADS=3 %t
 
 #include "expect.h"
@@ -198,6 +198,186 @@ static void solvers() {
   EXPECT(Y == X, true);
 }
 
+/// Two blocks of 2 x 2 in each row, or one and padding.
+static void ellFormats() {
+  Reals Full(Size * Size);
+  Ints Blocks(Size);
+  for (int Row = 0; Row < Size / 2; ++Row) {
+    Blocks[2 * Row] = Row / 2;
+    Blocks[2 * Row + 1] = Row > 0 ? Row : -1;
+    for (int At = 0; At < 4; ++At)
+      for (const int Block : {Row / 2, Row})
+        Full[(2 * Block + At / 2) * Size + 2 * Row + At % 2] = Block < Row ? At - 2 : At != 2;
+  }
+  Reals X = draw(3 * Size), Y(X.size()), Entries(4 * Size, 7);
+  cusparseSpMatDescr_t A;
+  cusparseDnMatDescr_t Whole, In, Out;
+  cusparseCreateDnMat(&Whole, Size, Size, Size, Full.data(), CUDA_R_64F, CUSPARSE_ORDER_COL);
+  cusparseCreateDnMat(&In, Size, 3, Size, X.data(), CUDA_R_64F, CUSPARSE_ORDER_COL);
+  cusparseCreateDnMat(&Out, Size, 3, Size, Y.data(), CUDA_R_64F, CUSPARSE_ORDER_COL);
+  OK(cusparseCreateBlockedEll(&A, Size, Size, 2, 4, Blocks.data(), Entries.data(),
+                              CUSPARSE_INDEX_32I, Base, CUDA_R_64F));
+  OK(cusparseDenseToSparse_analysis(Handle, Whole, A, CUSPARSE_DENSETOSPARSE_ALG_DEFAULT, nullptr));
+  DONE(
+      cusparseDenseToSparse_convert(Handle, Whole, A, CUSPARSE_DENSETOSPARSE_ALG_DEFAULT, nullptr));
+  EXPECT(Reals(&Entries[0], &Entries[12]) == (Reals{1, 0, 0, 0, 1, 1, 0, 0, -2, 0, 1, 0}), true);
+  DONE(cusparseSpMM(Handle, AsItIs, AsItIs, &One, A, In, &Zero, Out, CUDA_R_64F,
+                    CUSPARSE_SPMM_BLOCKED_ELL_ALG1, nullptr));
+  EXPECT(Y == times(Full, X), true);
+
+  // Slices of three rows, of which the last is not full.
+  const Csr Rows(Full);
+  Ints Offsets{0}, Columns;
+  Entries.clear();
+  for (int First = 0; First < Size; First += 3) {
+    for (int At = 0; At < 12; ++At) {
+      const int Row = First + At % 3, K = Row < Size ? Rows.Offsets[Row] + At / 3 : 0;
+      const bool Stored = Row < Size && K < Rows.Offsets[Row + 1];
+      Columns.push_back(Stored ? Rows.Columns[K] : -1);
+      Entries.push_back(Stored ? Rows.Values[K] : 7);
+    }
+    Offsets.push_back(Columns.size());
+  }
+  OK(cusparseCreateSlicedEll(&A, Size, Size, Rows.count(), Entries.size(), 3, Offsets.data(),
+                             Columns.data(), Entries.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                             Base, CUDA_R_64F));
+  int64_t Height, Width, Count;
+  OK(cusparseSpMatGetSize(A, &Height, &Width, &Count));
+  EXPECT(Count, Rows.count());
+  X.resize(Size), Y.resize(Size);
+  Reals Solved(Size);
+  cusparseDnVecDescr_t Given, Product, Solution;
+  cusparseCreateDnVec(&Given, Size, X.data(), CUDA_R_64F);
+  cusparseCreateDnVec(&Product, Size, Y.data(), CUDA_R_64F);
+  cusparseCreateDnVec(&Solution, Size, Solved.data(), CUDA_R_64F);
+  cusparseSpSVDescr_t Plan;
+  cusparseSpSV_createDescr(&Plan);
+  for (cusparseOperation_t Op : {AsItIs, Flipped}) {
+    DONE(cusparseSpMV(Handle, Op, &One, A, Given, &Zero, Product, CUDA_R_64F,
+                      CUSPARSE_SPMV_SELL_ALG1, nullptr));
+    EXPECT(Y == times(Op == AsItIs ? Full : transpose(Full), X), true);
+    OK(cusparseSpSV_analysis(Handle, Op, &One, A, Product, Solution, CUDA_R_64F,
+                             CUSPARSE_SPSV_ALG_DEFAULT, Plan, nullptr));
+    DONE(cusparseSpSV_solve(Handle, Op, &One, A, Product, Solution, CUDA_R_64F,
+                            CUSPARSE_SPSV_ALG_DEFAULT, Plan));
+    EXPECT(Solved == X, true);
+  }
+}
+
+/// A lower factor L with two bands, which both factorizations of its L L^T find again in blocks.
+static void blocks(cusparseDirection_t Within) {
+  Reals Lower(Size * Size);
+  for (int I = 0; I < Size; ++I) {
+    Lower[I * Size + I] = 1;
+    if (I + 1 < Size)
+      Lower[I * Size + I + 1] = I % 3 ? 1 : -1;
+  }
+  const Reals Full = times(Lower, transpose(Lower)), X = draw(2 * Size);
+  const Csr A(Full);
+  Csr Oblong, Square, Back;
+  int Count = 0, Blocks = 0;
+  OK(cusparseXcsr2gebsrNnz(Handle, Within, Size, Size, Plain, A.Offsets.data(), A.Columns.data(),
+                           Plain, Oblong.Offsets.data(), 2, 5, &Count, nullptr));
+  Oblong.resize(10 * Count);
+  OK(cusparseDcsr2gebsr(Handle, Within, Size, Size, Plain, CSR(A), Plain, CSR(Oblong), 2, 5,
+                        nullptr));
+  Back.resize(10 * Count);
+  DONE(cusparseDgebsr2csr(Handle, Within, Size / 2, Size / 5, Plain, CSR(Oblong), 2, 5, Plain,
+                          CSR(Back)));
+  EXPECT(Back.dense() == Full, true);
+  // Read the other way, the blocks of BSC are those of the transpose.
+  Csr Turned = Oblong;
+  OK(cusparseDgebsr2gebsc(Handle, Size / 2, Size / 5, Count, CSR(Oblong), 2, 5,
+                          Turned.Values.data(), Turned.Columns.data(), Turned.Offsets.data(),
+                          CUSPARSE_ACTION_NUMERIC, Base, nullptr));
+  DONE(cusparseDgebsr2csr(Handle, cusparseDirection_t(!Within), Size / 5, Size / 2, Plain,
+                          CSR(Turned), 5, 2, Plain, CSR(Back)));
+  EXPECT(Back.dense() == transpose(Full), true);
+
+  constexpr int Side = 4, M = Size / Side;
+  OK(cusparseXgebsr2gebsrNnz(Handle, Within, Size / 2, Size / 5, Count, Plain,
+                             Oblong.Offsets.data(), Oblong.Columns.data(), 2, 5, Plain,
+                             Square.Offsets.data(), Side, Side, &Blocks, nullptr));
+  Square.resize(Side * Side * Blocks);
+  DONE(cusparseDgebsr2gebsr(Handle, Within, Size / 2, Size / 5, Count, Plain, CSR(Oblong), 2, 5,
+                            Plain, CSR(Square), Side, Side, nullptr));
+
+  const Reals Product = times(Full, X);
+  Reals Y(2 * Size), Wanted = Y;
+  const int Chosen[] = {1, 7};
+  DONE(cusparseDbsrxmv(Handle, Within, AsItIs, 2, M, M, Blocks, &One, Plain, Square.Values.data(),
+                       Chosen, &Square.Offsets[0], &Square.Offsets[1], Square.Columns.data(), Side,
+                       X.data(), &Zero, Y.data()));
+  for (const int Row : Chosen)
+    std::copy_n(&Product[Row * Side], Side, &Wanted[Row * Side]);
+  EXPECT(Y == Wanted, true);
+
+  const auto Policy = CUSPARSE_SOLVE_POLICY_NO_LEVEL;
+  Csr Lu = Square, Cholesky = Square;
+  bsrilu02Info_t OfLu;
+  bsric02Info_t OfCholesky;
+  bsrsv2Info_t OfVector;
+  bsrsm2Info_t OfMatrix;
+  cusparseCreateBsrilu02Info(&OfLu), cusparseCreateBsric02Info(&OfCholesky);
+  cusparseCreateBsrsv2Info(&OfVector), cusparseCreateBsrsm2Info(&OfMatrix);
+  OK(cusparseDbsrilu02_analysis(Handle, Within, M, Blocks, Plain, CSR(Lu), Side, OfLu, Policy,
+                                nullptr));
+  OK(cusparseDbsrilu02(Handle, Within, M, Blocks, Plain, CSR(Lu), Side, OfLu, Policy, nullptr));
+  OK(cusparseDbsric02_analysis(Handle, Within, M, Blocks, Plain, CSR(Cholesky), Side, OfCholesky,
+                               Policy, nullptr));
+  OK(cusparseDbsric02(Handle, Within, M, Blocks, Plain, CSR(Cholesky), Side, OfCholesky, Policy,
+                      nullptr));
+  OK(cusparseDbsrsm2_analysis(Handle, Within, AsItIs, AsItIs, M, 2, Blocks, Plain, CSR(Lu), Side,
+                              OfMatrix, Policy, nullptr));
+  Reals Halfway(2 * Size);
+  OK(cusparseDbsrsm2_solve(Handle, Within, AsItIs, AsItIs, M, 2, Blocks, &One, Plain, CSR(Lu), Side,
+                           OfMatrix, Product.data(), Size, Halfway.data(), Size, Policy, nullptr));
+  OK(cusparseDbsrsv2_analysis(Handle, Within, Flipped, M, Blocks, Plain, CSR(Cholesky), Side,
+                              OfVector, Policy, nullptr));
+  for (const int First : {0, Size})
+    DONE(cusparseDbsrsv2_solve(Handle, Within, Flipped, M, Blocks, &One, Plain, CSR(Cholesky), Side,
+                               OfVector, &Halfway[First], &Y[First], Policy, nullptr));
+  EXPECT(Y == X, true);
+
+  // A pivot is named by its block.
+  int Pivot = 0;
+  OK(cusparseXbsrilu02_zeroPivot(Handle, OfLu, &Pivot));
+  const auto Diagonal = std::find(&Square.Columns[Square.Offsets[3]], &Square.Columns.back(), 3);
+  Square.Values[(Diagonal - Square.Columns.data()) * Side * Side + Side + 1] = 1;
+  OK(cusparseDbsrilu02(Handle, Within, M, Blocks, Plain, CSR(Square), Side, OfLu, Policy, nullptr));
+  EXPECT(cusparseXbsrilu02_zeroPivot(Handle, OfLu, &Pivot), CUSPARSE_STATUS_ZERO_PIVOT);
+  EXPECT(Pivot, 3);
+}
+
+static void pruning() {
+  const Reals Full = draw(Size * Size, 9);
+  const Csr A(Full);
+  Reals Large = Full;
+  std::replace_if(Large.begin(), Large.end(), [](double Value) { return std::abs(Value) <= 1; }, 0);
+  Csr FromDense, FromCsr, Compressed;
+  Ints Lengths(Size);
+  int Count = 0;
+  OK(cusparseDpruneDense2csrNnz(Handle, Size, Size, Full.data(), Size, &One, Plain,
+                                FromDense.Offsets.data(), &Count, nullptr));
+  FromDense.resize(Count);
+  OK(cusparseDpruneDense2csr(Handle, Size, Size, Full.data(), Size, &One, Plain, CSR(FromDense),
+                             nullptr));
+  OK(cusparseDpruneCsr2csrNnz(Handle, Size, Size, A.count(), Plain, CSR(A), &One, Plain,
+                              FromCsr.Offsets.data(), &Count, nullptr));
+  FromCsr.resize(Count);
+  OK(cusparseDpruneCsr2csr(Handle, Size, Size, A.count(), Plain, CSR(A), &One, Plain, CSR(FromCsr),
+                           nullptr));
+  OK(cusparseDnnz_compress(Handle, Size, Plain, A.Values.data(), A.Offsets.data(), Lengths.data(),
+                           &Count, 1));
+  Compressed.resize(Count);
+  OK(cusparseDcsr2csr_compress(Handle, Size, Size, Plain, A.Values.data(), A.Columns.data(),
+                               A.Offsets.data(), A.count(), Lengths.data(),
+                               Compressed.Values.data(), Compressed.Columns.data(),
+                               Compressed.Offsets.data(), 1));
+  for (const Csr *Each : {&FromDense, &FromCsr, &Compressed})
+    EXPECT(Each->dense() == Large && Each->count() == Csr(Large).count(), true);
+}
+
 static void vectors() {
   const int Places[] = {1, 3};
   const float Two = 2;
@@ -208,6 +388,10 @@ static void vectors() {
   EXPECT(Dot, 5 * 11 + 6 * 15);
   DONE(cusparseSgthrz(Handle, 2, Y, X, Places, FromOne));
   EXPECT(X[1] == 15 && Y[1] == 2 && Y[2] == 0, true);
+  const float Wide[] = {1, 2, 3, 4, 5, 6};
+  DONE(
+      cusparseSgemvi(Handle, AsItIs, 2, 3, &Two, Wide, 2, 2, X, Places, &Two, Y, FromOne, nullptr));
+  EXPECT(Y[1], 2 * (2 * 11 + 6 * 15) + 2 * 2);
 }
 
 int main() {
@@ -216,6 +400,10 @@ int main() {
   cusparseCreateMatDescr(&Special);
   products();
   solvers();
+  ellFormats();
+  blocks(CUSPARSE_DIRECTION_ROW);
+  blocks(CUSPARSE_DIRECTION_COLUMN);
+  pruning();
   vectors();
   return finish();
 }

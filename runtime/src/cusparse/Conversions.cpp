@@ -37,11 +37,12 @@ template <class View> View alongMajor(const Sparse &Layout, const View &Operand)
   return Layout.Format == CUSPARSE_FORMAT_CSC ? Operand.transposed() : Operand;
 }
 
-Csr blockPattern(const Sparse &A, Index Side) {
-  return {(A.Rows + Side - 1) / Side, (A.Columns + Side - 1) / Side,
+Csr blockPattern(const Csr &A, Index Height, Index Width) {
+  return {(A.Rows + Height - 1) / Height, (A.Columns + Width - 1) / Width,
           [&](Index I, std::vector<Index> &Columns) {
-            for (Index K = A.Major[I * Side]; K < A.Major[std::min((I + 1) * Side, A.Rows)]; ++K)
-              Columns.push_back(A.Minor[K] / Side);
+            for (Index K = A.Major[I * Height]; K < A.Major[std::min((I + 1) * Height, A.Rows)];
+                 ++K)
+              Columns.push_back(A.Minor[K] / Width);
           }};
 }
 
@@ -50,7 +51,7 @@ Status checkConversion(const cusparseContext *Handle, const Sparse *A, const Den
   UNWARP_TRY(given(Handle, A, B));
   UNWARP_TRY(knownChoice(Algorithm, 0));
   UNWARP_TRY(sizesAgree(A->Rows == B->Rows && A->Columns == B->Columns));
-  UNWARP_TRY(supportedFormat(A->Format != CUSPARSE_FORMAT_BSR));
+  UNWARP_TRY(supportedFormat(A->isUnblocked() || A->Format == CUSPARSE_FORMAT_BLOCKED_ELL));
   UNWARP_TRY(checkIndices(A->Minor));
   return supportedTypes(A->type() == B->type());
 }
@@ -79,6 +80,8 @@ Status toSparse(Context Handle, const Dense &A, const Sparse &B) {
   UNWARP_TRY(haveData(A, B));
   use("A", Operand::Read, A);
   use("B", Operand::Written, B);
+  if (B.Format == CUSPARSE_FORMAT_BLOCKED_ELL)
+    return run(Handle, [=] { fillPattern(A, B); });
   return run(Handle, [B, From = alongMajor(B, A)] {
     const std::vector<Index> Starts = findRowStarts(From, B);
     forDenseRows(From, [&](Index I) {
@@ -102,34 +105,50 @@ Status countNonzeros(Context Handle, const Dense &A, int *OfRows, int *Total) {
   });
 }
 
-Status countBlocks(Context Handle, const Sparse &A, Index Side, Indices Offsets, int *Total) {
+Status countBlocks(Context Handle, const Sparse &A, const Sparse &B, int *Total) {
   return runForResult(Handle, [=] {
-    const Csr Pattern = blockPattern(A, Side);
-    Pattern.writeOffsets(Offsets);
+    const Csr Pattern = blockPattern(Csr(A), B.BlockRows, B.BlockColumns);
+    Pattern.writeOffsets(B.Major);
     if (Total)
       *Total = Pattern.Count;
   });
 }
 
-Status toBlocks(Context Handle, const Sparse &A, const Sparse &B) {
+Status toBlocks(Context Handle, const Sparse &Source, const Sparse &B) {
   return run(Handle, [=] {
+    const Csr A(Source);
     const Dense Block = B.block();
-    const Index Side = Block.Rows;
-    const Csr Pattern = blockPattern(A, Side);
+    const Index Height = Block.Rows, Width = Block.Columns;
+    const Csr Pattern = blockPattern(A, Height, Width);
     Pattern.writeOffsets(B.Major);
     Pattern.writeColumns(B.Minor);
     std::fill_n(static_cast<char *>(B.Elements.Data),
-                Pattern.Count * Side * Side * bytesOf(B.type()), 0);
+                Pattern.Count * Height * Width * bytesOf(B.type()), 0);
     const auto *Columns = static_cast<const Index *>(Pattern.Minor.Data);
-    parallel::forEach(A.Rows, grainFor(A.Rows, Pattern.Count * Side), [&](Index I) {
+    parallel::forEach(A.Rows, grainFor(A.Rows, Pattern.Count * Height), [&](Index I) {
       for (Index K = A.Major[I]; K < A.Major[I + 1]; ++K) {
         const Index At =
-            std::lower_bound(Columns + Pattern.Major[I / Side],
-                             Columns + Pattern.Major[I / Side + 1], A.Minor[K] / Side) -
+            std::lower_bound(Columns + Pattern.Major[I / Height],
+                             Columns + Pattern.Major[I / Height + 1], A.Minor[K] / Width) -
             Columns;
-        B.Elements.copy(At * Side * Side + Block.at(I % Side, A.Minor[K] % Side), A.Elements, K);
+        B.Elements.copy(At * Height * Width + Block.at(I % Height, A.Minor[K] % Width), A.Elements,
+                        K);
       }
     });
+  });
+}
+
+Status transposeBlocks(Context Handle, const Sparse &A, const Sparse &B, Index BlockSize) {
+  return run(Handle, [=] {
+    std::vector<int> Places(A.Count), Origins(A.Count);
+    std::iota(Places.begin(), Places.end(), 0);
+    Sparse From = A.transposed(), To = B;
+    From.Elements = {Places.data(), CUDA_R_32I};
+    To.Elements = {Origins.data(), CUDA_R_32I};
+    compress(From, To);
+    for (Index K = 0; K < A.Count && B.Elements.Data; ++K)
+      std::memcpy(B.Elements.from(K * BlockSize).Data, A.Elements.from(Origins[K] * BlockSize).Data,
+                  BlockSize * bytesOf(A.type()));
   });
 }
 
@@ -139,11 +158,13 @@ using namespace unwarp::sparse;
 
 Status cusparseSparseToDense_bufferSize(UNWARP_CUSPARSE_TO_DENSE, size_t *Bytes) {
   UNWARP_TRY(checkConversion(Handle, A, B, Algorithm));
+  UNWARP_TRY(supportedFormat(A->isUnblocked()));
   return giveBufferSize(Bytes);
 }
 
 Status cusparseSparseToDense(UNWARP_CUSPARSE_TO_DENSE, void * /*Buffer*/) {
   UNWARP_TRY(checkConversion(Handle, A, B, Algorithm));
+  UNWARP_TRY(supportedFormat(A->isUnblocked()));
   return toDense(*Handle, *A, *B);
 }
 
@@ -155,6 +176,9 @@ Status cusparseDenseToSparse_bufferSize(UNWARP_CUSPARSE_TO_SPARSE, size_t *Bytes
 Status cusparseDenseToSparse_analysis(UNWARP_CUSPARSE_TO_SPARSE, void * /*Buffer*/) {
   UNWARP_TRY(checkConversion(Handle, B, A, Algorithm));
   UNWARP_TRY(haveData(*A));
+  // The program chooses the blocks of blocked ELL.
+  if (B->Format == CUSPARSE_FORMAT_BLOCKED_ELL)
+    return Success;
   return runAndWait(*Handle,
                     [=] { B->Count = findRowStarts(alongMajor<Dense>(*B, *A), *B).back(); });
 }

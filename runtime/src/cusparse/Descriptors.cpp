@@ -27,7 +27,8 @@ template <class T> Status createSparse(T **Made, const Sparse &A) {
   UNWARP_TRY(checkRange(A.Major, A.Count / (A.BlockRows * A.BlockColumns)));
   UNWARP_TRY(checkRange(A.Minor, std::max(A.Rows / A.BlockRows, A.Columns / A.BlockColumns)));
   UNWARP_TRY(supported(A.Major.Type == A.Minor.Type, "offsets and indices differ in type"));
-  UNWARP_TRY(expect(A.Count <= double(A.Rows) * A.Columns, "there are more entries than places"));
+  UNWARP_TRY(expect(A.Count - A.Padding <= double(A.Rows) * A.Columns,
+                    "there are more entries than places"));
   return createFrom(Made, {A});
 }
 
@@ -39,6 +40,28 @@ Status createBlocked(T **Made, Sparse A, Index Height, Index Width, cusparseOrde
   A.Columns *= A.BlockColumns = Width;
   A.Count *= Height * Width;
   A.BlockOrder = Order;
+  return createSparse(Made, A);
+}
+
+template <class T>
+Status createBlockedEll(T **Made, Index Rows, Index Columns, Index Side, Index Width, Indices Minor,
+                        Values Elements) {
+  UNWARP_TRY(expect(Side > 0, "a block is empty"));
+  UNWARP_TRY(expect(Rows % Side == 0 && Columns % Side == 0 && Width % Side == 0,
+                    "a size is not a multiple of the block's"));
+  return createBlocked(Made,
+                       {CUSPARSE_FORMAT_BLOCKED_ELL, Rows / Side, Columns / Side,
+                        Rows / Side * (Width / Side), Minor, Minor, Elements},
+                       Side, Side, CUSPARSE_ORDER_ROW);
+}
+
+template <class T> Status createSlicedEll(T **Made, Sparse A, Index Stored, Index Height) {
+  UNWARP_TRY(expect(Height > 0, "a slice is empty"));
+  UNWARP_TRY(counts(A.Count));
+  UNWARP_TRY(expect(A.Count <= Stored, "there are more entries than stored values"));
+  A.Padding = Stored - A.Count;
+  A.Count = Stored;
+  A.SliceRows = Height;
   return createSparse(Made, A);
 }
 
@@ -175,6 +198,36 @@ Status checkAttribute(const Sparse *A, cusparseSpMatAttribute_t Attribute, void 
                           {Values, Type}},                                                         \
                          Height, Width, Order);                                                    \
   }                                                                                                \
+  Status cusparseCreate##Const##BlockedEll(                                                        \
+      cusparse##Const##SpMatDescr_t *A, int64_t Rows, int64_t Columns, int64_t Side,               \
+      int64_t Width, Void *Minor, Void *Values, cusparseIndexType_t IndexType,                     \
+      cusparseIndexBase_t Base, cudaDataType Type) {                                               \
+    return createBlockedEll(A, Rows, Columns, Side, Width, {Minor, Base, IndexType},               \
+                            {Values, Type});                                                       \
+  }                                                                                                \
+  Status cusparse##Const##BlockedEllGet(                                                           \
+      cusparse##Const##SpMatDescr_t A, int64_t *Rows, int64_t *Columns, int64_t *Side,             \
+      int64_t *Width, Void **Minor, Void **Values, cusparseIndexType_t *IndexType,                 \
+      cusparseIndexBase_t *Base, cudaDataType *Type) {                                             \
+    UNWARP_TRY(getArrays(A, CUSPARSE_FORMAT_BLOCKED_ELL, Rows, Columns, Width, Minor, Minor,       \
+                         Values, IndexType, Base, Type));                                          \
+    return give(Side, A->BlockRows, Width, A->ellWidth());                                         \
+  }                                                                                                \
+  Status cusparseCreate##Const##SlicedEll(                                                         \
+      cusparse##Const##SpMatDescr_t *A, int64_t Rows, int64_t Columns, int64_t Count,              \
+      int64_t Stored, int64_t Height, Void *Offsets, Void *Minor, Void *Values,                    \
+      cusparseIndexType_t OffsetType, cusparseIndexType_t IndexType, cusparseIndexBase_t Base,     \
+      cudaDataType Type) {                                                                         \
+    return createSlicedEll(A,                                                                      \
+                           {CUSPARSE_FORMAT_SLICED_ELLPACK,                                        \
+                            Rows,                                                                  \
+                            Columns,                                                               \
+                            Count,                                                                 \
+                            {Offsets, Base, OffsetType},                                           \
+                            {Minor, Base, IndexType},                                              \
+                            {Values, Type}},                                                       \
+                           Stored, Height);                                                        \
+  }                                                                                                \
   Status cusparseCreate##Const##SpVec(                                                             \
       cusparse##Const##SpVecDescr_t *X, int64_t Size, int64_t Count, Void *Places, Void *Values,   \
       cusparseIndexType_t IndexType, cusparseIndexBase_t Base, cudaDataType Type) {                \
@@ -254,7 +307,7 @@ Status cusparseSpMatGetFormat(cusparseConstSpMatDescr_t A, cusparseFormat_t *For
 Status cusparseSpMatGetSize(cusparseConstSpMatDescr_t A, int64_t *Rows, int64_t *Columns,
                             int64_t *Count) {
   UNWARP_TRY(given(A));
-  return give(Rows, A->Rows, Columns, A->Columns, Count, A->Count);
+  return give(Rows, A->Rows, Columns, A->Columns, Count, A->Count - A->Padding);
 }
 
 Status cusparseSpMatGetAttribute(cusparseConstSpMatDescr_t A, cusparseSpMatAttribute_t Attribute,

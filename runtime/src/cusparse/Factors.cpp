@@ -13,9 +13,9 @@ public:
         OnDiagonal(A.Rows, -1) {}
 
   /// `Eliminate(I, K, J)` handles the entry at K, in a column J left of the diagonal, and `Finish`
-  /// the pivot, of which it says whether it is usable. Returns the first row with none.
-  template <class Entry, class Pivot> int run(Entry Eliminate, Pivot Finish) {
-    int FirstZero = -1;
+  /// the pivot, of which it says whether it is usable. Returns the first row with none, or -1.
+  template <class Entry, class Pivot> Index run(Entry Eliminate, Pivot Finish) {
+    Index FirstZero = -1;
     for (Index I = 0; I < A.Rows; ++I) {
       const Index First = A.Major[I], Last = A.Major[I + 1];
       for (Index K = First; K < Last; ++K)
@@ -24,7 +24,7 @@ public:
       for (Index K = First; K < Last && A.Minor[K] < I; ++K)
         Eliminate(I, K, A.Minor[K]);
       if ((OnDiagonal[I] < 0 || !Finish(Entries[OnDiagonal[I]])) && FirstZero < 0)
-        FirstZero = I + A.Minor.Base;
+        FirstZero = I;
       for (Index K = First; K < Last; ++K)
         InRow[A.Minor[K]] = -1;
     }
@@ -39,7 +39,7 @@ public:
   std::vector<Index> InRow, OnDiagonal;
 };
 
-template <class T> int factorLu(const Sparse &A, const std::optional<Pivots::Boost> &Boosted) {
+template <class T> Index factorLu(const Sparse &A, const std::optional<Pivots::Boost> &Boosted) {
   Elimination<T> Rows(A);
   T *Entries = Rows.Entries;
   return Rows.run(
@@ -56,7 +56,7 @@ template <class T> int factorLu(const Sparse &A, const std::optional<Pivots::Boo
       });
 }
 
-template <class T> int factorCholesky(const Sparse &A) {
+template <class T> Index factorCholesky(const Sparse &A) {
   Elimination<T> Rows(A);
   T *Entries = Rows.Entries;
   return Rows.run(
@@ -75,37 +75,47 @@ template <class T> int factorCholesky(const Sparse &A) {
       });
 }
 
+/// `Factor` works on CSR, so on a copy of any other format.
+template <class Function>
+Status factorInPlace(Context Handle, const Sparse &A, const Pivots &Info, Function Factor) {
+  UNWARP_TRY(haveData(A));
+  return run(Handle, [=] {
+    const Csr Rows(A);
+    computingIn(A.type(), [&]<class T> {
+      const Index Row = Factor.template operator()<T>(Rows);
+      *Info.FirstZero = Row < 0 ? -1 : Row / A.BlockRows + A.Minor.Base;
+    });
+    if (A.Format != CUSPARSE_FORMAT_CSR)
+      copyBack(Rows, A);
+  });
+}
+
 } // namespace
 
 int findZeroPivot(const Sparse &A, bool ValuesCount) {
-  for (Index I = 0; I < A.Rows && A.Diagonal != CUSPARSE_DIAG_TYPE_UNIT; ++I) {
+  const Index Side = A.BlockRows, Rows = A.Rows / Side;
+  for (Index I = 0; I < Rows && A.Diagonal != CUSPARSE_DIAG_TYPE_UNIT; ++I) {
     Index K = A.Major[I];
     const Index Last = A.Major[I + 1];
     while (K < Last && A.Minor[K] != I)
       ++K;
-    if (K == Last || (ValuesCount && A.Elements.isZero(K)))
-      return I + A.Minor.Base;
+    for (Index J = 0; J < Side; ++J)
+      if (K == Last || (ValuesCount && A.Elements.isZero(K * Side * Side + J * (Side + 1))))
+        return I + A.Minor.Base;
   }
   return -1;
 }
 
 Status incompleteLu(Context Handle, const Sparse &A, const Pivots &Info) {
-  UNWARP_TRY(haveData(A));
-  return run(Handle, [=] {
-    computingIn(A.type(), [&]<class T> { *Info.FirstZero = factorLu<T>(A, Info.Boosted); });
+  return factorInPlace(Handle, A, Info, [Boosted = Info.Boosted]<class T>(const Sparse &Rows) {
+    return factorLu<T>(Rows, Boosted);
   });
 }
 
 Status incompleteCholesky(Context Handle, const Sparse &A, const Pivots &Info) {
-  UNWARP_TRY(haveData(A));
-  return run(Handle, [=] {
-    // The transpose of an upper factor is the lower factor of the transpose.
-    const bool IsUpper = A.Fill == CUSPARSE_FILL_MODE_UPPER;
-    const Csr Lower(IsUpper ? A.transposed() : A);
-    computingIn(A.type(), [&]<class T> { *Info.FirstZero = factorCholesky<T>(Lower); });
-    if (IsUpper)
-      compress(Lower.transposed(), A);
-  });
+  // The transpose of an upper factor is the lower factor of the transpose.
+  return factorInPlace(Handle, A.Fill == CUSPARSE_FILL_MODE_UPPER ? A.transposed() : A, Info,
+                       []<class T>(const Sparse &Rows) { return factorCholesky<T>(Rows); });
 }
 
 } // namespace unwarp::sparse

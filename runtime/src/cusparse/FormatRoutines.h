@@ -1,4 +1,4 @@
-// The calls on plain arrays that convert and sort.
+// The calls on plain arrays that convert, prune and sort.
 #pragma once
 
 #include "Formats.h"
@@ -75,29 +75,6 @@ inline Status csr2cscEx(Context Handle, int M, int N, int Count, const void *Ent
                  Action, From);
 }
 
-inline Status csr2bsrNnz(Context Handle, Direction /*Within*/, int M, int N, Described ShapeA,
-                         const int *OffsetsA, const int *MinorA, int Side, Described ShapeB,
-                         int *OffsetsB, int *Total) {
-  Sparse A;
-  UNWARP_TRY(describeGeneral(A, M, N, Uncounted, ShapeA, {}, OffsetsA, MinorA));
-  UNWARP_TRY(given(ShapeB, OffsetsB));
-  UNWARP_TRY(expect(Side > 0, "a block is empty"));
-  return countBlocks(Handle, A, Side, {OffsetsB, ShapeB->Base}, Total);
-}
-
-template <bool FromBlocks>
-Status reblock(Context Handle, cudaDataType Type, Direction Within, int M, int N, Described ShapeA,
-               const void *EntriesA, const int *OffsetsA, const int *MinorA, int Side,
-               Described ShapeB, void *EntriesB, int *OffsetsB, int *MinorB) {
-  Sparse A, B;
-  UNWARP_TRY(describeGeneral(A, M, N, Uncounted, ShapeA, {EntriesA, Type}, OffsetsA, MinorA));
-  UNWARP_TRY(describeGeneral(B, M, N, Uncounted, ShapeB, {EntriesB, Type}, OffsetsB, MinorB));
-  UNWARP_TRY(divideIntoBlocks(FromBlocks ? A : B, Within, Side));
-  UNWARP_TRY(haveData(A, B));
-  UNWARP_TRY(given(OffsetsB));
-  return FromBlocks ? run(Handle, [=] { compress(A, B); }) : toBlocks(Handle, A, B);
-}
-
 inline Status checkRows(const int *Major, int Count, int M, const int *Offsets, Base From) {
   UNWARP_TRY(counts(Count, M));
   UNWARP_TRY(knownChoice(From, CUSPARSE_INDEX_BASE_ONE));
@@ -117,6 +94,81 @@ inline Status csr2coo(Context Handle, const int *Offsets, int Count, int M, int 
       std::fill(Major + (Offsets[I] - From), Major + (Offsets[I + 1] - From), I + From);
     });
   });
+}
+
+// Pruning
+
+inline Status pruneInto(Context Handle, const Prunable &A, int M, int N, Scalar Threshold,
+                        Described Shape, Values Entries, const int *Offsets, int *Minor) {
+  Sparse B;
+  UNWARP_TRY(describeGeneral(B, M, N, Uncounted, Shape, Entries, Offsets, Minor));
+  return prune(Handle, A, Threshold, B);
+}
+
+inline Status pruneDenseNnz(Context Handle, cudaDataType Type, int M, int N, const void *Full,
+                            int Ld, const void *Threshold, Described Shape, int *Offsets,
+                            int *Total, void * /*Buffer*/) {
+  const Dense A({Full, Type}, M, N, Ld);
+  UNWARP_TRY(checkColumns(A));
+  UNWARP_TRY(given(Threshold, Shape));
+  return countKept(Handle, A, {Handle, Threshold, Type}, {Offsets, Shape->Base}, /*AsOffsets=*/true,
+                   Total);
+}
+
+inline Status pruneDense(Context Handle, cudaDataType Type, int M, int N, const void *Full, int Ld,
+                         const void *Threshold, Described Shape, void *Entries, const int *Offsets,
+                         int *Minor, void * /*Buffer*/) {
+  const Dense A({Full, Type}, M, N, Ld);
+  UNWARP_TRY(checkColumns(A));
+  UNWARP_TRY(given(Threshold));
+  return pruneInto(Handle, A, M, N, {Handle, Threshold, Type}, Shape, {Entries, Type}, Offsets,
+                   Minor);
+}
+
+inline Status pruneCsrNnz(Context Handle, cudaDataType Type, int M, int N, int Count,
+                          Described ShapeA, const void *EntriesA, const int *OffsetsA,
+                          const int *MinorA, const void *Threshold, Described ShapeB, int *OffsetsB,
+                          int *Total, void * /*Buffer*/) {
+  Sparse A;
+  UNWARP_TRY(describeGeneral(A, M, N, Count, ShapeA, {EntriesA, Type}, OffsetsA, MinorA));
+  UNWARP_TRY(given(Threshold, ShapeB));
+  return countKept(Handle, A, {Handle, Threshold, Type}, {OffsetsB, ShapeB->Base},
+                   /*AsOffsets=*/true, Total);
+}
+
+inline Status pruneCsr(Context Handle, cudaDataType Type, int M, int N, int Count, Described ShapeA,
+                       const void *EntriesA, const int *OffsetsA, const int *MinorA,
+                       const void *Threshold, Described ShapeB, void *EntriesB, const int *OffsetsB,
+                       int *MinorB, void * /*Buffer*/) {
+  Sparse A;
+  UNWARP_TRY(describeGeneral(A, M, N, Count, ShapeA, {EntriesA, Type}, OffsetsA, MinorA));
+  UNWARP_TRY(given(Threshold));
+  return pruneInto(Handle, A, M, N, {Handle, Threshold, Type}, ShapeB, {EntriesB, Type}, OffsetsB,
+                   MinorB);
+}
+
+/// Of a complex tolerance, the real part counts.
+template <class T> double realPart(cudaDataType Type, T Tolerance) {
+  return Values(&Tolerance, Type).load(0).real();
+}
+
+template <class T>
+Status compressNnz(Context Handle, cudaDataType Type, int M, Described Shape, const void *Entries,
+                   const int *Offsets, int *Counts, int *Total, T Tolerance) {
+  Sparse A;
+  UNWARP_TRY(describeGeneral(A, M, 0, 0, Shape, {Entries, Type}, Offsets, nullptr));
+  return countKept(Handle, A, realPart(Type, Tolerance), {Counts, 0}, /*AsOffsets=*/false, Total);
+}
+
+template <class T>
+Status compressCsr(Context Handle, cudaDataType Type, int M, int N, Described Shape,
+                   const void *EntriesA, const int *MinorA, const int *OffsetsA, int Count,
+                   const int * /*Counts*/, void *EntriesB, int *MinorB, int *OffsetsB,
+                   T Tolerance) {
+  Sparse A;
+  UNWARP_TRY(describeGeneral(A, M, N, Count, Shape, {EntriesA, Type}, OffsetsA, MinorA));
+  return pruneInto(Handle, A, M, N, realPart(Type, Tolerance), Shape, {EntriesB, Type}, OffsetsB,
+                   MinorB);
 }
 
 // Sorts

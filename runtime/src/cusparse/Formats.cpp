@@ -10,18 +10,37 @@
 namespace unwarp::sparse {
 namespace {
 
+/// Calls `Visit(Column, Position)` along a row of BSR or ELL. A negative column is padding.
+template <class Function> void forBlockedRow(const Sparse &A, Index I, Function Visit) {
+  if (A.Format == CUSPARSE_FORMAT_BSR) {
+    const Dense Block = A.block();
+    for (Index K = A.Major[I / Block.Rows]; K < A.Major[I / Block.Rows + 1]; ++K)
+      for (Index J = 0; J < Block.Columns; ++J)
+        Visit(A.Minor[K] * Block.Columns + J,
+              K * Block.Rows * Block.Columns + Block.at(I % Block.Rows, J));
+  } else if (A.Format == CUSPARSE_FORMAT_BLOCKED_ELL) {
+    const Index Side = A.BlockRows, Width = A.ellWidth();
+    for (Index J = 0; J < Width; ++J)
+      Visit(A.Minor[I / Side * (Width / Side) + J / Side] * Side + J % Side, I * Width + J);
+  } else {
+    const Index Slice = I / A.SliceRows;
+    for (Index K = A.Major[Slice] + I % A.SliceRows; K < A.Major[Slice + 1]; K += A.SliceRows)
+      Visit(A.Minor[K], K);
+  }
+}
+
 /// Calls `Visit(Row, Column, Position)` for each stored value.
 template <class Function> void forStoredEntries(const Sparse &A, Function Visit) {
   if (A.Format == CUSPARSE_FORMAT_COO) {
     for (Index K = 0; K < A.Count; ++K)
       Visit(A.Major[K], A.Minor[K], K);
-  } else if (A.Format == CUSPARSE_FORMAT_BSR) {
-    const Dense Block = A.block();
-    for (Index I = 0; I < A.Rows; ++I)
-      for (Index K = A.Major[I / Block.Rows]; K < A.Major[I / Block.Rows + 1]; ++K)
-        for (Index J = 0; J < Block.Columns; ++J)
-          Visit(I, A.Minor[K] * Block.Columns + J,
-                K * Block.Rows * Block.Columns + Block.at(I % Block.Rows, J));
+  } else if (!A.isUnblocked()) {
+    const Sparse Stored = A.IsTransposed ? A.transposed() : A;
+    for (Index I = 0; I < Stored.Rows; ++I)
+      forBlockedRow(Stored, I, [&](Index J, Index K) {
+        if (J >= 0)
+          Visit(A.IsTransposed ? J : I, A.IsTransposed ? I : J, K);
+      });
   } else {
     const bool ByRows = A.Format == CUSPARSE_FORMAT_CSR;
     for (Index I = 0; I < (ByRows ? A.Rows : A.Columns); ++I)
@@ -79,6 +98,20 @@ void compress(const Sparse &From, const Sparse &To) {
       To.Elements.store(At, std::conj(From.Elements.load(K)));
     else if (To.Elements.Data)
       To.Elements.copy(At, From.Elements, K);
+  });
+}
+
+void copyBack(const Sparse &From, const Sparse &To) {
+  std::vector<Index> Taken(From.Rows);
+  forEntries(To, [&](Index I, Index, Index K, bool) {
+    To.Elements.copy(K, From.Elements, From.Major[I] + Taken[I]++);
+  });
+}
+
+void fillPattern(const Dense &From, const Sparse &To) {
+  std::fill_n(static_cast<char *>(To.Elements.Data), To.Count * bytesOf(To.type()), 0);
+  forEntries(To, [&](Index I, Index J, Index K, bool) {
+    To.Elements.copy(K, From.Elements, From.at(I, J));
   });
 }
 

@@ -12,6 +12,11 @@ namespace unwarp::sparse {
 /// leaves out, and the values if `To` has a place for them. Each row keeps its order.
 void compress(const Sparse &From, const Sparse &To);
 
+/// Returns the values to the general matrix that `From` was compressed from.
+void copyBack(const Sparse &From, const Sparse &To);
+/// Takes the values at the places that `To` names already.
+void fillPattern(const Dense &From, const Sparse &To);
+
 /// Finds where each row begins among the sorted rows of `Count` entries.
 void findOffsets(Indices Sorted, Index Count, Index Rows, Indices Offsets);
 

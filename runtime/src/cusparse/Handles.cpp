@@ -31,8 +31,7 @@ void use(const char *Name, Operand::Use Is, const Dense &Used) {
 }
 
 void use(const char *Name, Operand::Use Is, const Sparse &Used) {
-  if (Used.Format != CUSPARSE_FORMAT_CSR && Used.Format != CUSPARSE_FORMAT_CSC &&
-      Used.Format != CUSPARSE_FORMAT_COO)
+  if (!Used.isUnblocked())
     return;
   const Index Majors = Used.Format == CUSPARSE_FORMAT_COO   ? Used.Count
                        : Used.Format == CUSPARSE_FORMAT_CSR ? Used.Rows + 1

@@ -88,7 +88,9 @@ Sparse Sparse::transposed() const {
   Sparse Result = *this;
   std::swap(Result.Rows, Result.Columns);
   Result.Fill = cusparseFillMode_t(!Fill);
-  if (Format == CUSPARSE_FORMAT_COO)
+  if (!isUnblocked())
+    Result.IsTransposed = !IsTransposed;
+  else if (Format == CUSPARSE_FORMAT_COO)
     std::swap(Result.Major, Result.Minor);
   else
     Result.Format = Format == CUSPARSE_FORMAT_CSR ? CUSPARSE_FORMAT_CSC : CUSPARSE_FORMAT_CSR;

@@ -167,6 +167,10 @@ struct Sparse : Matrix, Shape {
          Indices Minor, Values Elements)
       : Matrix{Elements, Rows, Columns}, Format(Format), Count(Count), Major(Major), Minor(Minor) {}
 
+  bool isUnblocked() const {
+    return Format == CUSPARSE_FORMAT_CSR || Format == CUSPARSE_FORMAT_CSC ||
+           Format == CUSPARSE_FORMAT_COO;
+  }
   bool hasPattern() const { return !Count || (Major.Data && Minor.Data); }
   bool hasData() const { return hasPattern() && (!Count || Elements.Data); }
   /// The stored values, as one row.
@@ -179,17 +183,23 @@ struct Sparse : Matrix, Shape {
             BlockOrder == CUSPARSE_ORDER_ROW ? BlockColumns : BlockRows,
             BlockOrder};
   }
-  /// The same arrays, read the other way. Not for blocks.
+  /// The values in each row of blocked ELL.
+  Index ellWidth() const { return Rows ? Count / Rows : 0; }
+  /// The same arrays, read the other way.
   Sparse transposed() const;
   Sparse member(Index Which) const;
 
   cusparseFormat_t Format = CUSPARSE_FORMAT_CSR;
-  Index Count = 0;
-  /// The offsets, or COO's rows; and the other index of each entry or block.
+  /// How many values are stored, and how many of those only fill the slices of sliced ELL.
+  Index Count = 0, Padding = 0;
+  /// The offsets, or COO's rows; and the other index of each entry or block. Blocked ELL has only
+  /// the second, in both.
   Indices Major, Minor;
   Index MajorStride = 0, MinorStride = 0;
-  Index BlockRows = 1, BlockColumns = 1;
+  Index BlockRows = 1, BlockColumns = 1, SliceRows = 1;
   cusparseOrder_t BlockOrder = CUSPARSE_ORDER_ROW;
+  /// For the formats whose transpose is not a format.
+  bool IsTransposed = false;
 };
 
 struct SparseVector {

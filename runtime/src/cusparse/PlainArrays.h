@@ -10,6 +10,10 @@ struct csrilu02Info : unwarp::sparse::Pivots {};
 struct csric02Info : unwarp::sparse::Pivots {};
 struct csrsv2Info : unwarp::sparse::Pivots {};
 struct csrsm2Info : unwarp::sparse::Pivots {};
+struct bsrilu02Info : unwarp::sparse::Pivots {};
+struct bsric02Info : unwarp::sparse::Pivots {};
+struct bsrsv2Info : unwarp::sparse::Pivots {};
+struct bsrsm2Info : unwarp::sparse::Pivots {};
 struct cusparseSolveAnalysisInfo : unwarp::sparse::Pivots {};
 struct csru2csrInfo {
   int Count = 0;
@@ -56,18 +60,6 @@ inline Status describeGeneral(Sparse &A, int M, int N, int Count, Described Shap
                               const int *Offsets, const int *Minor) {
   UNWARP_TRY(checkGeneral(Shape));
   return describe(A, M, N, Count, Shape, Elements, Offsets, Minor);
-}
-
-/// Turns a matrix whose sizes count blocks into BSR.
-inline Status divideIntoBlocks(Sparse &A, Direction Within, int Side) {
-  UNWARP_TRY(knownChoice(Within, CUSPARSE_DIRECTION_COLUMN));
-  UNWARP_TRY(expect(Side > 0, "a block is empty"));
-  A.Format = CUSPARSE_FORMAT_BSR;
-  A.BlockOrder = Within == CUSPARSE_DIRECTION_ROW ? CUSPARSE_ORDER_ROW : CUSPARSE_ORDER_COL;
-  A.Rows *= A.BlockRows = Side;
-  A.Columns *= A.BlockColumns = Side;
-  A.Count *= Index(Side) * Side;
-  return Success;
 }
 
 inline Status checkColumns(const Dense &A) {

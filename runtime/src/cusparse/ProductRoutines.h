@@ -43,6 +43,18 @@ inline Status roti(Context Handle, cudaDataType Type, int Count, void *X, const 
                 {0, Count, {Places, From}, {X, Type}}, {Y, Type});
 }
 
+inline Status gemvi(Context Handle, cudaDataType Type, Operation Op, int M, int N,
+                    const void *Alpha, const void *Full, int Ld, int Count, const void *X,
+                    const int *Places, const void *Beta, void *Y, Base From, void * /*Buffer*/) {
+  const Dense A({Full, Type}, M, N, Ld);
+  UNWARP_TRY(checkOperations(Op));
+  UNWARP_TRY(checkColumns(A));
+  UNWARP_TRY(counts(Count));
+  UNWARP_TRY(given(Alpha, Beta));
+  return multiplyVector(Handle, {Handle, Alpha, Type}, applied(Op, A),
+                        {0, Count, {Places, From}, {X, Type}}, {Handle, Beta, Type}, {Y, Type});
+}
+
 // Products and sums
 
 inline Status multiplyColumns(Context Handle, cudaDataType Type, Operation OpA, Operation OpB,
@@ -96,25 +108,6 @@ inline Status csrmvEx(Context Handle, cusparseAlgMode_t /*Algorithm*/, Operation
   UNWARP_TRY(describeGeneral(A, M, N, Count, Shape, {Entries, TypeA}, Offsets, Minor));
   return multiplyColumns(Handle, Type, Op, AsItIs, 1, Alpha, A, {X, TypeX}, INT_MAX, Beta,
                          {Y, TypeY}, INT_MAX);
-}
-
-inline Status bsrmm(Context Handle, cudaDataType Type, Direction Within, Operation OpA,
-                    Operation OpB, int M, int N, int K, int Blocks, const void *Alpha,
-                    Described Shape, const void *Entries, const int *Offsets, const int *Minor,
-                    int Side, const void *B, Index Ldb, const void *Beta, void *C, Index Ldc) {
-  Sparse A;
-  UNWARP_TRY(describeGeneral(A, M, K, Blocks, Shape, {Entries, Type}, Offsets, Minor));
-  UNWARP_TRY(divideIntoBlocks(A, Within, Side));
-  UNWARP_TRY(expect(OpA == AsItIs, "a blocked matrix cannot be transposed"));
-  return multiplyColumns(Handle, Type, OpA, OpB, N, Alpha, A, {B, Type}, Ldb, Beta, {C, Type}, Ldc);
-}
-
-inline Status bsrmv(Context Handle, cudaDataType Type, Direction Within, Operation Op, int M, int N,
-                    int Blocks, const void *Alpha, Described Shape, const void *Entries,
-                    const int *Offsets, const int *Minor, int Side, const void *X, const void *Beta,
-                    void *Y) {
-  return bsrmm(Handle, Type, Within, Op, AsItIs, M, 1, N, Blocks, Alpha, Shape, Entries, Offsets,
-               Minor, Side, X, Index(N) * Side, Beta, Y, Index(M) * Side);
 }
 
 inline Status csrgeamNnz(Context Handle, int M, int N, Described ShapeA, int CountA,

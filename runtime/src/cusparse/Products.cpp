@@ -142,6 +142,8 @@ bool suits(cusparseSpMVAlg_t Algorithm, cusparseFormat_t Format) {
     return Format == CUSPARSE_FORMAT_COO;
   case CUSPARSE_SPMV_BSR_ALG1:
     return Format == CUSPARSE_FORMAT_BSR;
+  case CUSPARSE_SPMV_SELL_ALG1:
+    return Format == CUSPARSE_FORMAT_SLICED_ELLPACK;
   default:
     return Algorithm == CUSPARSE_SPMV_ALG_DEFAULT;
   }
@@ -160,6 +162,8 @@ bool suits(cusparseSpMMAlg_t Algorithm, cusparseFormat_t Format) {
     return Format == CUSPARSE_FORMAT_COO;
   case CUSPARSE_SPMM_BSR_ALG1:
     return Format == CUSPARSE_FORMAT_BSR;
+  case CUSPARSE_SPMM_BLOCKED_ELL_ALG1:
+    return Format == CUSPARSE_FORMAT_BLOCKED_ELL;
   default:
     return Algorithm == CUSPARSE_SPMM_ALG_DEFAULT;
   }
@@ -176,8 +180,8 @@ Status checkProduct(Operation OpA, Operation OpB, const Matrix &A, const Matrix 
 
 Status checkFactor(Operation Op, const Sparse &A, bool AlgorithmSuits) {
   UNWARP_TRY(expect(AlgorithmSuits, "the algorithm does not suit the format"));
-  UNWARP_TRY(
-      supportedFormat(A.Format != CUSPARSE_FORMAT_BSR || Op == CUSPARSE_OPERATION_NON_TRANSPOSE));
+  UNWARP_TRY(supportedFormat(A.isUnblocked() || A.Format == CUSPARSE_FORMAT_SLICED_ELLPACK ||
+                             Op == CUSPARSE_OPERATION_NON_TRANSPOSE));
   return checkIndices(A.Minor);
 }
 
@@ -185,6 +189,7 @@ Status checkSpMV(UNWARP_CUSPARSE_SPMV) {
   UNWARP_TRY(given(Handle, Alpha, A, X, Beta, Y));
   UNWARP_TRY(checkProduct(Op, CUSPARSE_OPERATION_NON_TRANSPOSE, *A, *X, *Y));
   UNWARP_TRY(checkFactor(Op, *A, suits(Algorithm, A->Format)));
+  UNWARP_TRY(supportedFormat(A->Format != CUSPARSE_FORMAT_BLOCKED_ELL));
   const Types Used{A->type(), X->type(), Y->type(), Type};
   return supportedTypes(canMultiply(Used) ||
                         Used == Types{CUDA_R_32F, CUDA_R_64F, CUDA_R_64F, CUDA_R_64F});
@@ -194,9 +199,12 @@ Status checkSpMM(UNWARP_CUSPARSE_SPMM) {
   UNWARP_TRY(given(Handle, Alpha, A, B, Beta, C));
   UNWARP_TRY(checkProduct(OpA, OpB, *A, *B, *C));
   UNWARP_TRY(checkFactor(OpA, *A, suits(Algorithm, A->Format)));
-  UNWARP_TRY(supportedFormat(A->BlockOrder == CUSPARSE_ORDER_ROW));
+  UNWARP_TRY(supportedFormat(A->BlockOrder == CUSPARSE_ORDER_ROW &&
+                             A->Format != CUSPARSE_FORMAT_SLICED_ELLPACK));
   UNWARP_TRY(expect(A->Batch == C->Batch && B->Batch == C->Batch, "the batches differ in size"));
-  return supportedTypes(canMultiply({A->type(), B->type(), C->type(), Type}));
+  const Types Used{A->type(), B->type(), C->type(), Type};
+  return supportedTypes(canMultiply(Used) || (A->Format == CUSPARSE_FORMAT_BLOCKED_ELL &&
+                                              Used.isUniform() && Type == CUDA_R_16F));
 }
 
 Status checkSDDMM(UNWARP_CUSPARSE_SDDMM) {
@@ -226,6 +234,30 @@ Status multiply(Context Handle, cudaDataType Type, Operation Op, Scalar Alpha, c
       for (int Which = 0; Which < C.Batch; ++Which)
         multiplyOne<T>(Op, A.member(Which), B.member(Which),
                        {Alpha.get<T>(), Beta.get<T>(), C.member(Which).Elements}, C);
+    });
+  });
+}
+
+Status multiplyChosen(Context Handle, Scalar Alpha, const Sparse &A, Indices Ends, Indices Chosen,
+                      Index Count, Values X, Scalar Beta, Values Y) {
+  if (Count == 0)
+    return Success;
+  UNWARP_TRY(haveData(A));
+  UNWARP_TRY(given(Ends.Data, Chosen.Data, X.Data, Y.Data));
+  return run(Handle, [=] {
+    computingIn(A.type(), [&]<class T> {
+      const Update<T> Store{Alpha.get<T>(), Beta.get<T>(), Y};
+      const Dense Block = A.block();
+      const Index Side = Block.Rows;
+      parallel::forEach(Count * Side, grainFor(Count * Side, A.Count), [=](Index At) {
+        const Index Row = Chosen[At / Side], I = At % Side;
+        T Sum = 0;
+        for (Index K = A.Major[Row]; K < Ends[Row]; ++K)
+          for (Index J = 0; J < Side; ++J)
+            Sum += A.Elements.get<T>(K * Side * Side + Block.at(I, J)) *
+                   X.get<T>(A.Minor[K] * Side + J);
+        Store(Row * Side + I, Sum);
+      });
     });
   });
 }

@@ -1,4 +1,5 @@
 // Exports the calls on plain arrays.
+#include "BlockRoutines.h"
 #include "FormatRoutines.h"
 #include "ProductRoutines.h"
 #include "SolverRoutines.h"

@@ -58,7 +58,8 @@ Status checkSystem(const cusparseContext *Handle, Operation OpA, Operation OpB, 
   UNWARP_TRY(checkOperation(OpA, A->type()));
   UNWARP_TRY(checkOperation(OpB, A->type()));
   UNWARP_TRY(expect(A->Rows == A->Columns, "the matrix is not square"));
-  UNWARP_TRY(supportedFormat(A->Format == CUSPARSE_FORMAT_CSR || A->Format == CUSPARSE_FORMAT_COO));
+  UNWARP_TRY(supportedFormat(A->Format == CUSPARSE_FORMAT_CSR || A->Format == CUSPARSE_FORMAT_COO ||
+                             A->Format == CUSPARSE_FORMAT_SLICED_ELLPACK));
   UNWARP_TRY(checkIndices(A->Minor));
   UNWARP_TRY(supportedTypes(isPlain(Type) && A->type() == Type));
   // Only the solve itself needs the dense operands.

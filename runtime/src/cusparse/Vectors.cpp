@@ -53,6 +53,24 @@ Status axpby(Context Handle, Scalar Alpha, const SparseVector &X, Scalar Beta, c
   });
 }
 
+Status multiplyVector(Context Handle, Scalar Alpha, const Dense &A, const SparseVector &X,
+                      Scalar Beta, Values Y) {
+  UNWARP_TRY(haveData(A, Dense(Y, A.Rows)));
+  return runOnVectors(Handle, X, A.Elements, [=] {
+    computingIn(A.type(), [&]<class T> {
+      const Update<T> Store{Alpha.get<T>(), Beta.get<T>(), Y};
+      parallel::forEach(A.Rows, grainFor(A.Rows, A.Rows * X.Count), [=](Index I) {
+        T Sum = 0;
+        for (Index K = 0; K < X.Count; ++K) {
+          const T Entry = A.Elements.get<T>(A.at(I, X.Places[K]));
+          Sum += (A.IsConjugated ? conjugate(Entry) : Entry) * X.Elements.get<T>(K);
+        }
+        Store(I, Sum);
+      });
+    });
+  });
+}
+
 Status dot(Context Handle, bool Conjugates, const SparseVector &X, Values Y, Values Result) {
   UNWARP_TRY(given(Result.Data));
   if (X.Count)

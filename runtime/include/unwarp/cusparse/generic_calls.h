@@ -29,6 +29,19 @@
       int64_t Height, int64_t Width, Void *Offsets, Void *Minor, Void *Values,                     \
       cusparseIndexType_t OffsetType, cusparseIndexType_t IndexType, cusparseIndexBase_t Base,     \
       cudaDataType Type, cusparseOrder_t Order);                                                   \
+  cusparseStatus_t cusparseCreate##Const##BlockedEll(                                              \
+      cusparse##Const##SpMatDescr_t *A, int64_t Rows, int64_t Columns, int64_t Side,               \
+      int64_t Width, Void *Minor, Void *Values, cusparseIndexType_t IndexType,                     \
+      cusparseIndexBase_t Base, cudaDataType Type);                                                \
+  cusparseStatus_t cusparse##Const##BlockedEllGet(                                                 \
+      cusparse##Const##SpMatDescr_t A, int64_t *Rows, int64_t *Columns, int64_t *Side,             \
+      int64_t *Width, Void **Minor, Void **Values, cusparseIndexType_t *IndexType,                 \
+      cusparseIndexBase_t *Base, cudaDataType *Type);                                              \
+  cusparseStatus_t cusparseCreate##Const##SlicedEll(                                               \
+      cusparse##Const##SpMatDescr_t *A, int64_t Rows, int64_t Columns, int64_t Count,              \
+      int64_t Stored, int64_t Height, Void *Offsets, Void *Minor, Void *Values,                    \
+      cusparseIndexType_t OffsetType, cusparseIndexType_t IndexType, cusparseIndexBase_t Base,     \
+      cudaDataType Type);                                                                          \
   cusparseStatus_t cusparse##Const##SpMatGetValues(cusparse##Const##SpMatDescr_t A,                \
                                                    Void **Values);                                 \
   cusparseStatus_t cusparseCreate##Const##SpVec(                                                   \
