@@ -46,6 +46,7 @@ bool isScalar(const Stmt &S, const AffineAxis &Lanes) {
 
 bool mostlyStrides(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes) {
   constexpr int64_t MinLoads = 2, MinWholeBytes = 12;
+  const bool MasksStores = Lanes.Bounds.Shape.target().MasksStores;
   llvm::DenseSet<const Expr *> Loaded, Stored;
   // For each record that is stored to: its stride, and how much of it.
   llvm::DenseMap<const Expr *, std::pair<int64_t, int64_t>> Records;
@@ -53,7 +54,7 @@ bool mostlyStrides(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes) {
   walkAccesses(Stmts, [&](const Expr *Address, bool Stores) {
     const std::optional<Affine> Parts = Lanes.split(Address);
     const auto Size = static_cast<int64_t>(Address->Ty->Element->Size);
-    if (!Parts || std::abs(Parts->Stride) <= 2 * Size ||
+    if (!Parts || std::abs(Parts->Stride) <= (MasksStores ? 2 : 1) * Size ||
         !(Stores ? Stored : Loaded).insert(Address).second || !Stores)
       return;
     auto &[Stride, Bytes] = Records[splitDisplacement(Address, Lanes.Pool).Base];

@@ -42,7 +42,9 @@ public:
   /// For a tree that is one LaneLoop around the function's body.
   std::string vectorFunction(const VectorFunction &Function, llvm::StringRef Name) {
     const auto Parameters = llvm::map_range(Function.Parameters, [&](const Variable *Each) {
-      return vectorTypeOf(Each->Ty) + " " + Vars.vector(Each);
+      // A pair of vectors goes through memory, where g++ would copy it in narrower pieces.
+      const std::string Type = vectorTypeOf(Each->Ty);
+      return (Each->Ty->Size == 8 ? "const " + Type + " &" : Type + " ") + Vars.vector(Each);
     });
     Out.open(formatv("{0} {1} {2}({3})", Function.Inline ? "UNWARP_SIMD" : "UNWARP_SIMD_CALLED",
                      vectorTypeOf(Function.Result->Ty), Name, llvm::join(Parameters, ", ")));

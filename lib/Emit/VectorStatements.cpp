@@ -99,7 +99,8 @@ void VectorPrinter::statements(llvm::ArrayRef<Stmt> Stmts, const Mask &Active) {
          S.is(StmtKind::Group) ? llvm::ArrayRef(S.Body) : llvm::ArrayRef<Stmt>())
       declareBefore(Member, Active);
     if (S.is(StmtKind::Assign)) {
-      assign(S.Target, value(S.value(), Active).Text, Active);
+      assign(S.Target, value(S.value(), Active).Text,
+             S.Unmasked ? Scopes.lookup(S.Target) : Active);
     } else if (S.is(StmtKind::Atomic)) {
       const std::string Operands = invoke("", S.Args, Active).Text;
       Out.line(llvm::formatv("simd::addInOrder<{0}>{1}{2});", Shared.Types.declare(S.value()->Ty),

@@ -82,6 +82,8 @@ struct Stmt {
   bool AnyOrder = false;
   unsigned Label = 0;
   bool Volatile = false;
+  /// An Assign that may also change the lanes which are masked off, as they will not look.
+  bool Unmasked = false;
   /// A Barrier for some of the block's warps.
   bool OfTile = false;
   /// A LaneLoop whose lanes may run as one vector.

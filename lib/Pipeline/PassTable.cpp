@@ -122,6 +122,7 @@ constexpr Pass ForKernel[] = {
     Simplify,
     {"infer-address-spaces", Phase::Thread, Required, refuseBy<answerAddressSpaces>},
     {"find-indirection", Phase::Thread, Required, refuseBy<findIndirection>},
+    {"narrow-dot-products", Phase::Thread, Optional, apply<narrowDotProducts>},
     {"find-waits", Phase::Thread, Required, findWaits},
 };
 
@@ -166,6 +167,7 @@ constexpr Pass ForVersion[] = {
     // From a thread to a block.
     {"order-exchanges", Phase::Lane, Required, apply<orderExchanges>},
     {"share-among-warps", Phase::Lane, Required, apply<shareAmongWarps>},
+    {"unmask-assignments", Phase::Lane, Optional, apply<unmaskAssignments>},
     {"schedule", Phase::Lane, Required, scheduleBlock},
     {"group-accesses", Phase::Block, Optional, groupVectorAccesses},
     {"assign-storage", Phase::Block, Required, placeVariables},

@@ -5,6 +5,7 @@ unwarp_add_stage(Transforms
   Loops/Peel.cpp
   Loops/PerThreadLoops.cpp
   Loops/StepPointers.cpp
+  Loops/UnmaskAssignments.cpp
   Loops/UnrollAndJam.cpp
   Memory/DeferAtomics.cpp
   Memory/Interleave.cpp
@@ -28,6 +29,7 @@ unwarp_add_stage(Transforms
   Scalar/Promote.cpp
   Scalar/Propagate.cpp
   Scalar/Simplify.cpp
+  Scalar/SmallDotProducts.cpp
   Scalar/SplitRegisters.cpp
   Specialize/AddressSpaces.cpp
   Specialize/Arguments.cpp

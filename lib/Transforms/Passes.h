@@ -71,6 +71,8 @@ void transposeTiles(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &No
 
 /// Accesses the narrow fields of a record through the word that holds them.
 void packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Marks the dot products of bytes in which one factor is known to be small.
+void narrowDotProducts(Block &Tree, Kernel &K);
 
 // Versions.
 
@@ -140,6 +142,8 @@ void unrollAndJam(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Note
 void chainSums(Block &Tree);
 /// Lets each row do the work of several, if they share loads, and says so in `Shape`.
 void jamRows(Block &Tree, Kernel &K, BlockShape &Shape, Remarks &Notes);
+/// Marks the assignments that need no mask. No pass may move one afterwards.
+void unmaskAssignments(Block &Tree);
 /// Moves uniform loads and other costly uniform work out of the statements that vary.
 void hoistUniformWork(Block &Tree, Kernel &K, const BlockShape &Shape);
 

@@ -177,10 +177,14 @@ private:
 
 } // namespace
 
+unsigned costByLane(const AccessRequest &Request, const Target &Machine) {
+  return Request.Columns.size() * Machine.Lanes * (Request.Stores ? 4 : 3) / 2;
+}
+
 std::optional<AccessPlan> planAccess(const AccessRequest &Request, const Target &Machine) {
   const AccessPlanner Planner(Request, Machine);
   std::optional<AccessPlan> Best;
-  unsigned Cost = Request.Columns.size() * Machine.Lanes * (Request.Stores ? 4 : 3) / 2;
+  unsigned Cost = costByLane(Request, Machine);
   const auto Try = [&](int64_t PieceBytes, bool Interleaved) {
     if (std::optional<AccessPlan> Plan = Planner.plan(PieceBytes, Interleaved);
         Plan && Plan->Cost < Cost) {

@@ -54,7 +54,9 @@ struct AccessPlan {
   unsigned Cost;
 };
 
-/// The cheapest, unless a gather or a scatter for each column costs no more.
+/// Of a gather or a scatter for each column.
+unsigned costByLane(const AccessRequest &Request, const Target &Machine);
+/// The cheapest, unless that costs no more.
 std::optional<AccessPlan> planAccess(const AccessRequest &Request, const Target &Machine);
 
 } // namespace unwarp

@@ -159,11 +159,39 @@ private:
     return Groups;
   }
 
+  unsigned costOfLoads(llvm::ArrayRef<const Expr *> Addresses) {
+    AccessRequest Request;
+    for (const Expr *Address : Addresses)
+      Request.Columns.push_back({static_cast<unsigned>(Address->Ty->Element->Size),
+                                 offsets(Address, Addresses.front()).value()});
+    const std::optional<AccessPlan> Plan = planAccess(Request, Shape.target());
+    return Plan ? Plan->Cost : costByLane(Request, Shape.target());
+  }
+
+  /// A header before an array, such as a scale, shifts all the pieces in which a record is loaded.
+  /// Takes it out of the group if it costs less alone.
+  void leaveOutHeader(Group &Members) {
+    const Expr *Leader = Members.Addresses.front();
+    const std::optional<ByteOffsets> Own = offsets(Leader, Leader);
+    if (!Own || !Shape.Likely || Members.Addresses.size() < 3 || !Members.Guard->isTrue() ||
+        llvm::all_of(*Own, [](int64_t Offset) { return Offset % 8 == 0; }))
+      return;
+    const Expr *Header = *std::ranges::min_element(
+        Members.Addresses, {}, [&](const Expr *Each) { return offsets(Each, Leader)->front(); });
+    Group Rest = Members;
+    Rest.Addresses.remove(Header);
+    llvm::erase_if(Rest.Uses, [&](const auto &Use) { return Use.second == Header; });
+    if (costOfLoads(Header) + costOfLoads(Rest.Addresses.getArrayRef()) <
+        costOfLoads(Members.Addresses.getArrayRef()))
+      Members = std::move(Rest);
+  }
+
   void groupLoads(Block &Stmts) {
     std::vector<Block> Ahead(Stmts.size());
     std::vector<llvm::DenseMap<std::pair<const Expr *, const Expr *>, const Expr *>> Loaded(
         Stmts.size());
-    for (const Group &Members : findLoadGroups(Stmts)) {
+    for (Group &Members : findLoadGroups(Stmts)) {
+      leaveOutHeader(Members);
       if (Members.Uses.size() < 2)
         continue;
       assumeNoWrap(Members);

@@ -29,6 +29,8 @@ std::optional<VectorCall> findInstruction(const Expr *Call, const Target &Machin
                             .Default("");
   else if (Name == "::unwarp::packed::dotOfBytes")
     Found.Instruction = "dotOfBytes";
+  else if (Name == "::unwarp::lanes::dotOfSmallBytes")
+    Found.Instruction = "dotOfSmallBytes";
   else if (Name == "::unwarp::narrow::decodeHalf" && Machine.ConvertsHalves)
     Found.Instruction = "decodeHalf";
   else if (Name == "::unwarp::narrow::encodeHalf" && Machine.ConvertsHalves &&

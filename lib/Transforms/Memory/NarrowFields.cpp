@@ -3,6 +3,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/Affine.h"
+#include "Analysis/Dependence.h"
 #include "Analysis/Displacement.h"
 
 namespace unwarp {
@@ -48,7 +49,48 @@ public:
     return K.cast(K.binary(Op::Shr, K.load(Field->Word), 8 * Field->Offset), E->Ty);
   }
 
+  /// `low | high << 16`, as programs load a word that is aligned to only two bytes.
+  void joinHalves(Block &Stmts) {
+    for (auto [Position, S] : llvm::enumerate(Stmts)) {
+      joinHalves(S.Body);
+      joinHalves(S.Else);
+      if (!S.is(StmtKind::Assign))
+        continue;
+      const Stmt *Before = Position != 0 ? &Stmts[Position - 1] : nullptr;
+      S.Args[0] = K.rewrite(S.value(), [&](const Expr *E) {
+        if (E->Kind == Op::BitOr && E->Ty->Size == WordSize)
+          for (const unsigned Low : {0, 1})
+            if (const Expr *Word = wordOf(E->arg(Low), E->arg(1 - Low), Before))
+              return K.cast(K.load(K.castToPointer(Word, K.uint32())), E->Ty);
+        return E;
+      });
+    }
+  }
+
 private:
+  /// The address of an unsigned 16-bit load that was widened to a word, or null.
+  const Expr *halfIn(const Expr *E) const {
+    while (E->isIntCast() && E->Ty->Size == WordSize)
+      E = E->arg(0);
+    const bool IsHalf = E->Kind == Op::Load && !E->HasVolatile && E->Ty == K.integer(2, false);
+    return IsHalf && isStridedNarrow(E->arg(0)) ? E->arg(0) : nullptr;
+  }
+
+  const Expr *wordOf(const Expr *Low, const Expr *High, const Stmt *Before) {
+    if (Before && Before->is(StmtKind::Assign) && Low == K.read(Before->Target) &&
+        !readsAny(Before->value(), assignedIn(*Before)))
+      Low = Before->value();
+    if (High->isIntCast() && High->arg(0)->Ty->Size == WordSize)
+      High = High->arg(0);
+    const Expr *First = halfIn(Low);
+    const Expr *Second =
+        High->Kind == Op::Shl && High->arg(1)->isInt(16) ? halfIn(High->arg(0)) : nullptr;
+    if (!First || !Second || constantDistance(First, Second, K) != 2 ||
+        splitDisplacement(Second, K).MayWrap)
+      return nullptr;
+    return First;
+  }
+
   bool isStridedNarrow(const Expr *Address) const {
     const Variable *Object = rootObject(Address);
     const Type *Ty = Address->Ty->Element;
@@ -131,6 +173,8 @@ private:
 void packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape) {
   FieldPacker Packer(Tree, K, Shape);
   Packer.packStores(Tree);
+  Packer.joinHalves(Tree);
+  removeDeadCode(Tree);
   K.rewriteAll(Tree, [&](const Expr *E) { return Packer.packLoad(E); });
 }
 

@@ -140,6 +140,14 @@ template <class T> UNWARP_INLINE int sameQuotient(T Dividend, T Divisor, int Mos
   return static_cast<int>(min<T>(Divisor - Dividend % Divisor, Most));
 }
 
+// Vectors have a faster way where no byte of Small is over 63.
+template <class T> UNWARP_INLINE T dotOfSmallBytes(T Small, T Other, T Sum) {
+  unsigned Total = Sum;
+  for (int Shift = 0; Shift < 32; Shift += 8)
+    Total += (Small >> Shift & 63) * (T(unsigned(Other) << (24 - Shift)) >> 24);
+  return T(Total);
+}
+
 // Memory.
 
 // Into the second-level cache, which can wait for more lines at once than the first, and where rows

@@ -1,5 +1,6 @@
 #include "Solitude.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <thread>
@@ -25,6 +26,51 @@ template <class Function> uint64_t changeSolitude(Function Change) {
   }
 }
 
+using Clock = std::chrono::steady_clock;
+
+/// The memory that a turn updates must first come from the cache of the core that had the last one.
+/// If that core is back sooner than this takes, it does better to keep its turn.
+class Reservation {
+public:
+  void awaitEnd() const {
+    while (Holder.load(std::memory_order_relaxed) != std::this_thread::get_id() &&
+           Clock::now() < Until.load(std::memory_order_relaxed))
+      std::this_thread::yield();
+  }
+
+  /// Only under the lock.
+  void renew(Clock::time_point TurnStart) {
+    constexpr Clock::duration MaxWait = std::chrono::milliseconds(1);
+    const Clock::time_point Now = Clock::now();
+    const std::thread::id Self = std::this_thread::get_id();
+    if (Holder.exchange(Self, std::memory_order_relaxed) == Self) {
+      KeptTurn = Now - TurnStart;
+      // So that a change of hands is timed again now and then.
+      TakenTurn -= TakenTurn / 128;
+    } else {
+      TakenTurn = std::min(Now - TurnStart, MaxWait);
+    }
+    Until.store(Now + (TakenTurn - KeptTurn), std::memory_order_relaxed);
+    KeptTurn -= KeptTurn / 128;
+  }
+
+private:
+  std::atomic<std::thread::id> Holder{};
+  std::atomic<Clock::time_point> Until{};
+  Clock::duration KeptTurn{}, TakenTurn{};
+};
+
+Reservation LastTurn;
+
+bool takeTurn() {
+  LastTurn.awaitEnd();
+  return HeldAlone & changeSolitude([](uint64_t State) {
+           if (State % OneSharer != OneRunning)
+             return State + OneSharer;
+           return State == OneRunning ? State + HeldAlone : State;
+         });
+}
+
 } // namespace
 
 RunningWork::RunningWork() {
@@ -33,13 +79,12 @@ RunningWork::RunningWork() {
 
 RunningWork::~RunningWork() { SolitudeState -= OneRunning; }
 
-UpdateLock::UpdateLock()
-    : Exclusive(HeldAlone & changeSolitude([](uint64_t State) {
-                  if (State % OneSharer != OneRunning)
-                    return State + OneSharer;
-                  return State == OneRunning ? State + HeldAlone : State;
-                })) {}
+UpdateLock::UpdateLock() : Exclusive(takeTurn()), Start(Clock::now()) {}
 
-UpdateLock::~UpdateLock() { SolitudeState -= Exclusive ? HeldAlone : OneSharer; }
+UpdateLock::~UpdateLock() {
+  if (Exclusive)
+    LastTurn.renew(Start);
+  SolitudeState -= Exclusive ? HeldAlone : OneSharer;
+}
 
 } // namespace unwarp

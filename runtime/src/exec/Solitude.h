@@ -2,6 +2,8 @@
 // atomic ones, one worker at a time.
 #pragma once
 
+#include <chrono>
+
 namespace unwarp {
 
 /// Work that may make atomic updates is running while this lives.
@@ -26,6 +28,7 @@ public:
 
 private:
   bool Exclusive;
+  std::chrono::steady_clock::time_point Start;
 };
 
 } // namespace unwarp

@@ -109,6 +109,21 @@ template <class V> UNWARP_SIMD V dotOfBytes(V A, V B, V Sum) {
            (V)dotOfShorts((Uints)(OddA >> 8), (Uints)(OddB >> 8));
 }
 
+// The same, where no byte of Small is over 63.
+template <class V> UNWARP_SIMD V dotOfSmallBytes(V Small, V Other, V Sum) {
+#ifdef __x86_64__
+  const auto Unsigned = (Uints)(IsSigned<V> ? Small : Other);
+  const auto Signed = (Uints)(IsSigned<V> ? Other : Small);
+#ifdef UNWARP_SIMD_MIXED_DOT
+  if constexpr (UNWARP_SIMD_MIXED_DOT)
+    return mixedDot(Sum, Unsigned, Signed);
+#endif
+  return Sum + (V)dotOfShorts(mixedPairs(Unsigned, Signed), uints(0x10001));
+#else
+  return dotOfBytes(Small, Other, Sum);
+#endif
+}
+
 } // namespace
 } // namespace unwarp::simd
 

@@ -49,6 +49,14 @@ UNWARP_SIMD Uints nearestHalf(Floats X) {
 
 // Arithmetic.
 
+UNWARP_SIMD Floats min(Floats A, Floats B) { return _mm256_min_ps(A, B); }
+UNWARP_SIMD Register<double> min(Register<double> A, Register<double> B) {
+  return _mm256_min_pd(A, B);
+}
+UNWARP_SIMD Floats max(Floats A, Floats B) { return _mm256_max_ps(A, B); }
+UNWARP_SIMD Register<double> max(Register<double> A, Register<double> B) {
+  return _mm256_max_pd(A, B);
+}
 UNWARP_SIMD Floats squareRoot(Floats X) { return _mm256_sqrt_ps(X); }
 UNWARP_SIMD Register<double> squareRoot(Register<double> X) { return _mm256_sqrt_pd(X); }
 template <Rounding Mode> UNWARP_SIMD Floats rounded(Floats X) {
@@ -63,6 +71,10 @@ UNWARP_SIMD Register<double> fused(Register<double> A, Register<double> B, Regis
 }
 UNWARP_SIMD Floats rsqrt(Floats X) { return 1.0f / squareRoot(X); }
 
+// Sums neighbouring products in 16 bits, with saturation.
+UNWARP_SIMD Uints mixedPairs(Uints Unsigned, Uints Signed) {
+  return (Uints)_mm256_maddubs_epi16((__m256i)Unsigned, (__m256i)Signed);
+}
 UNWARP_SIMD Ints dotOfShorts(Uints A, Uints B) {
   return (Ints)_mm256_madd_epi16((__m256i)A, (__m256i)B);
 }

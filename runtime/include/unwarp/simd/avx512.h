@@ -108,6 +108,14 @@ UNWARP_SIMD Uints nearestHalf(Floats X) {
 
 // Arithmetic.
 
+UNWARP_SIMD Floats min(Floats A, Floats B) { return _mm512_min_ps(A, B); }
+UNWARP_SIMD Register<double> min(Register<double> A, Register<double> B) {
+  return _mm512_min_pd(A, B);
+}
+UNWARP_SIMD Floats max(Floats A, Floats B) { return _mm512_max_ps(A, B); }
+UNWARP_SIMD Register<double> max(Register<double> A, Register<double> B) {
+  return _mm512_max_pd(A, B);
+}
 UNWARP_SIMD Floats squareRoot(Floats X) { return _mm512_sqrt_ps(X); }
 UNWARP_SIMD Register<double> squareRoot(Register<double> X) { return _mm512_sqrt_pd(X); }
 template <Rounding Mode> UNWARP_SIMD Floats rounded(Floats X) {
@@ -129,6 +137,10 @@ UNWARP_SIMD Floats rsqrt(Floats X) {
                                _mm512_cmp_ps_mask(Error, Error, _CMP_ORD_Q));
 }
 
+// Sums neighbouring products in 16 bits, with saturation.
+UNWARP_SIMD Uints mixedPairs(Uints Unsigned, Uints Signed) {
+  return (Uints)_mm512_maddubs_epi16((__m512i)Unsigned, (__m512i)Signed);
+}
 UNWARP_SIMD Ints dotOfShorts(Uints A, Uints B) {
   return (Ints)_mm512_madd_epi16((__m512i)A, (__m512i)B);
 }

@@ -86,8 +86,13 @@ UNWARP_SIMD void scatter(Ulongs Addresses, Vector<T> Values, Mask Active = mask(
     *get<T *>(&Addresses, Place) = get<T>(&Values, Place);
 }
 template <class T, int Scale = sizeof(T)>
-UNWARP_SIMD void scatter(void *Base, Ints Indices, Vector<T> Values, Mask Active = mask(true)) {
+UNWARP_SIMD void scatter(void *Base, Ints Indices, Vector<T> Values, Mask Active) {
   for (const int Place : each(Active))
+    *(T *)((char *)Base + get<int>(&Indices, Place) * long{Scale}) = get<T>(&Values, Place);
+}
+template <class T, int Scale = sizeof(T)>
+UNWARP_SIMD void scatter(void *Base, Ints Indices, Vector<T> Values) {
+  for (int Place = 0; Place < Width; ++Place)
     *(T *)((char *)Base + get<int>(&Indices, Place) * long{Scale}) = get<T>(&Values, Place);
 }
 

@@ -44,6 +44,14 @@ UNWARP_SIMD Floats decodeHalf(Uints Codes) {
   return (Floats)((Uints)Value | (Codes & 0x8000) << 16);
 }
 
+UNWARP_SIMD Floats min(Floats A, Floats B) { return _mm_min_ps(A, B); }
+UNWARP_SIMD Register<double> min(Register<double> A, Register<double> B) {
+  return _mm_min_pd(A, B);
+}
+UNWARP_SIMD Floats max(Floats A, Floats B) { return _mm_max_ps(A, B); }
+UNWARP_SIMD Register<double> max(Register<double> A, Register<double> B) {
+  return _mm_max_pd(A, B);
+}
 UNWARP_SIMD Floats squareRoot(Floats X) { return _mm_sqrt_ps(X); }
 UNWARP_SIMD Register<double> squareRoot(Register<double> X) { return _mm_sqrt_pd(X); }
 template <Rounding Mode> UNWARP_SIMD Floats rounded(Floats X) {
@@ -62,6 +70,10 @@ UNWARP_SIMD Register<double> fused(Register<double> A, Register<double> B, Regis
 }
 UNWARP_SIMD Floats rsqrt(Floats X) { return 1.0f / squareRoot(X); }
 
+// Sums neighbouring products in 16 bits, with saturation.
+UNWARP_SIMD Uints mixedPairs(Uints Unsigned, Uints Signed) {
+  return (Uints)_mm_maddubs_epi16((__m128i)Unsigned, (__m128i)Signed);
+}
 UNWARP_SIMD Ints dotOfShorts(Uints A, Uints B) {
   return (Ints)_mm_madd_epi16((__m128i)A, (__m128i)B);
 }

@@ -78,7 +78,8 @@ UNWARP_SIMD_COMPARISON(greater, Greater)
 UNWARP_SIMD_COMPARISON(greaterEqual, GreaterEqual)
 #undef UNWARP_SIMD_COMPARISON
 
-// Both give B unless the comparison holds, as with a NaN.
+// Both give B unless the comparison holds, as with a NaN. So do x86's instructions, which g++ does
+// not choose by itself.
 template <class V> UNWARP_SIMD V min(V A, V B) {
   if constexpr (sizeof(V) == Bytes)
     return A < B ? A : B;
