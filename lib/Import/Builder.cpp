@@ -165,4 +165,19 @@ const Expr *Builder::allocate(const llvm::Twine &Name, clang::QualType Ty, bool 
   return K.addressOf(Object);
 }
 
+/// The lanes' copies lie end to end, so an object with `alignas` is padded to a multiple of that.
+const Expr *Builder::allocate(const clang::VarDecl &Declared) {
+  const Type *Ty = typeOf(Declared.getType());
+  const uint64_t Align = Declared.getMaxAlignment() / 8;
+  if (Align <= Ty->Align)
+    return allocate(Declared.getName(), Declared.getType(), Declared.isImplicit());
+  Variable *Object = K.addVariable(
+      Declared.getName(),
+      Ty->Size % Align == 0 ? Ty : K.arrayOf(K.byte(), llvm::alignTo(Ty->Size, Align)),
+      Space::Private);
+  Object->Align = Align;
+  Object->Origin = Here;
+  return K.castToPointer(K.addressOf(Object), Ty);
+}
+
 } // namespace unwarp

@@ -111,6 +111,7 @@ private:
   const Type *typeOf(clang::QualType Ty);
   const Type *recordType(clang::QualType Ty);
   const Expr *allocate(const llvm::Twine &Name, clang::QualType Ty, bool Temporary);
+  const Expr *allocate(const clang::VarDecl &Declared);
   void bindKernelParameters(const clang::FunctionDecl &Function);
 
   // Statements.cpp
@@ -132,7 +133,7 @@ private:
   JumpTarget newTarget(llvm::StringRef Flag);
   void exitable(JumpTarget &Target, llvm::StringRef Flag, Action Body);
   void jump(JumpTarget Target);
-  void runCleanups(size_t Depth);
+  void runCleanups(size_t Depth, const Expr *Kept = nullptr);
 
   // Gotos.cpp
   void compound(llvm::ArrayRef<clang::Stmt *> Stmts);

@@ -52,8 +52,11 @@ const clang::FunctionDecl *Builder::indirectCallee(const clang::Expr *Target) {
 const Expr *Builder::call(const clang::CallExpr &E, const Expr *ResultAddress) {
   const llvm::SaveAndRestore Back(Here);
   moveTo(E.getExprLoc());
-  if (llvm::isa<clang::CXXPseudoDestructorExpr>(E.getCallee()->IgnoreParens()))
+  if (const auto *Ending =
+          dyn_cast<clang::CXXPseudoDestructorExpr>(E.getCallee()->IgnoreParens())) {
+    discard(Ending->getBase());
     return nullptr;
+  }
   const clang::FunctionDecl *Function = E.getDirectCallee();
   Function = Function ? Function : indirectCallee(E.getCallee());
   if (!Function)
@@ -79,6 +82,18 @@ const Expr *Builder::call(const clang::CallExpr &E, const Expr *ResultAddress) {
   return inlineCall(*Function, nullptr, passArguments(*Function, Args), ResultAddress);
 }
 
+/// A lambda converts to a pointer to a static member, whose body Clang leaves empty in the AST.
+static const clang::FunctionDecl &invokedBy(const clang::CXXMethodDecl &Method) {
+  if (!Method.isLambdaStaticInvoker())
+    return Method;
+  clang::CXXMethodDecl *Operator = Method.getParent()->getLambdaCallOperator();
+  clang::FunctionTemplateDecl *Generic = Operator->getDescribedFunctionTemplate();
+  void *Position = nullptr;
+  return Generic ? *Generic->findSpecialization(Method.getTemplateSpecializationArgs()->asArray(),
+                                                Position)
+                 : *Operator;
+}
+
 const Expr *Builder::callMethod(const clang::CallExpr &E, const clang::CXXMethodDecl &Method,
                                 const Expr *ResultAddress) {
   Arguments Args(E.getArgs(), E.getNumArgs());
@@ -88,9 +103,10 @@ const Expr *Builder::callMethod(const clang::CallExpr &E, const clang::CXXMethod
   if (Operator && !Method.isExplicitObjectMemberFunction())
     Object = Args.consume_front();
   if (!Method.isImplicitObjectMemberFunction()) {
-    if (Object)
+    // The callee of an indirect call has been evaluated already.
+    if (Object && E.getDirectCallee())
       discard(Object);
-    return inlineCall(Method, nullptr, passArguments(Method, Args), ResultAddress);
+    return inlineCall(invokedBy(Method), nullptr, passArguments(Method, Args), ResultAddress);
   }
   if (!Object || (Method.isVirtual() && !(Access && Access->hasQualifier()))) {
     decline(RemarkKind::IndirectCall, "this call to '" + Method.getNameAsString() + "' is virtual");
@@ -121,6 +137,8 @@ Builder::Values Builder::passArguments(const clang::FunctionDecl &Function, Argu
                             ? stable(place(Arg).Address)
                             : temporary(Parameter->getName(), Arg));
   }
+  for (const clang::Expr *Unnamed : Args.drop_front(Addresses.size()))
+    discard(Unnamed);
   return Addresses;
 }
 

@@ -223,8 +223,10 @@ std::optional<const Expr *> Builder::builtinCall(const clang::CallExpr &E,
   case clang::Builtin::BI__builtin_launder:
   case clang::Builtin::BI__builtin_assume_aligned:
     return value(E.getArg(0));
-  case clang::Builtin::BI__builtin_assume:
   case clang::Builtin::BI__builtin_prefetch:
+    discard(E.getArg(0));
+    return Result;
+  case clang::Builtin::BI__builtin_assume:
   case clang::Builtin::BI__builtin_unreachable:
     return Result;
   case clang::Builtin::BImemcpy:

@@ -15,9 +15,10 @@ static bool isBuiltInResult(const clang::VarDecl &Declared) {
          !Declared.getType().isTriviallyCopyableType(Declared.getASTContext());
 }
 
-void Builder::runCleanups(size_t Depth) {
+void Builder::runCleanups(size_t Depth, const Expr *Kept) {
   for (size_t Index = Cleanups.size(); Index > Depth; --Index)
-    cleanUp(Cleanups[Index - 1]);
+    if (Cleanups[Index - 1].Address != Kept)
+      cleanUp(Cleanups[Index - 1]);
 }
 
 void Builder::scope(Action Body) {
@@ -48,7 +49,9 @@ void Builder::exitable(JumpTarget &Target, llvm::StringRef Flag, Action Body) {
 }
 
 void Builder::jump(JumpTarget Target) {
-  runCleanups(Target.Depth);
+  // A variable that was built in the result outlives a return, and no other way out.
+  runCleanups(Target.Depth,
+              Target.Label == Current->Return.Label ? Current->ResultAddress : nullptr);
   emit({.Kind = StmtKind::Exit, .Origin = Here, .Label = Target.Label});
 }
 
@@ -150,15 +153,13 @@ void Builder::declare(const clang::VarDecl &Declared) {
   } else if (const Expr *Constant = Ty->isScalarType() ? nullptr : table(Declared)) {
     Address = Constant;
   } else {
-    const bool Returned = isBuiltInResult(Declared);
-    Address =
-        Returned ? Current->ResultAddress : allocate(Declared.getName(), Ty, Declared.isImplicit());
+    Address = isBuiltInResult(Declared) ? Current->ResultAddress : allocate(Declared);
     Current->Addresses[&Declared] = Address;
     if (Declared.hasInit())
       fullExpression([&] { initialize({Address}, Ty, Declared.getInit()); });
     else if (Ty->isScalarType()) // Or it would seem to carry a value in from the last iteration.
       store({Address}, K.intConstant(0));
-    if (Ty.isDestructedType() && !Returned)
+    if (Ty.isDestructedType())
       Cleanups.push_back({Address, Ty});
   }
   Current->Addresses[&Declared] = Address;

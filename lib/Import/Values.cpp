@@ -160,7 +160,8 @@ const Expr *Builder::convert(const clang::CastExpr &E, const Type *Ty) {
   case clang::CK_LValueToRValue:
     // Reading back a volatile would be one access too many.
     if (const auto *Assignment = dyn_cast<clang::BinaryOperator>(unwrap(Operand));
-        Assignment && Assignment->isAssignmentOp() && Operand->getType().isVolatileQualified()) {
+        Assignment && Assignment->isAssignmentOp() && Operand->getType().isVolatileQualified() &&
+        !Operand->refersToBitField()) {
       const Expr *Stored = nullptr;
       assign(*Assignment, &Stored);
       return Stored;
@@ -170,6 +171,8 @@ const Expr *Builder::convert(const clang::CastExpr &E, const Type *Ty) {
   case clang::CK_FunctionToPointerDecay:
     return place(Operand).Address;
   case clang::CK_NullToPointer:
+    if (Operand->HasSideEffects(Context))
+      discard(Operand);
     return K.constant(Ty, 0);
   case clang::CK_LValueToRValueBitCast: {
     const Expr *Object = allocate("bits", E.getType(), true);

@@ -69,8 +69,12 @@ __global__ void escapes(int *out, int **slots) {
 __global__ void column(int *out, const int *in) { out[threadIdx.x] = in[threadIdx.x * 20] + 1; }
 
 __device__ int larger(int a, int b) { return a > b ? a : b; }
-template <class Op> __device__ int withNeighbour(int value, Op op) { return op(value, __shfl_xor_sync(~0u, value, 1)); }
-template <class Op> __device__ int byReference(int value, Op &&op) { return withNeighbour(value, op); }
+template <class Op> __device__ int withNeighbour(int value, Op op) {
+  return op(value, __shfl_xor_sync(~0u, value, 1));
+}
+template <class Op> __device__ int byReference(int value, Op &&op) {
+  return withNeighbour(value, op);
+}
 
 // A function that is passed as a constant is inlined like any other.
 // NOTE: kernel 'passed' optimized
@@ -128,6 +132,62 @@ __global__ void lifetimes(int *out) {
   out[threadIdx.x] = seen + 100 * alive;
 }
 
+  int *ended, value;
+  __device__ Counted(int *ended, int value) : ended(ended), value(value) {}
+  __device__ Counted(const Counted &other) : ended(other.ended), value(other.value) {}
+  __device__ ~Counted() { ++*ended; }
+};
+__device__ Counted firstAbove(int *ended, int limit) {
+  for (int i = 0;; ++i) {
+    Counted tried(ended, i);
+    if (i > limit)
+      return tried;
+  }
+}
+struct Holder {
+  int extra;
+  __device__ int capture(const Counted &counted) {
+    return [this, counted] { return counted.value + extra; }();
+  }
+};
+__global__ void lifetimes(int *out) {
+  int ended = 0;
+  {
+    const Counted found = firstAbove(&ended, threadIdx.x);
+    out[threadIdx.x] = [found] { return found.value; }() + Holder{1}.capture(found);
+  }
+  out[threadIdx.x] += 100 * ended;
+}
+
+__global__ void lambdaAsPointer(int *out) {
+  int (*plain)(int) = [](int x) { return x + 40; };
+  int (*generic)(int) = [](auto x) { return 2 * x; };
+  out[threadIdx.x] = generic(plain(threadIdx.x));
+}
+
+struct Table {
+  int (*entry)(int);
+  static __device__ int same(int x) { return x; }
+};
+__device__ decltype(nullptr) none(int &calls) { return ++calls, nullptr; }
+__device__ void ignore(...) {}
+__global__ void effectsOfOperands(int *out) {
+  using Scalar = int;
+  int calls = 0, *top = out + 2;
+  const Table table{Table::same};
+  (--top)->~Scalar();
+  __builtin_prefetch(--top);
+  const int *null = none(calls);
+  ignore(++calls);
+  (++calls, table).entry(0);
+  top[threadIdx.x] = calls + (null != nullptr);
+}
+
+__global__ void overaligned(int *out) {
+  alignas(16) char bytes[20];
+  out[threadIdx.x] = reinterpret_cast<size_t>(bytes) % 16;
+}
+
 int main() {
   int *counts = array(32, 1);
   lifetimes<<<1, 32>>>(counts);
@@ -150,4 +210,12 @@ int main() {
   expect("column", out, 32, [](int i) { return 20 * i + 1; });
   passed<<<1, 32>>>(out);
   expect("passed", out, 32, [](int i) { return (i | 1) + 3; });
+  lifetimes<<<1, 32>>>(out);
+  expect("lifetimes", out, 32, [](int i) { return 2 * i + 3 + 100 * (i + 4); });
+  lambdaAsPointer<<<1, 32>>>(out);
+  expect("lambdaAsPointer", out, 32, [](int i) { return 2 * i + 80; });
+  effectsOfOperands<<<1, 32>>>(out);
+  expect("effectsOfOperands", out, 32, [](int) { return 3; });
+  overaligned<<<1, 32>>>(out);
+  expect("overaligned", out, 32, [](int) { return 0; });
 }
