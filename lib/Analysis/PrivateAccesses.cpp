@@ -53,11 +53,12 @@ std::string accessName(const Expr *Address) {
     return Address->Var ? Address->Var->Name : "loaded";
   const std::string Whole = accessName(Address->arg(0));
   if (Address->Kind == Op::Field && !Address->Text.empty()) {
-    // `M.PI` and `st.mtime` must not become the C library's macros.
+    // `M.PI` and `st.mtime` must not become the C library's macros, nor `co.await` a keyword.
     const std::string Joined = Whole + "_" + Address->Text.str();
     const bool MayBeMacro =
         llvm::none_of(Joined, llvm::isLower) ||
-        llvm::is_contained({"st", "sa", "si", "h", "d"}, llvm::StringRef(Whole));
+        llvm::is_contained({"st", "sa", "si", "h", "d", "thread", "co", "wchar"},
+                           llvm::StringRef(Whole));
     return MayBeMacro ? Joined + "_" : Joined;
   }
   const bool Numbered = Address->Kind == Op::Element && Address->arg(1)->isConstant() &&

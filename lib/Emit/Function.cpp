@@ -1,5 +1,6 @@
 #include "Emit/Function.h"
 
+#include "Analysis/VectorCost.h"
 #include "Emit/AcrossLanes.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -234,8 +235,9 @@ private:
       Out.open(formatv("for (int {0} = {1}; {0} < {2}; ++{0})", Vars.Lane, Print.value(S.Args[0]),
                        Print.print(S.Args[1]).within(ExprPrinter::Additive)));
 
-    if (llvm::any_of(S.Body,
-                     [](const Stmt &Inner) { return Inner.PerThread && !Inner.isBranch(); }))
+    const auto TakesTurns = [](const Stmt &Inner) { return Inner.PerThread && !Inner.isBranch(); };
+    if (llvm::any_of(S.Body, TakesTurns) ||
+        (HasVectors && mostlyStrides(S.Body, {Level::Lane, Made.Levels, Bounds, Shared.K})))
       Out.line("lanes::stayScalar();");
 
     // Assigned in a local, a register needs a select where it would need a masked store.

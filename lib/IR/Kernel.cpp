@@ -51,6 +51,14 @@ void Kernel::replaceAll(llvm::MutableArrayRef<Stmt> Stmts,
   });
 }
 
+llvm::StringRef Kernel::libraryCall(unsigned Origin) const {
+  llvm::StringRef Function;
+  for (; Origins[Origin].InSystemHeader && Origins[Origin].Caller != 0;
+       Origin = Origins[Origin].Caller)
+    Function = Origins[Origin].Function;
+  return Function;
+}
+
 Remark Kernel::remark(RemarkKind Kind, unsigned Origin, const llvm::Twine &Message) const {
   while (Origins[Origin].InSystemHeader && Origins[Origin].Caller != 0)
     Origin = Origins[Origin].Caller;

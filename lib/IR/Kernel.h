@@ -48,6 +48,8 @@ public:
                   llvm::function_ref<const Expr *(const Expr *)> Replacement);
 
   SourcePosition position(unsigned Origin) const { return remark({}, Origin, "").Position; }
+  /// The library function that the user's own code calls on the way to `Origin`; empty if none.
+  llvm::StringRef libraryCall(unsigned Origin) const;
   /// Points at the innermost place on the way to `Origin` that is in the user's own code.
   Remark remark(RemarkKind Kind, unsigned Origin, const llvm::Twine &Message) const;
 

@@ -147,6 +147,7 @@ private:
 
   // Values.cpp
   const Expr *value(const clang::Expr *E);
+  bool mayJumpPastTemporaries(const clang::Expr *E) const;
   const Expr *computeValue(const clang::Expr *E, const Type *Ty);
   const Expr *constantValue(const clang::Expr *E);
   const Expr *scalarConstant(const clang::APValue &Value, const Type *Ty);
@@ -266,6 +267,8 @@ private:
   unsigned Conditional = 0;
   /// Inside code that -ftz=true leaves alone.
   bool Unflushed = false;
+  /// Inside an initializer that the language evaluates at compile time.
+  bool InConstant = false;
   /// Inside one of Kernel::Bodies.
   bool InFunctionBody = false;
   const Callee *Flush = nullptr, *Divisor = nullptr;

@@ -89,7 +89,9 @@ void Builder::initialize(const Place &Object, clang::QualType Ty, const clang::E
 
 void Builder::initializeAggregate(const Expr *Object, const clang::Expr *E) {
   const clang::QualType Ty = E->getType();
-  Object = K.castToPointer(Object, typeOf(Ty));
+  // Clang shares a literal among a template's instantiations, and leaves it the last one's size.
+  if (!isa<clang::StringLiteral>(E->IgnoreParens()) || !Object->Ty->Element->isArray())
+    Object = K.castToPointer(Object, typeOf(Ty));
   if (Failure)
     return;
   E = unwrap(E);
@@ -110,7 +112,7 @@ void Builder::initializeAggregate(const Expr *Object, const clang::Expr *E) {
     copy(Object, nullptr, Ty);
   } else if (const auto *Text = dyn_cast<clang::StringLiteral>(E)) {
     const Expr *First = firstElement(Object);
-    for (uint64_t Index = 0; Index < typeOf(Ty)->count(); ++Index)
+    for (uint64_t Index = 0; Index < Object->Ty->Element->count(); ++Index)
       store({K.element(First, K.constant(K.int32(), Index))},
             K.intConstant(Index < Text->getLength() ? Text->getCodeUnit(Index) : 0));
   } else if (E->isGLValue()) {

@@ -142,6 +142,8 @@ void Builder::statement(const clang::Stmt *S) {
 void Builder::declare(const clang::VarDecl &Declared) {
   if (!Declared.hasLocalStorage())
     return;
+  const llvm::SaveAndRestore Inside(InConstant,
+                                    InConstant || Declared.isUsableInConstantExpressions(Context));
   const clang::QualType Ty = Declared.getType();
   const Expr *Address = nullptr;
   if (Ty->isReferenceType()) {
@@ -171,7 +173,7 @@ void Builder::declare(const clang::VarDecl &Declared) {
 
 void Builder::ifStatement(const clang::IfStmt &S) {
   if (S.isConsteval()) {
-    statement(S.isNegatedConsteval() ? S.getThen() : S.getElse());
+    statement(S.isNegatedConsteval() != InConstant ? S.getThen() : S.getElse());
     return;
   }
   statement(S.getInit());

@@ -61,7 +61,8 @@ const Expr *Builder::scalarConstant(const clang::APValue &Value, const Type *Ty)
 
 const Expr *Builder::constantValue(const clang::Expr *E) {
   clang::Expr::EvalResult Result;
-  if (!E->EvaluateAsRValue(Result, Context) || Result.HasSideEffects || Result.HasUndefinedBehavior)
+  if (!E->EvaluateAsRValue(Result, Context, InConstant) || Result.HasSideEffects ||
+      Result.HasUndefinedBehavior)
     return nullptr;
   return scalarConstant(Result.Val, typeOf(E->getType()));
 }
@@ -80,6 +81,10 @@ static bool mayAskClangForValue(const clang::Expr *E) {
               clang::StmtExpr, clang::InitListExpr>(E);
 }
 
+bool Builder::mayJumpPastTemporaries(const clang::Expr *E) const {
+  return isa<clang::StmtExpr>(E) && Pending && !Pending->ToDestroy.empty();
+}
+
 static bool asksForLocation(const clang::Stmt *S) {
   if (const auto *Default = llvm::dyn_cast_or_null<clang::CXXDefaultArgExpr>(S))
     return asksForLocation(Default->getExpr());
@@ -94,6 +99,8 @@ const Expr *Builder::value(const clang::Expr *E) {
     if (const Expr *Constant = scalarConstant(Folded->getAPValueResult(), Ty))
       return Constant;
   E = unwrap(E);
+  if (mayJumpPastTemporaries(E))
+    return unsupported(*E, Ty);
   if (const auto *Location = dyn_cast<clang::SourceLocExpr>(E)) {
     const Expr *Known =
         scalarConstant(Location->EvaluateInContext(Context, Current->DefaultUse), Ty);
@@ -341,6 +348,8 @@ void Builder::discard(const clang::Expr *E) {
         selector(*Choice), [&] { return Arm(Choice->getTrueExpr()); },
         [&] { return Arm(Choice->getFalseExpr()); });
   } else if (const auto *Statements = dyn_cast<clang::StmtExpr>(E)) {
+    if (mayJumpPastTemporaries(E))
+      unsupported(*E, K.int32());
     statement(Statements->getSubStmt());
   } else if (E->isGLValue()) {
     place(E);

@@ -4,6 +4,7 @@
 #include "Schedule/Schedule.h"
 #include "Transforms/Passes.h"
 #include "Vectorize/GroupAccesses.h"
+#include "Vectorize/SplitChains.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -170,6 +171,7 @@ constexpr Pass ForVersion[] = {
     {"unmask-assignments", Phase::Lane, Optional, apply<unmaskAssignments>},
     {"schedule", Phase::Lane, Required, scheduleBlock},
     {"group-accesses", Phase::Block, Optional, groupVectorAccesses},
+    {"split-chains", Phase::Block, Tuning, apply<splitChains>},
     {"assign-storage", Phase::Block, Required, placeVariables},
 };
 

@@ -6,6 +6,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
 
 using namespace llvm;
 
@@ -18,6 +21,30 @@ std::string counted(unsigned Count, StringRef Noun) {
 
 std::string where(const SourcePosition &Position) {
   return formatv("{0}:{1}:{2}", Position.File, Position.Line, Position.Column);
+}
+
+/// Such as "; slowed by gather (lines 4, 9), contended-atomic (line 12)".
+std::string listCosts(const Verdict &Kernel) {
+  constexpr size_t MaxLines = 4;
+  std::vector<std::string> Costs;
+  for (const RemarkInfo &Info : remarkCatalog()) {
+    std::set<std::pair<std::string, unsigned>> Places;
+    for (const Remark &Detail : Kernel.Details)
+      if (const SourcePosition &At = Detail.Position;
+          Detail.Kind == Info.Kind && Info.Class == RemarkClass::Cost)
+        Places.emplace(At.File == Kernel.Position.File ? "" : At.File, At.Line);
+    std::vector<std::string> Lines;
+    for (const auto &[File, Line] : Places)
+      Lines.push_back((File.empty() ? "" : sys::path::filename(File).str() + ":") + utostr(Line));
+    if (Lines.size() > MaxLines) {
+      Lines.resize(MaxLines);
+      Lines.emplace_back("...");
+    }
+    if (!Lines.empty())
+      Costs.push_back(
+          formatv("{0} (line{1} {2})", Info.Code, Lines.size() == 1 ? "" : "s", join(Lines, ", ")));
+  }
+  return Costs.empty() ? "" : "; slowed by " + join(Costs, ", ");
 }
 
 /// Source text must not steer the terminal.
@@ -88,7 +115,10 @@ std::string summarize(const Verdict &Kernel) {
     return Text + "runs as a plain loop over threads";
   if (Kernel.Barriers != 0)
     Text += counted(Kernel.Barriers, "barrier") + " split into loops, ";
-  return Text + utostr(Kernel.VectorLoops) + " of " + utostr(Kernel.Loops) + " loops vectorizable";
+  if (Kernel.VectorLoops == 0 && Kernel.Loops != 0)
+    Text += "runs in scalar loops, ";
+  return Text + utostr(Kernel.VectorLoops) + " of " + utostr(Kernel.Loops) + " loops vectorizable" +
+         listCosts(Kernel);
 }
 
 void printRemarks(raw_ostream &OS, const std::vector<Verdict> &Kernels, RemarkLevel Level,

@@ -2,5 +2,6 @@ unwarp_add_stage(Vectorize
   AccessPlan.cpp
   GroupAccesses.cpp
   Routing.cpp
+  SplitChains.cpp
   VectorCalls.cpp
   DEPENDS Schedule)

@@ -188,6 +188,20 @@ __global__ void overaligned(int *out) {
   out[threadIdx.x] = reinterpret_cast<size_t>(bytes) % 16;
 }
 
+__device__ constexpr int whenEvaluated() { return __builtin_is_constant_evaluated() ? 1 : 2; }
+__device__ int byReference(const int &x) { return x; }
+template <int Size> __device__ int sumOfText(int first) {
+  char text[Size] = "ab";
+  text[first % Size] += 1;
+  return text[0] + text[1] + text[Size - 1];
+}
+__global__ void constants(int *out) {
+  constexpr int early = whenEvaluated();
+  int late = whenEvaluated();
+  out[threadIdx.x] = 10 * byReference(early) + late + sumOfText<4>(4 * threadIdx.x);
+  out[threadIdx.x] -= sumOfText<8>(8 * threadIdx.x);
+}
+
 int main() {
   int *counts = array(32, 1);
   lifetimes<<<1, 32>>>(counts);
@@ -216,6 +230,8 @@ int main() {
   expect("lambdaAsPointer", out, 32, [](int i) { return 2 * i + 80; });
   effectsOfOperands<<<1, 32>>>(out);
   expect("effectsOfOperands", out, 32, [](int) { return 3; });
+  constants<<<1, 32>>>(out);
+  expect("constants", out, 32, [](int) { return 12; });
   overaligned<<<1, 32>>>(out);
   expect("overaligned", out, 32, [](int) { return 0; });
 }

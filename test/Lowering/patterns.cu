@@ -13,7 +13,7 @@
 // CHECK-NOT: gather
 // CHECK: simd::permute<
 // CHECK-NOT: gather
-// CHECK: simd::dotOfBytes(
+// CHECK: simd::dotOfSmallBytes(
 // CHECK: select(const
 struct Packed {
   short scale;

@@ -5,6 +5,8 @@
 #include "Analysis/Dependence.h"
 #include "Analysis/Liveness.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace unwarp {
 
 constexpr int64_t IterationsAhead = 2;
@@ -13,18 +15,20 @@ constexpr uint64_t MaxRunBytes = 4096;
 constexpr size_t MaxStreams = 5;
 
 /// What the loop's counters will be some iterations on. Only one that jumps counts, unless the
-/// loop has phases; and square tiles tend to be in the cache from other blocks.
+/// loop has phases or the lanes leave it one by one; square tiles tend to be in the cache from
+/// other blocks.
 static llvm::DenseMap<const Expr *, const Expr *>
-countersAhead(const Stmt &Loop, const BlockShape &Shape, Kernel &K) {
+countersAhead(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K) {
   const VariableSet Changing = assignedIn(Loop.Body);
-  const bool HasPhases = Shape.rows() == 1 && containsBarrier(Loop.Body);
+  const bool AllCount = (Lanes.Bounds.Shape.rows() == 1 && containsBarrier(Loop.Body)) ||
+                        Lanes.Levels.varies(Loop.condition());
   llvm::DenseMap<const Expr *, const Expr *> Ahead;
   for (const Stmt &S : Loop.Body) {
     if (!S.is(StmtKind::Assign) || !S.Target->Ty->isInt() || S.value()->Kind != Op::Add)
       continue;
     const Expr *Step = S.value()->arg(1);
     if (S.value()->arg(0) == K.read(S.Target) && !Step->HasLoad && !readsAny(Step, Changing) &&
-        (HasPhases || !Step->isConstant() || Step->Bits > MaxThreads))
+        (AllCount || !Step->isConstant() || Step->Bits > MaxThreads))
       Ahead[K.read(S.Target)] = K.add(K.read(S.Target), K.binary(Op::Mul, Step, IterationsAhead));
   }
   return Ahead;
@@ -34,7 +38,7 @@ countersAhead(const Stmt &Loop, const BlockShape &Shape, Kernel &K) {
 static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineAxis &Lanes,
                                                  Kernel &K) {
   constexpr int64_t CacheLine = 64;
-  const auto Ahead = countersAhead(Loop, Lanes.Bounds.Shape, K);
+  const auto Ahead = countersAhead(Loop, Lanes, K);
   const Definitions Defined = findDefinitions(Loop.Body);
   VariableSet Unknown = assignedIn(Loop.Body);
   for (const auto &Counter : Ahead)
@@ -53,7 +57,10 @@ static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineA
     const auto IsNear = [&](const Expr *Other) {
       return std::abs(constantDistance(Later, Other, K).value_or(CacheLine)) < CacheLine;
     };
-    if (!Now->HasLoad && !readsAny(Now, Unknown) && !IsNear(Now) && llvm::none_of(Runs, IsNear))
+    const bool GoesOn = Lanes.Levels.varies(Loop.condition())
+                            ? constantDistance(Now, Later, K).has_value()
+                            : IsNear(Now);
+    if (!Now->HasLoad && !readsAny(Now, Unknown) && !GoesOn && llvm::none_of(Runs, IsNear))
       Runs.push_back(Later);
   });
   return Runs;
@@ -62,8 +69,14 @@ static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineA
 void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Prefetch = K.addCallee({"lanes::prefetch", Callee::Pure});
+  llvm::DenseSet<const Stmt *> Alone;
+  walk(Tree, [&](const Stmt &S) {
+    if (S.PerThread)
+      walk(S, [&](const Stmt &Inner) { Alone.insert(&Inner); });
+  });
   walkMutable(Tree, [&](Stmt &Loop) {
-    if (!Loop.isLoop() || Levels.of(Loop) == Level::Lane || containsLoop(Loop.Body))
+    if (!Loop.isLoop() || containsLoop(Loop.Body) || Alone.contains(&Loop) ||
+        (Loop.Remainder && Levels.varies(Loop.condition())))
       return;
     const llvm::SmallVector<const Expr *> Runs = runsAhead(Loop, Lanes, K);
     if (Runs.empty() || Runs.size() > MaxStreams)

@@ -98,6 +98,8 @@ UNWARP_SIMD void scatter(void *Base, Ints Indices, Vector<T> Values) {
 
 // Pieces of 8 or 16 bytes, side by side in a vector.
 
+typedef unsigned long WordPair __attribute__((aligned(1), may_alias));
+
 template <int Slot, class... Rest>
 UNWARP_SIMD Uints withPieces(Uints Words, const char *First, Rest... Others) {
   if constexpr (sizeof...(Rest) == 0)
@@ -107,21 +109,23 @@ UNWARP_SIMD Uints withPieces(Uints Words, const char *First, Rest... Others) {
 }
 
 template <int Size, class... Pointers> UNWARP_SIMD Uints loadPieces(Pointers... From) {
-  typedef unsigned long Pair __attribute__((aligned(1), may_alias));
   if constexpr (Size == 16)
     return withPieces<0>(Uints{}, From...);
   else
-    return (Uints)Register<unsigned long>{*(const Pair *)From...};
+    return (Uints)Register<unsigned long>{*(const WordPair *)From...};
+}
+
+template <int Size> UNWARP_SIMD void storePiece(char *To, Uints Words, int Slot) {
+  if constexpr (Size == 16)
+    *(RegisterOf<unsigned, 16>::InMemory *)To = Register<unsigned, 16>{
+        Words[4 * Slot], Words[4 * Slot + 1], Words[4 * Slot + 2], Words[4 * Slot + 3]};
+  else
+    *(WordPair *)To = ((Register<unsigned long>)Words)[Slot];
 }
 
 template <int Size, class... Pointers> UNWARP_SIMD void storePieces(Uints Words, Pointers... To) {
-  using Piece = RegisterOf<unsigned, Size>;
-  struct Pieces {
-    typename Piece::Type Of[Bytes / Size];
-  };
-  const auto Split = __builtin_bit_cast(Pieces, Words);
   int Slot = 0;
-  ((*(typename Piece::InMemory *)To = Split.Of[Slot++]), ...);
+  (storePiece<Size>(To, Words, Slot++), ...);
 }
 
 template <class V> UNWARP_SIMD V fromHalves(Uints Low, Uints High) {
