@@ -33,7 +33,7 @@ Signals::Signals(const Block &Tree, const BlockShape &Shape, Kernel &K)
 bool Signals::isSignal(const Stmt &S) const {
   // A fence may publish any store before it.
   if (S.is(StmtKind::Fence))
-    return true;
+    return !S.OnlyAcquires;
   if (!S.is(StmtKind::Store) && !(S.is(StmtKind::Atomic) && !onlyReads(S)))
     return false;
   if (const Variable *Object = rootObject(S.address()); Object && Object->isPerThread())

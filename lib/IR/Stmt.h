@@ -84,6 +84,8 @@ struct Stmt {
   bool Volatile = false;
   /// An Assign that may also change the lanes which are masked off, as they will not look.
   bool Unmasked = false;
+  /// A Fence that no plain store comes before, and that so tells other threads nothing.
+  bool OnlyAcquires = false;
   /// A Barrier for some of the block's warps.
   bool OfTile = false;
   /// A LaneLoop whose lanes may run as one vector.

@@ -42,7 +42,7 @@ constexpr Spelling<bool Stmt::*> StmtFlagTable[] = {
     {&Stmt::OfTile, "of_tile"},      {&Stmt::Vector, "vector"},
     {&Stmt::Remainder, "remainder"}, {&Stmt::OverLanes, "over_lanes"},
     {&Stmt::PerRow, "per_row"},      {&Stmt::PerThread, "per_thread"},
-    {&Stmt::Unmasked, "unmasked"},
+    {&Stmt::Unmasked, "unmasked"},   {&Stmt::OnlyAcquires, "only_acquires"},
 };
 
 // Leaves, elements, fields and calls have forms of their own, and these names only in messages.

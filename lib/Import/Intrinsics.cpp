@@ -315,7 +315,7 @@ const Expr *Builder::primitive(const clang::FunctionDecl &Function, Arguments Wr
   if (Name == "fence" || Name == "blockFence")
     emit(StmtKind::Fence);
   if (Name == "fence" || Name == "trap")
-    return callByName(Function, Callee::Opaque, Written);
+    return callByName(Function, Name == "fence" ? Callee::Collective : Callee::Opaque, Written);
 
   const Values Args = values(Written);
   const Type *Result = typeOf(Function.getReturnType());

@@ -45,6 +45,15 @@ struct Element {
   size_t Column;
 };
 
+/// How pieces are put together as vectors.
+enum class PieceOrder {
+  AsInMemory,
+  /// Neighbours go to different vectors.
+  Interleaved,
+  /// Each goes to the 16 bytes of a vector in which its lanes are, so that no word crosses over.
+  ByLanes,
+};
+
 class AccessPlanner {
 public:
   AccessPlanner(const AccessRequest &Request, const Target &Machine)
@@ -71,16 +80,21 @@ public:
     }
   }
 
-  /// `Interleaved` gives neighbouring pieces to different vectors.
-  std::optional<AccessPlan> plan(int64_t PieceBytes, bool Interleaved) const {
+  std::optional<AccessPlan> plan(int64_t PieceBytes, PieceOrder Order) const {
     const bool IsWhole = PieceBytes == Machine.bytes() && !Request.ByRecord;
     const bool MayMask = IsWhole && (Request.Stores ? Machine.MasksStores : Machine.MasksLoads);
     const bool NeedsMask = Request.Masked && !Request.ByRecord;
     if (NeedsMask && !MayMask)
       return std::nullopt;
-    const std::vector<int64_t> Pieces = cover(PieceBytes, NeedsMask || (MayMask && Request.Stores));
+    std::vector<int64_t> Pieces = cover(PieceBytes, NeedsMask || (MayMask && Request.Stores));
     if (Pieces.empty())
       return std::nullopt;
+    if (Order == PieceOrder::ByLanes)
+      std::ranges::stable_sort(Pieces, {}, [&](int64_t Start) {
+        const Word First = within(Start, PieceBytes).front().Held;
+        return std::tuple(First.Vector, First.Place % 4, First.Place / 4);
+      });
+    const bool Interleaved = Order == PieceOrder::Interleaved;
 
     const auto PerVector = static_cast<size_t>(Machine.bytes() / PieceBytes);
     const size_t Vectors = llvm::divideCeil(Pieces.size(), PerVector);
@@ -178,25 +192,30 @@ private:
 } // namespace
 
 unsigned costByLane(const AccessRequest &Request, const Target &Machine) {
-  return Request.Columns.size() * Machine.Lanes * (Request.Stores ? 4 : 3) / 2;
+  unsigned HalvesPerLane = 0;
+  for (const Column &Each : Request.Columns)
+    HalvesPerLane += Request.Stores || Each.Size == 8 ? 4 : 3;
+  return HalvesPerLane * Machine.Lanes / 2;
 }
 
 std::optional<AccessPlan> planAccess(const AccessRequest &Request, const Target &Machine) {
   const AccessPlanner Planner(Request, Machine);
   std::optional<AccessPlan> Best;
   unsigned Cost = costByLane(Request, Machine);
-  const auto Try = [&](int64_t PieceBytes, bool Interleaved) {
-    if (std::optional<AccessPlan> Plan = Planner.plan(PieceBytes, Interleaved);
+  const auto Try = [&](int64_t PieceBytes, PieceOrder Order) {
+    if (std::optional<AccessPlan> Plan = Planner.plan(PieceBytes, Order);
         Plan && Plan->Cost < Cost) {
       Cost = Plan->Cost;
       Best = std::move(Plan);
     }
   };
-  Try(Machine.bytes(), false);
+  Try(Machine.bytes(), PieceOrder::AsInMemory);
   for (const unsigned PieceBytes : {16U, 8U})
-    for (const bool Interleaved : {true, false})
+    for (const PieceOrder Order : {PieceOrder::Interleaved, PieceOrder::AsInMemory})
       if (PieceBytes < Machine.bytes())
-        Try(PieceBytes, Interleaved);
+        Try(PieceBytes, Order);
+  if (Request.Columns.front().Size == 8 && Machine.bytes() > 16)
+    Try(16, PieceOrder::ByLanes);
   return Best;
 }
 

@@ -60,9 +60,27 @@ static Block withWaitPoints(const Block &Stmts, const llvm::DenseMap<const Stmt 
   return Result;
 }
 
+static bool mayStorePlainly(const Stmt &S) {
+  if (S.is(StmtKind::Call))
+    return S.Function->hasEffects() && (S.Function->Kind == Callee::Opaque || !S.Args.empty());
+  const Variable *Object = S.is(StmtKind::Store) ? rootObject(S.address()) : nullptr;
+  return S.is(StmtKind::Store) && !S.Volatile && !(Object && Object->isPerThread());
+}
+
+static void markAcquiringFences(Block &Tree) {
+  bool HasStored = false;
+  walkMutable(Tree, [&](Stmt &S) {
+    HasStored = HasStored || (S.isLoop() ? contains(S, mayStorePlainly) : mayStorePlainly(S));
+    S.OnlyAcquires = S.is(StmtKind::Fence) && !HasStored;
+  });
+}
+
 void markWaits(Block &Tree, Kernel &K, const Expr *&Provided) {
-  if (const auto Waits = findSpinWaits(Tree, K, Provided); !Waits.empty())
-    Tree = withWaitPoints(Tree, Waits, K);
+  const auto Waits = findSpinWaits(Tree, K, Provided);
+  if (Waits.empty())
+    return;
+  markAcquiringFences(Tree);
+  Tree = withWaitPoints(Tree, Waits, K);
 }
 
 } // namespace unwarp
