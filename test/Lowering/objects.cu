@@ -132,28 +132,29 @@ __global__ void lifetimes(int *out) {
   out[threadIdx.x] = seen + 100 * alive;
 }
 
+struct Ending {
   int *ended, value;
-  __device__ Counted(int *ended, int value) : ended(ended), value(value) {}
-  __device__ Counted(const Counted &other) : ended(other.ended), value(other.value) {}
-  __device__ ~Counted() { ++*ended; }
+  __device__ Ending(int *ended, int value) : ended(ended), value(value) {}
+  __device__ Ending(const Ending &other) : ended(other.ended), value(other.value) {}
+  __device__ ~Ending() { ++*ended; }
 };
-__device__ Counted firstAbove(int *ended, int limit) {
+__device__ Ending firstAbove(int *ended, int limit) {
   for (int i = 0;; ++i) {
-    Counted tried(ended, i);
+    Ending tried(ended, i);
     if (i > limit)
       return tried;
   }
 }
 struct Holder {
   int extra;
-  __device__ int capture(const Counted &counted) {
+  __device__ int capture(const Ending &counted) {
     return [this, counted] { return counted.value + extra; }();
   }
 };
-__global__ void lifetimes(int *out) {
+__global__ void namedResults(int *out) {
   int ended = 0;
   {
-    const Counted found = firstAbove(&ended, threadIdx.x);
+    const Ending found = firstAbove(&ended, threadIdx.x);
     out[threadIdx.x] = [found] { return found.value; }() + Holder{1}.capture(found);
   }
   out[threadIdx.x] += 100 * ended;
@@ -224,8 +225,8 @@ int main() {
   expect("column", out, 32, [](int i) { return 20 * i + 1; });
   passed<<<1, 32>>>(out);
   expect("passed", out, 32, [](int i) { return (i | 1) + 3; });
-  lifetimes<<<1, 32>>>(out);
-  expect("lifetimes", out, 32, [](int i) { return 2 * i + 3 + 100 * (i + 4); });
+  namedResults<<<1, 32>>>(out);
+  expect("namedResults", out, 32, [](int i) { return 2 * i + 3 + 100 * (i + 4); });
   lambdaAsPointer<<<1, 32>>>(out);
   expect("lambdaAsPointer", out, 32, [](int i) { return 2 * i + 80; });
   effectsOfOperands<<<1, 32>>>(out);
