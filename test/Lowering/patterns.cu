@@ -53,6 +53,13 @@ __global__ void crossed(int *out, const int *in) {
   out[(threadIdx.x ^ 5) * 2 + 1] = in[threadIdx.x % 8 * 9 + threadIdx.x / 8] + in[63 - threadIdx.x];
 }
 
+// The extremes of small bytes, against those of the other factor.
+__global__ void smallFactors(int *out, int ones) {
+  const unsigned small = ones & 0x3f3f3f3f;
+  out[threadIdx.x] = threadIdx.x % 2 ? __dp4a(int(0x80808080 + threadIdx.x), int(small), 1)
+                                     : int(__dp4a(small, ~0u - threadIdx.x, 1u));
+}
+
 // Ends where a page that faults begins.
 template <class T> T *guarded(int count) {
   constexpr int Page = 1 << 16;
@@ -79,9 +86,13 @@ int main() {
     return scale * (4 * low + 2 * (low + 1));
   });
 
+  smallFactors<<<1, 32>>>(out, -1);
+  expect("smallFactors", out, 32, [](int i) { return 1 + 63 * (i % 2 ? i - 4 * 128 : 4 * 255 - i); });
+
   for (const int count : {37, 64}) {
     checkRotation<float, 3>(count);
     checkRotation<double, 5>(count);
+    checkRotation<double, 4>(count);
     checkRotation<short, 3>(count);
   }
 

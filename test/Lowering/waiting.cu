@@ -131,6 +131,26 @@ __global__ void solve(volatile int *depth, int n) {
   depth[row] = deepest + 1;
 }
 
+// A fence that only acquires is no signal, so the lanes stay in step.
+// CHECK-LABEL: kernel 'solveByWarps'
+// CHECK-NOT: take turns
+__global__ void solveByWarps(int *depth, volatile int *ready) {
+  const int row = (blockIdx.x * blockDim.x + threadIdx.x) / 32, lane = threadIdx.x % 32;
+  int deepest = 0;
+  for (int other = row - 1 - lane; other >= 0; other -= 32) {
+    while (!ready[other]) {
+    }
+    __threadfence();
+    deepest = max(deepest, depth[other]);
+  }
+  deepest = __reduce_max_sync(~0u, deepest);
+  if (lane == 0) {
+    depth[row] = deepest + 1;
+    __threadfence();
+    ready[row] = 1;
+  }
+}
+
 // CHECK-LABEL: kernel 'namedBarriers'
 // CHECK: a fiber for each warp
 __global__ void namedBarriers(int *out) {
@@ -207,6 +227,9 @@ int main() {
 
   solve<<<5, 64>>>(out = array(1024), 300);
   expect("solve", out, 300, [](int i) { return 300 - i; });
+
+  solveByWarps<<<20, 128>>>(out, array(80));
+  expect("solveByWarps", out, 80, [](int i) { return i + 1; });
 
   namedBarriers<<<3, 96, 128>>>(out);
   expect("namedBarriers", out, 96, [](int i) { return 10 * (31 - i % 32) + 20; });

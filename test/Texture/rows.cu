@@ -1,5 +1,6 @@
 // A row of lanes fetches the same bits as each thread by itself.
 // RUN: %unwarp -Werror=unoptimized %s -o %t && %t | FileCheck %s
+// RUN: %if qemu-x86_64 %{ %unwarp -march=x86-64-v2 -Ofc=max %s -o %t && qemu-x86_64 -cpu Nehalem %t | FileCheck %s %}
 // CHECK: 240 textures, 0 differ
 #include <cstdio>
 #include <cstring>

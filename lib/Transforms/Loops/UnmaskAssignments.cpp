@@ -6,19 +6,20 @@
 
 namespace unwarp {
 
-/// `Awaited` has the registers that the lanes which stand by may read when they go on.
-static void unmask(Block &Stmts, const VariableSet &Awaited, const Liveness &Live,
+/// `Awaited` has the registers that the lanes which stand by, if any, may read when they go on.
+static void unmask(Block &Stmts, const std::optional<VariableSet> &Awaited, const Liveness &Live,
                    const Uniformity &Levels) {
   for (Stmt &S : Stmts) {
     // Addresses rely on the ranges of integers in all lanes.
     if (S.is(StmtKind::Assign))
-      S.Unmasked = S.Target->Ty->isFloat() && !Awaited.test(S.Target->Id);
+      S.Unmasked = Awaited && S.Target->Ty->isFloat() && !Awaited->test(S.Target->Id);
     if (!S.isBranch())
       continue;
-    VariableSet Inside = Awaited;
+    std::optional<VariableSet> Inside = Awaited;
     if (Levels.of(S) != Level::Block) {
       const BranchLiveness &Around = Live.find(&S)->second;
-      Inside |= S.isLoop() ? Around.After : Around.After | Around.Before;
+      Inside = Awaited.value_or(VariableSet()) |
+               (S.isLoop() ? Around.After : Around.After | Around.Before);
     }
     unmask(S.Body, Inside, Live, Levels);
     unmask(S.Else, Inside, Live, Levels);
@@ -26,7 +27,7 @@ static void unmask(Block &Stmts, const VariableSet &Awaited, const Liveness &Liv
 }
 
 void unmaskAssignments(Block &Tree) {
-  unmask(Tree, {}, analyzeLiveness(Tree), analyzeUniformity(Tree));
+  unmask(Tree, std::nullopt, analyzeLiveness(Tree), analyzeUniformity(Tree));
 }
 
 } // namespace unwarp
