@@ -1,5 +1,7 @@
 #include "Driver/Strictness.h"
 
+#include "Driver/HostFlags.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -34,6 +36,9 @@ Error makeStrict(const Options &Opts, ViewRequest &Request) {
   Strict.RelaxedConstexpr = Allows("__CUDACC_RELAXED_CONSTEXPR__");
   Strict.HasLargeStaticShared = Language.SpecificArchitecture;
   Strict.RefuseCrossCalls = Opts.RefuseCrossCalls;
+  Strict.BeforeCxx17 =
+      !Language.Standard.empty() && translationStandard(Language) != "-std=" + Language.Standard;
+  Strict.PermissiveHost = is_contained(Opts.HostFlags, "-fpermissive");
   if (!Language.Architectures.empty()) {
     Strict.OldestArch = *min_element(Language.Architectures);
     Request.Identity.push_back("#define __UNWARP_STRICT_ARCH__ " + utostr(*Request.Around.Arch));

@@ -38,7 +38,9 @@ unwarp_add_stage(Frontend
   Sema/Subnormals.cpp
   Strict/Assembly.cpp
   Strict/Calls.cpp
+  Strict/Dialect.cpp
   Strict/Functions.cpp
+  Strict/Includes.cpp
   Strict/Lambdas.cpp
   Strict/Language.cpp
   Strict/Reach.cpp

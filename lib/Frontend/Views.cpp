@@ -34,8 +34,8 @@ public:
       return std::nullopt;
     if (OfHost && std::ranges::equal(*OfHost, *OfDevice, {}, &Token::Text, &Token::Text))
       OfHost.reset();
-    if (!parse(std::move(*OfDevice), Request.Around, Result.Device) ||
-        (OfHost && !parse(std::move(*OfHost), OnHost, Result.Host)))
+    if (!parse(std::move(*OfDevice), Request.Around, Request.HasHost && !OfHost, Result.Device) ||
+        (OfHost && !parse(std::move(*OfHost), OnHost, /*ServesHost=*/true, Result.Host)))
       return std::nullopt;
     return std::move(Result);
   }
@@ -64,16 +64,20 @@ private:
     return std::move(Read->Code);
   }
 
-  bool parse(Tokens Code, const Environment &Side, Views::Parsed &Into) {
+  bool parse(Tokens Code, const Environment &Side, bool ServesHost, Views::Parsed &Into) {
     if (Request.Strict)
       Into.Written = Code;
     std::optional<Tokens> Plain = desugar(std::move(Code), Report);
     if (!Plain)
       return false;
     qualifyTextureReferences(*Plain);
-    Into.File =
-        parseWithRepairs(translateInlinePtx(markExtendedLambdas(std::move(*Plain)), Strings), Side,
-                         Strings, Report, [this](StringRef Header) { return imply(Header); });
+    const auto Inspect = [&](const ParsedFile &File) {
+      if (Request.Strict)
+        refuseRepairs(File, ServesHost, *Request.Strict, Report);
+    };
+    Into.File = parseWithRepairs(
+        translateInlinePtx(markExtendedLambdas(std::move(*Plain)), Strings), Side, Strings, Report,
+        [this](StringRef Header) { return imply(Header); }, Inspect);
     if (Into.File)
       Into.Declared = takeInventory(*Into.File);
     return Into.File != nullptr;

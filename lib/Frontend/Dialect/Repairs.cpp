@@ -271,7 +271,8 @@ private:
 
 std::unique_ptr<ParsedFile> parseWithRepairs(Tokens Code, const Environment &Around,
                                              llvm::UniqueStringSaver &Strings, Diagnostics &Report,
-                                             llvm::function_ref<bool(StringRef)> Imply) {
+                                             llvm::function_ref<bool(StringRef)> Imply,
+                                             llvm::function_ref<void(const ParsedFile &)> Inspect) {
   Attempts Tried;
   bool IsSettled = false;
   for (unsigned Number = 1;; ++Number) {
@@ -290,6 +291,8 @@ std::unique_ptr<ParsedFile> parseWithRepairs(Tokens Code, const Environment &Aro
     };
     if (llvm::count_if(missedHeaders(Round), IsNowImplied) > 0)
       return nullptr;
+    if (missedHeaders(Round).empty())
+      Inspect(*File);
     Repairer(Round, Tried).run();
     // These mend what is no error, and need a sound AST.
     IsSettled =

@@ -13,10 +13,11 @@ namespace unwarp {
 std::vector<llvm::StringRef> foreseenHeaders(llvm::ArrayRef<Token> Code);
 
 /// Null if Clang cannot start, or if the file misses a bundled header and `Imply` agrees to have it
-/// read again with that.
+/// read again with that. `Inspect` sees each parse that misses no header, before it is repaired.
 std::unique_ptr<ParsedFile> parseWithRepairs(Tokens Code, const Environment &Around,
                                              llvm::UniqueStringSaver &Strings, Diagnostics &Report,
-                                             llvm::function_ref<bool(llvm::StringRef)> Imply);
+                                             llvm::function_ref<bool(llvm::StringRef)> Imply,
+                                             llvm::function_ref<void(const ParsedFile &)> Inspect);
 
 /// Shows the errors and the warnings that are left.
 void reportComplaints(const ParsedFile &File, Diagnostics &Report);

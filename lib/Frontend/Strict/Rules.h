@@ -93,6 +93,8 @@ void checkVariableDeclarations(const Review &R, bool IsHostsView);
 void checkHostVariableUses(const Review &R, const Functions &Compiled);
 void checkToolkitNames(const Review &R);
 void checkAssembly(const Review &R);
+/// `Device` is null if one view serves both sides.
+void checkIncludes(const Review &Host, const Review *Device);
 
 /// A type that nvcc's host code could not spell.
 struct Unnameable {

@@ -97,8 +97,13 @@ void unwarp::checkStrictly(const ViewRequest &Request, const Views &Read,
   checkDeviceCalls(Device, Compiled);
   checkHostVariableUses(Device, Compiled);
   checkAssembly(Device);
-  if (Read.Host.File)
-    checkEitherSide(Review(Read.Host, Request, AnyArch, Report), /*IsHostsView=*/true);
+  if (Read.Host.File) {
+    const Review Host(Read.Host, Request, AnyArch, Report);
+    checkEitherSide(Host, /*IsHostsView=*/true);
+    checkIncludes(Host, &Device);
+  } else if (Request.HasHost) {
+    checkIncludes(Device, nullptr);
+  }
 
   // nvcc compiles for each architecture, and the oldest lacks the most.
   if (Read.TestsArch && Oldest != Built && !Report.failed()) {

@@ -9,4 +9,8 @@ namespace unwarp {
 void checkStrictly(const ViewRequest &Request, const Views &Read, llvm::UniqueStringSaver &Strings,
                    Diagnostics &Report);
 
+/// Reports those of Clang's complaints that would be repaired, and that nvcc would make too.
+void refuseRepairs(const ParsedFile &File, bool ServesHost, const StrictOptions &Options,
+                   Diagnostics &Report);
+
 } // namespace unwarp

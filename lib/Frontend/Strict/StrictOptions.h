@@ -14,6 +14,9 @@ struct StrictOptions {
   bool HasLargeStaticShared = false;
   /// `-Werror cross-execution-space-call`
   bool RefuseCrossCalls = false;
+  bool BeforeCxx17 = false;
+  /// `-Xcompiler -fpermissive`
+  bool PermissiveHost = false;
 };
 
 } // namespace unwarp
