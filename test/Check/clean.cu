@@ -58,6 +58,9 @@ struct Arguments {
   int values[3];
 };
 
+__device__ int widen(uint4 &fragment) { return uint4(fragment).x; }
+__device__ int (*widener)(uint4 &) = widen;
+
 __global__ void spellings(Bits *bits, Packed *packed, __half *halves, const Arguments arguments) {
   bits->high = 9;
   packed[1].value = 4;
@@ -65,6 +68,13 @@ __global__ void spellings(Bits *bits, Packed *packed, __half *halves, const Argu
 
   // No access of a GPU needs more than 16 bytes of alignment.
   reinterpret_cast<Wide *>(halves + 8)->value = 1;
+
+  // A GPU has a thread's own array in registers, and a program may walk through a whole struct.
+  struct alignas(16) {
+    int first[1], fragment[4];
+  } own{{1}, {2}};
+  const int *whole = own.first;
+  EXPECT(widener(reinterpret_cast<uint4 &>(own.fragment)) == 2 && whole[threadIdx.x + 1] == 2);
 
   Counter counter{};
   int local[3] = {7, 8, 9};

@@ -184,6 +184,23 @@ __global__ void local_overrun(int *out) {
   // CHECK: faults.cu:[[#@LINE-1]]: error: in kernel 'local_overrun', block (0,0,0), thread (4,0,0){{.*}}index 4 of 'own', which has 4 elements [out-of-bounds]
 }
 
+struct Stack {
+  int items[4], top;
+  __device__ void push(int item) { items[top++] = item; }
+};
+
+__global__ void member_overrun(int count) {
+  Stack own{};
+  for (int i = 0; i < count; ++i)
+    own.push(i);
+  // CHECK: faults.cu:[[#@LINE-7]]: error: in kernel 'member_overrun'{{.*}}index 4 of an array in 'own', which has 4 elements [out-of-bounds]
+  __shared__ struct {
+    int before[2], rows[2][2], after[2];
+  } tile;
+  tile.rows[count - 3][0] = 1;
+  // CHECK: faults.cu:[[#@LINE-1]]: error: in kernel 'member_overrun'{{.*}}index 2 of an array in 'tile', which has 2 elements [out-of-bounds]
+}
+
 __constant__ int table[8], next_table[8];
 
 __global__ void constant_overrun(int *out) {
@@ -338,6 +355,7 @@ int main() {
   shared_overrun<<<1, 32>>>();
   no_dynamic_size<<<1, 32>>>();
   local_overrun<<<1, 8>>>(out);
+  member_overrun<<<1, 1>>>(5);
   constant_overrun<<<1, 9>>>(out);
   heap_overrun<<<1, 1>>>();
   misaligned<<<1, 1>>>(out);

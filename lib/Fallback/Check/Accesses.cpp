@@ -4,6 +4,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
@@ -47,6 +48,43 @@ bool isOwnCopy(const Argument &Parameter) {
   return Parameter.hasByValAttr() ||
          (Entry && Entry->getFunction()->getName().starts_with(SymbolPrefix) &&
           isa<AllocaInst>(Entry->getArgOperand(Parameter.getArgNo())));
+}
+
+/// Whether a struct has a member of this type at the offset. Those of a union are not all known.
+bool hasMemberAt(llvm::Type &Whole, uint64_t Offset, const llvm::Type &Member,
+                 const DataLayout &Layout) {
+  auto *Struct = dyn_cast<StructType>(&Whole);
+  if (!Struct || Offset >= Layout.getTypeStoreSize(Struct))
+    return Offset == 0 && &Whole == &Member;
+  const StructLayout &Fields = *Layout.getStructLayout(Struct);
+  const unsigned Field = Fields.getElementContainingOffset(Offset);
+  return !(Struct->hasName() && Struct->getName().starts_with("union.")) &&
+         hasMemberAt(*Struct->getElementType(Field), Offset - Fields.getElementOffset(Field),
+                     Member, Layout);
+}
+
+/// The `[i]` of `object.array[i]`, if `i` varies. Sums of pointers do not count, since programs
+/// walk through a whole struct from its first member.
+GEPOperator *memberSubscriptIn(Value &Address, const Value &Object, llvm::Type &Type) {
+  const auto IsSelection = [](const GEPOperator *Step) {
+    const auto *First =
+        Step && Step->hasIndices() ? dyn_cast<ConstantInt>(Step->getOperand(1)) : nullptr;
+    return First && First->isZero();
+  };
+  GEPOperator *Found = nullptr;
+  for (auto *Step = dyn_cast<GEPOperator>(&Address); IsSelection(Step);
+       Step = dyn_cast<GEPOperator>(Step->getPointerOperand()))
+    if (isa<Instruction>(Step) && !Step->hasAllConstantIndices())
+      Found = Step;
+  if (!Found)
+    return nullptr;
+  const DataLayout &Layout = cast<Instruction>(Found)->getDataLayout();
+  APInt Offset(Layout.getPointerSizeInBits(), 0);
+  return Found->getPointerOperand()->stripAndAccumulateConstantOffsets(Layout, Offset, true) ==
+                     &Object &&
+                 hasMemberAt(Type, Offset.getZExtValue(), *Found->getSourceElementType(), Layout)
+             ? Found
+             : nullptr;
 }
 
 class AccessMarker {
@@ -113,7 +151,8 @@ private:
   /// The array that an address lies in, also if an index into it has been checked.
   Value *objectAt(Value *Address) const {
     Value *Object = getUnderlyingObject(Address, /*MaxLookup=*/0);
-    return IndexChecks.contains(Object) ? cast<CallInst>(Object)->getArgOperand(1) : Object;
+    return IndexChecks.contains(Object) ? objectAt(cast<CallInst>(Object)->getArgOperand(1))
+                                        : Object;
   }
 
   /// As in `if (x > *best) atomicMax(best, x)`, where a stale value costs only an atomic.
@@ -161,7 +200,7 @@ private:
     return Found;
   }
 
-  /// Only the first index of a named array is checked, since programs run across rows on purpose.
+  /// Only the first index of an array is checked, since programs run across rows on purpose.
   void checkIndex(Use &Address, Instruction &Access) {
     Value &Object = *getUnderlyingObject(Address, /*MaxLookup=*/0);
     auto *Local = dyn_cast<AllocaInst>(&Object);
@@ -170,7 +209,20 @@ private:
     llvm::Type *Type = Local      ? Local->getAllocatedType()
                        : Declared ? Global->getValueType()
                                   : nullptr;
-    if (!Type || !Type->isArrayTy() || Type->getArrayNumElements() == 0)
+    if (!Type)
+      return;
+    Value *Array = &Object;
+    std::string Name =
+        ("'" + (Declared ? Declared->getName() : Local->getName().split('.').first) + "'").str();
+    if (Type->isStructTy()) {
+      GEPOperator *Subscript = memberSubscriptIn(*Address, Object, *Type);
+      if (!Subscript)
+        return;
+      Array = Subscript->getPointerOperand();
+      Type = Subscript->getSourceElementType();
+      Name.insert(0, "an array in ");
+    }
+    if (!Type->isArrayTy() || Type->getArrayNumElements() == 0)
       return;
     const DataLayout &Layout = Owner.getDataLayout();
     const uint64_t Stride = Layout.getTypeAllocSize(Type->getArrayElementType());
@@ -179,11 +231,9 @@ private:
         (Address->stripAndAccumulateConstantOffsets(Layout, Offset, true) == &Object &&
          Offset.ult(sizeOf(Type))))
       return;
-    Address.set(Lines.callBefore(
-        Access, "checkIndex",
-        {Address, &Object, Lines.number(Type->getArrayNumElements()), Lines.number(Stride),
-         Device.stringConstant(Declared ? Declared->getName()
-                                        : Local->getName().split('.').first)}));
+    Address.set(Lines.callBefore(Access, "checkIndex",
+                                 {Address, Array, Lines.number(Type->getArrayNumElements()),
+                                  Lines.number(Stride), Device.stringConstant(Name)}));
     IndexChecks.insert(Address);
   }
 
@@ -230,9 +280,11 @@ private:
     const unsigned Manner = How & (Reads | Writes | Volatile | Atomic);
     if (Manner != Reads)
       Arguments.push_back(Stored ? Stored : Constant::getNullValue(Builder.getPtrTy()));
+    const std::string Fixed =
+        utostr(Size <= 16 && isPowerOf2_64(Size) && Alignment <= Size ? Size : 0);
     Address.set(Device.callHook(Builder,
-                                Manner == Reads    ? "checkRead"
-                                : Manner == Writes ? "checkWrite"
+                                Manner == Reads    ? "checkRead" + Fixed
+                                : Manner == Writes ? "checkWrite" + Fixed
                                                    : "checkAccess",
                                 Arguments));
     Checks.insert(Address);

@@ -37,10 +37,13 @@ struct Place {
   unsigned Line, Size, Alignment, How;
 };
 
+// The sizes of plain accesses that have hooks of their own. 0 stands for any.
+#define UNWARP_CHECKED_SIZES(each) each(0) each(1) each(2) each(4) each(8) each(16)
+
 // These return Address, or after a finding that makes it unsafe, memory to use in its place. The
 // first two are for plain accesses. Value is what will be stored, or null.
-void *read(void *Address, const Place &At) noexcept;
-void *write(void *Address, const Place &At, const void *Value) noexcept;
+template <unsigned Size> void *read(void *Address, const Place &At) noexcept;
+template <unsigned Size> void *write(void *Address, const Place &At, const void *Value) noexcept;
 void *access(void *Address, const Place &At, const void *Value) noexcept;
 
 // Returns the index to use in place of one that is out of bounds.

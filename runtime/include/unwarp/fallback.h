@@ -81,12 +81,15 @@ using check::awaitAsyncCopies, check::beginAsyncCopy, check::commitAsyncCopies, 
 using check::beginItem, check::beginParallelLoop, check::endParallelLoop, check::releaseAccesses;
 using check::noteFunction, check::noteReturn, check::noteStatic, check::noteSystemScope;
 
-UNWARP_INLINE void *checkRead(void *Address, const check::Place &At) {
-  return check::read(Address, At);
-}
-UNWARP_INLINE void *checkWrite(void *Address, const check::Place &At, const void *Value) {
-  return check::write(Address, At, Value);
-}
+#define UNWARP_PLAIN_CHECKS(size)                                                                  \
+  UNWARP_INLINE void *checkRead##size(void *Address, const check::Place &At) {                     \
+    return check::read<size>(Address, At);                                                         \
+  }                                                                                                \
+  UNWARP_INLINE void *checkWrite##size(void *Address, const check::Place &At, const void *Value) { \
+    return check::write<size>(Address, At, Value);                                                 \
+  }
+UNWARP_CHECKED_SIZES(UNWARP_PLAIN_CHECKS)
+#undef UNWARP_PLAIN_CHECKS
 UNWARP_INLINE void *checkAccess(void *Address, const check::Place &At, const void *Value) {
   return check::access(Address, At, Value);
 }

@@ -42,51 +42,103 @@ bool isSafe(const Access &Made, const Place *At) {
   return Safe;
 }
 
-/// A size of 0 stands for the place's own.
-template <size_t FixedSize, bool IsWrite>
-[[gnu::always_inline]] inline bool tryShortcut(AccessChecker &Own, SharedChecker *Shared,
-                                               unsigned Rank, void *Address, const Place &At,
-                                               const void *Value) {
+[[gnu::noinline]] void *accessSlowly(void *Address, const Place &At, const void *Value) noexcept {
+  const Access Made{static_cast<char *>(Address),
+                    At.Size,
+                    At.How,
+                    {At.File, At.Line},
+                    static_cast<const char *>(Value)};
+  // A type may claim more, but no access of a GPU needs it.
+  const unsigned Alignment = std::min(At.Alignment, 16U);
+  // A GPU has a thread's own variables in registers, or aligns them as their uses need.
+  const bool IsAligned =
+      !(uintptr_t(Address) & (Alignment - 1)) ||
+      (CurrentThread ? CurrentThread->stack().contains(Address)
+                     : (At.Line & InLibrary) || osThreadStack().contains(Address));
+  if (!IsAligned)
+    reportHere(
+        {Kind::Misaligned, Made.At,
+         Made.describe() + format(" at an address that is not a multiple of %u", Alignment)});
+  else if (isSafe(Made, &At))
+    return Address;
+  // Going on with zeros shows all of a program's faults in one run.
+  alignas(256) static char Substitute[4096];
+  return std::memset(Substitute, 0, At.Size);
+}
+
+/// A size of 0 stands for the place's own. Any other is its alignment too.
+template <size_t FixedSize>
+const Shortcut *shortcutTo(AccessChecker &Own, void *Address, const Place &At) {
   const Shortcut &Way = Own.shortcutFor(At);
-  const size_t Size = FixedSize ? FixedSize : At.Size;
   const size_t Offset = uintptr_t(Address) - uintptr_t(Way.Range.Start);
-  if (Way.For != &At || Offset >= Way.Range.Size || Offset + Size > Way.Range.Size ||
-      (uintptr_t(Address) & (At.Alignment - 1)))
-    return false;
-  if (Way.Leads == Shortcut::Global) {
-    auto *Cells = static_cast<Cell *>(Way.Cells);
-    return IsWrite ? Own.Global.tryWrite(Cells, Offset, Size, Way.Bits, Rank, Address, Value)
-                   : Own.Global.tryRead(Cells, Offset, Size, Way.Bits, Rank);
-  }
-  if (Shared && Way.Leads == Shortcut::Shared) {
-    auto *First = static_cast<SharedChecker::History *>(Way.Cells);
-    return IsWrite ? Shared->tryWrite(First, Offset, Size, Way.Bits, Rank)
-                   : Shared->tryRead(First, Offset, Size, Way.Bits, Rank);
-  }
-  return Way.Leads == Shortcut::Unchecked;
-}
-
-template <bool IsWrite>
-[[gnu::noinline]] void *accessInLibrary(void *Address, const Place &At, const void *Value) {
-  return CurrentLibrary && !tryShortcut<0, IsWrite>(*CurrentLibrary, nullptr, CurrentLibrary->Rank,
-                                                    Address, At, Value)
-             ? access(Address, At, Value)
-             : Address;
+  const bool Leads = Way.For == &At && Offset < Way.Range.Size &&
+                     Offset + (FixedSize ? FixedSize : At.Size) <= Way.Range.Size &&
+                     !(uintptr_t(Address) & ((FixedSize ? FixedSize : At.Alignment) - 1));
+  return __builtin_expect(Leads, true) ? &Way : nullptr;
 }
 
 template <size_t FixedSize, bool IsWrite>
-[[gnu::noinline]] void *accessPlainly(void *Address, const Place &At, const void *Value) {
+bool tryShortcut(AccessChecker &Own, SharedChecker *Shared, unsigned Rank, void *Address,
+                 const Place &At, const void *Value) {
+  const Shortcut *Way = shortcutTo<FixedSize>(Own, Address, At);
+  if (!Way)
+    return false;
+  const size_t Size = FixedSize ? FixedSize : At.Size;
+  const size_t Offset = uintptr_t(Address) - uintptr_t(Way->Range.Start);
+  if (Way->Leads == Shortcut::Global ||
+      (!FixedSize && Way->Leads == Shortcut::Paged &&
+       Own.Global.hasMarkedPage(*Way->Range.In, Address, Size, IsWrite))) {
+    auto *Cells = static_cast<Cell *>(Way->Cells);
+    return IsWrite ? Own.Global.tryWrite<FixedSize>(Cells, Offset, Size, Way->Bits, Rank, Address,
+                                                    Value)
+                   : Own.Global.tryRead<FixedSize>(Cells, Offset, Size, Way->Bits, Rank);
+  }
+  if (Shared && Way->Leads == Shortcut::Shared) {
+    auto *First = static_cast<SharedChecker::History *>(Way->Cells);
+    return IsWrite ? Shared->tryWrite<FixedSize>(First, Offset, Size, Way->Bits, Rank)
+                   : Shared->tryRead<FixedSize>(First, Offset, Size, Way->Bits, Rank);
+  }
+  return Way->Leads == Shortcut::Unchecked;
+}
+
+/// Of any size, by a kernel or a library.
+template <bool IsWrite>
+[[gnu::noinline, gnu::flatten]] void *accessPlainly(void *Address, const Place &At,
+                                                    const void *Value) noexcept {
   const Thread *Self = CurrentThread;
-  if (!Self) [[unlikely]]
-    return accessInLibrary<IsWrite>(Address, At, Value);
-  BlockChecker *Own = checkerOf(*Self->Owner->Owner);
-  if (Own && !Self->OnHostThread &&
-      tryShortcut<FixedSize, IsWrite>(*Own, &Own->Shared, Self->Rank, Address, At, Value))
+  const bool IsDone =
+      Self ? Self->stack().contains(Address) ||
+                 (Running.holds(Self) &&
+                  tryShortcut<0, IsWrite>(*Running.Checker, &Running.Checker->Shared, Self->Rank,
+                                          Address, At, Value))
+           : !CurrentLibrary || tryShortcut<0, IsWrite>(*CurrentLibrary, nullptr,
+                                                        CurrentLibrary->Rank, Address, At, Value);
+  return IsDone ? Address : accessSlowly(Address, At, Value);
+}
+
+/// Most of a kernel's accesses end here, so this calls nothing that returns.
+template <size_t Size, bool IsWrite>
+void *accessQuickly(void *Address, const Place &At, const void *Value) {
+  const Thread *Self = CurrentThread;
+  if (Running.holds(Self) && tryShortcut<Size, IsWrite>(*Running.Checker, &Running.Checker->Shared,
+                                                        Running.rankOf(Self), Address, At, Value))
       [[likely]]
     return Address;
-  return Self->stack().contains(Address) && !(uintptr_t(Address) & (At.Alignment - 1))
-             ? Address
-             : access(Address, At, Value);
+  return accessPlainly<IsWrite>(Address, At, Value);
+}
+
+/// Counters and histograms in shared memory.
+bool tryUpdate(void *Address, const Place &At) {
+  const Thread *Self = CurrentThread;
+  if (At.How != (Reads | Writes | Atomic) || At.Size != WordSize || !Running.holds(Self))
+    return false;
+  BlockChecker &Own = *Running.Checker;
+  const Shortcut *Way = shortcutTo<WordSize>(Own, Address, At);
+  if (!Way || Way->Leads != Shortcut::Shared)
+    return false;
+  Own.notePoll(*Self, {At.File, At.Line});
+  return Own.Shared.tryUpdate(*Own.Shared.historyAt(static_cast<char *>(Address)), Way->Bits,
+                              Self->Rank);
 }
 
 } // namespace
@@ -97,10 +149,10 @@ bool AccessChecker::checkGlobal(const Access &Made, Shortcut &Way, unsigned Rank
     if (!Found)
       return false;
     Region *In = Found->In;
-    const bool IsSimple = In && !In->Pages && In->Base == In->firstWord();
-    Way.leadTo(!In        ? Shortcut::Unchecked
-               : IsSimple ? Shortcut::Global
-                          : Shortcut::Slow,
+    Way.leadTo(!In                           ? Shortcut::Unchecked
+               : In->Base != In->firstWord() ? Shortcut::Slow
+               : In->Pages                   ? Shortcut::Paged
+                                             : Shortcut::Global,
                Found->Start, Found->Size, In ? In->Cells : nullptr, In);
   }
   if (Way.Range.In)
@@ -197,41 +249,31 @@ void reportHere(Finding Found) {
   }
 }
 
-void *read(void *Address, const Place &At) noexcept {
-  return At.Size == WordSize ? accessPlainly<WordSize, false>(Address, At, nullptr)
-                             : accessPlainly<0, false>(Address, At, nullptr);
+template <unsigned Size> [[gnu::flatten]] void *read(void *Address, const Place &At) noexcept {
+  return Size ? accessQuickly<Size, false>(Address, At, nullptr)
+              : accessPlainly<false>(Address, At, nullptr);
 }
 
-void *write(void *Address, const Place &At, const void *Value) noexcept {
+template <unsigned Size>
+[[gnu::flatten]] void *write(void *Address, const Place &At, const void *Value) noexcept {
   noteActivity();
-  return At.Size == WordSize ? accessPlainly<WordSize, true>(Address, At, Value)
-                             : accessPlainly<0, true>(Address, At, Value);
+  return Size ? accessQuickly<Size, true>(Address, At, Value)
+              : accessPlainly<true>(Address, At, Value);
 }
+
+#define UNWARP_INSTANTIATE(Size)                                                                   \
+  template void *read<Size>(void *, const Place &) noexcept;                                       \
+  template void *write<Size>(void *, const Place &, const void *) noexcept;
+UNWARP_CHECKED_SIZES(UNWARP_INSTANTIATE)
+#undef UNWARP_INSTANTIATE
 
 void *access(void *Address, const Place &At, const void *Value) noexcept {
-  const Access Made{static_cast<char *>(Address),
-                    At.Size,
-                    At.How,
-                    {At.File, At.Line},
-                    static_cast<const char *>(Value)};
-  // A type may claim more, but no access of a GPU needs it.
-  const unsigned Alignment = std::min(At.Alignment, 16U);
-  const bool IsAligned =
-      !(uintptr_t(Address) & (Alignment - 1)) || (!CurrentThread && (At.Line & InLibrary));
-  if (!IsAligned)
-    reportHere(
-        {Kind::Misaligned, Made.At,
-         Made.describe() + format(" at an address that is not a multiple of %u", Alignment)});
-  else if (isSafe(Made, &At))
-    return Address;
-  // Going on with zeros shows all of a program's faults in one run.
-  alignas(256) static char Substitute[4096];
-  return std::memset(Substitute, 0, At.Size);
+  return tryUpdate(Address, At) ? Address : accessSlowly(Address, At, Value);
 }
 
 long long badIndex(long long Index, long long Length, const char *Array, Site At) noexcept {
   reportHere({Kind::OutOfBounds, At,
-              format("index %lld of '%s', which has %lld elements", Index, Array, Length)});
+              format("index %lld of %s, which has %lld elements", Index, Array, Length)});
   return Index < 0 ? 0 : Length - 1;
 }
 

@@ -6,8 +6,9 @@
 namespace unwarp::check {
 
 /// Where one place's last access lay, since its next one most likely lies there too.
-struct Shortcut {
-  enum Way : unsigned char { Slow, Unchecked, Global, Shared };
+struct alignas(64) Shortcut {
+  /// `Paged` is global memory that the host may use too.
+  enum Way : unsigned char { Slow, Unchecked, Global, Paged, Shared };
 
   bool holds(const Access &Made) const { return Range.holds(Made.Address, Made.Size); }
   void leadTo(Way By, char *Start, size_t Size, void *History, Region *In = nullptr) {

@@ -30,9 +30,17 @@ std::pair<const Call *, const Call *> firstDifference(const Call *A, const Call 
   return Found;
 }
 
+uint64_t hashOf(const Call &Made) {
+  const uint64_t Mixed = (uint64_t{Made.Number} << 32 | Made.At.Line) * 0x9e37'79b9'7f4a'7c15;
+  return Mixed ^ Mixed >> 32;
+}
+
 } // namespace
 
+BlockChecker::~BlockChecker() { Running = {}; }
+
 void BlockChecker::launchStarts() {
+  Running = {};
   workStarts(*Checked.Run->Options.Checked);
   States.resize(Checked.Threads.size());
 }
@@ -65,7 +73,7 @@ void BlockChecker::lanesMeet(const Warp &In, LaneMask Group) {
   Order.meet(Members);
 }
 
-void BlockChecker::release(const Thread &By, bool ToOtherBlocks) {
+[[gnu::noinline]] void BlockChecker::release(const Thread &By, bool ToOtherBlocks) {
   Order.release(By.Rank);
   if (ToOtherBlocks)
     Global.release();
@@ -86,10 +94,8 @@ bool BlockChecker::check(const Thread &By, const Access &Made, Shortcut &Way) {
     return true;
   if ((Made.How & (Writes | Atomic)) == Writes)
     noteActivity();
-  if ((Made.How & Atomic) || ((Made.How & Reads) && (Made.How & Volatile))) {
-    stateOf(By).Poll = Made.At;
-    Order.acquire(By.Rank);
-  }
+  if ((Made.How & Atomic) || ((Made.How & Reads) && (Made.How & Volatile)))
+    notePoll(By, Made.At);
   bool IsSafe = true;
   const bool IsShared = Checked.Shared.contains(Made.Address);
   if (IsShared) {
@@ -134,10 +140,12 @@ void BlockChecker::checkBarrier() {
   auto Live = [](const Thread &Each) { return Each.Owner->Live & Each.Bit; };
   const Thread &First = *std::ranges::find_if(Checked.Threads, Live);
   const Call *Barrier = meetingOf(First);
+  const uint64_t Path = stateOf(First).Path;
   for (const Thread &Each : Checked.Threads) {
-    if (Live(Each))
-      stateOf(Each).Returned = false;
-    if (!Barrier)
+    State &Known = stateOf(Each);
+    const bool IsLive = Live(Each);
+    Known.Returned &= !IsLive;
+    if (!Barrier || (IsLive && Known.Path == Path))
       continue;
     if (auto [Own, Other] = firstDifference(Barrier, meetingOf(Each)); Own) {
       Global.report({Kind::DivergentBarrier,
@@ -178,31 +186,37 @@ std::string BlockChecker::maskFault(const Warp &In, LaneMask Group, unsigned Lan
 void BlockChecker::checkMask(const Warp &In, LaneMask Group) {
   bool Reported = false;
   forEachLane(Group, [&](unsigned Lane) {
-    const Call *Operation = meetingOf(In.Lanes[Lane]);
-    if (!Operation || Reported)
+    const WarpRequest &Request = In.Requests[Lane];
+    if (Reported || (Request.Mask == Group && (Request.Operation != WarpOperation::Shuffle ||
+                                               (Group >> Request.Source & 1))))
       return;
-    std::string Fault = maskFault(In, Group, Lane);
+    const Call *Operation = meetingOf(In.Lanes[Lane]);
+    const std::string Fault = Operation ? maskFault(In, Group, Lane) : "";
     if ((Reported = !Fault.empty()))
       Global.report({Kind::BadMask, Operation->At, Fault}, In.Lanes[Lane].Rank);
   });
 }
 
 Call::Call(Kind What, unsigned Number, Site At) noexcept : What(What), Number(Number), At(At) {
-  withChecker([&](BlockChecker &Own, const Thread &Self) {
-    Caller = std::exchange(Own.stateOf(Self).Innermost, this);
-    if (What == Orders) {
-      Own.stateOf(Self).Poll = At;
+  withChecker([this](BlockChecker &Own, const Thread &Self) {
+    BlockChecker::State &Known = Own.stateOf(Self);
+    Caller = std::exchange(Known.Innermost, this);
+    Known.Path += hashOf(*this);
+    if (this->What == Orders) {
+      Known.Poll = this->At;
       Own.release(Self, /*ToOtherBlocks=*/true);
     }
   });
 }
 
 Call::~Call() {
-  withChecker([&](BlockChecker &Own, const Thread &Self) {
-    Own.stateOf(Self).Innermost = Caller;
+  withChecker([this](BlockChecker &Own, const Thread &Self) {
+    BlockChecker::State &Known = Own.stateOf(Self);
+    Known.Innermost = Caller;
+    Known.Path -= hashOf(*this);
     if (What == Orders) {
-      Own.Order.acquire(Self.Rank);
       Own.Global.acquire();
+      Own.Order.acquire(Self.Rank);
     }
   });
 }

@@ -11,6 +11,8 @@ class BlockChecker final : public BlockObserver, public AccessChecker {
 public:
   struct State {
     const Call *Innermost = nullptr;
+    /// The sum of a hash of each of those calls, which spares a barrier a look at every stack.
+    uint64_t Path = 0;
     /// Its last volatile or atomic read.
     Site Poll{};
     /// What its recursion would take of a GPU's stack.
@@ -20,6 +22,7 @@ public:
   };
 
   explicit BlockChecker(Block &Checked) : Checked(Checked), Shared(Checked, Order, Global) {}
+  ~BlockChecker() override;
 
   State &stateOf(const Thread &Of) { return States[Of.Rank]; }
 
@@ -33,6 +36,11 @@ public:
 
   /// Returns whether the access is safe to make.
   bool check(const Thread &By, const Access &Made, Shortcut &Way);
+  /// For a volatile or atomic read.
+  void notePoll(const Thread &By, Site At) {
+    stateOf(By).Poll = At;
+    Order.acquire(By.Rank);
+  }
   void release(const Thread &By, bool ToOtherBlocks);
   /// Reports a thread that polls memory, if there is one.
   bool reportEndlessWait(double Seconds);
@@ -55,12 +63,34 @@ inline BlockChecker *checkerOf(const Block &Checked) {
   return static_cast<BlockChecker *>(Checked.Observer.get());
 }
 
-/// Calls `Use(Checker, Thread)` if the caller is a thread of a checked kernel.
-template <class Function> void withChecker(Function Use) {
+/// The block whose fibers this OS thread ran last. The way there from a thread is three loads long.
+struct RunningBlock {
+  bool holds(const Thread *Self) const { return uintptr_t(Self) - uintptr_t(First) < Bytes; }
+  unsigned rankOf(const Thread *Self) const { return unsigned(Self - First); }
+
+  const Thread *First = nullptr;
+  size_t Bytes = 0;
+  BlockChecker *Checker = nullptr;
+};
+
+inline constinit thread_local RunningBlock Running __attribute__((tls_model("initial-exec")));
+
+template <class Function> [[gnu::noinline]] void withCheckerOfOtherBlock(Function Use) {
   if (BlockChecker *Own = CurrentThread ? checkerOf(*CurrentThread->Owner->Owner) : nullptr) {
+    const std::vector<Thread> &Threads = Own->Checked.Threads;
+    if (!Own->Checked.Team)
+      Running = {Threads.data(), Threads.size() * sizeof(Thread), Own};
     auto Guard = lockIfOnHostThreads(Own->Checked);
     Use(*Own, *CurrentThread);
   }
+}
+
+/// Calls `Use(Checker, Thread)` if the caller is a thread of a checked kernel.
+template <class Function> void withChecker(Function Use) {
+  if (Running.holds(CurrentThread)) [[likely]]
+    Use(*Running.Checker, *CurrentThread);
+  else
+    withCheckerOfOtherBlock(Use);
 }
 
 } // namespace unwarp::check

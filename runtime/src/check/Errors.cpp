@@ -43,6 +43,11 @@ struct Errors {
   std::string NextCause;
 };
 
+/// Unlike `currentContext`, this makes none current.
+static cudaError_t stickyError() {
+  return (ThisThread.Current ? *ThisThread.Current : primaryContext(0)).Fault;
+}
+
 void explainError(std::string Cause) {
   Errors &All = processWide<Errors>();
   std::scoped_lock Guard(All.Lock);
@@ -56,7 +61,7 @@ void noteError(cudaError_t Error) {
   Errors &All = processWide<Errors>();
   std::scoped_lock Guard(All.Lock);
   All.Last = {Error, From, std::exchange(All.NextCause, {}), std::this_thread::get_id()};
-  if (Error != currentContext().Fault)
+  if (Error != stickyError())
     return;
   std::erase_if(All.Unread, [&](const Errors::Failure &Each) {
     if (Each.Error == Error)
@@ -90,7 +95,7 @@ void ignoreError(int Code) {
   if (!All.Returned.empty() && All.Returned.front().Error == Error)
     All.addUnread(All.Returned.front());
   // Any other fault of a kernel's has been reported.
-  else if (Error != currentContext().Fault || !hasFindings())
+  else if (Error != stickyError() || !hasFindings())
     All.addUnread(
         {Error, From, All.Last.Error == Error ? All.Last.Cause : "", std::this_thread::get_id()});
 }

@@ -226,7 +226,8 @@ void GlobalChecker::check(Region &In, const Access &Made, Record Bits, unsigned 
   });
 }
 
-inline void GlobalChecker::checkWord(Region &In, size_t Word, const Access &Made, Record Own) {
+[[gnu::always_inline]] inline void GlobalChecker::checkWord(Region &In, size_t Word,
+                                                            const Access &Made, Record Own) {
   Cell &Past = In.Cells[Word];
   const Record Write = Past.Write.load(std::memory_order_acquire);
   const Record Read = Past.Read.load(std::memory_order_acquire);

@@ -36,10 +36,10 @@ public:
 
   /// The same for a plain access, if that takes no more than a look at its cells. Otherwise these
   /// return false, and `check` is still to come.
-  [[gnu::always_inline]] bool tryRead(Cell *Cells, size_t Offset, size_t Size, Record Bits,
-                                      unsigned Rank) {
+  template <size_t FixedSize>
+  bool tryRead(Cell *Cells, size_t Offset, size_t Size, Record Bits, unsigned Rank) {
     const Record Own = recordOf(Rank) | Bits;
-    return forEachWord(Offset, Size, [&](size_t Word, Record Bytes) {
+    return forEachWord<FixedSize>(Offset, Size, [&](size_t Word, Record Bytes) {
       const Record Write = Cells[Word].Write.load(std::memory_order_relaxed);
       if (!Write || !isOld(Write, Own))
         return false;
@@ -52,10 +52,11 @@ public:
     });
   }
 
-  [[gnu::always_inline]] bool tryWrite(Cell *Cells, size_t Offset, size_t Size, Record Bits,
-                                       unsigned Rank, void *Address, const void *Value) {
+  template <size_t FixedSize>
+  bool tryWrite(Cell *Cells, size_t Offset, size_t Size, Record Bits, unsigned Rank, void *Address,
+                const void *Value) {
     const Record Own = recordOf(Rank) | Bits;
-    if (!forEachWord(Offset, Size, [&](size_t Word, Record) {
+    if (!forEachWord<FixedSize>(Offset, Size, [&](size_t Word, Record) {
           return isOld(Cells[Word].Write.load(std::memory_order_relaxed), Own) &&
                  isOld(Cells[Word].Read.load(std::memory_order_relaxed), Own);
         }))
@@ -63,10 +64,18 @@ public:
     // Whoever sees the record must see the value, to compare it with its own.
     if (Value)
       std::memcpy(Address, Value, Size);
-    return forEachWord(Offset, Size, [&](size_t Word, Record Bytes) {
+    return forEachWord<FixedSize>(Offset, Size, [&](size_t Word, Record Bytes) {
       Cells[Word].Write.store(Own | Bytes, std::memory_order_release);
       return true;
     });
+  }
+
+  /// Whether this work has made such an access to the same page before.
+  bool hasMarkedPage(const Region &In, const void *Address, size_t Size, bool Writes) const {
+    const size_t Offset = static_cast<const char *>(Address) - In.firstPage();
+    const PageUse &Page = In.Pages[Offset / PageSize];
+    return Offset % PageSize + Size <= PageSize &&
+           (Writes ? Page.Write : Page.Read).load(std::memory_order_relaxed) == serialOf(FirstBits);
   }
 
   /// The block's earlier accesses come before those of any block that goes on to read a flag.
@@ -90,14 +99,15 @@ private:
   bool isBeforeBarrier(Record Made) const { return Made - BlockBits < BarrierBits; }
   bool isOld(Record Made, Record Own) const {
     constexpr Record ThreadBits = ~Record{0} << SerialShift | Record{1023} << RankShift;
-    return Made < SettledBits || !((Made ^ Own) & ThreadBits) || isBeforeBarrier(Made);
+    return __builtin_expect(Made < SettledBits, true) || !((Made ^ Own) & ThreadBits) ||
+           isBeforeBarrier(Made);
   }
   uint16_t publishedTick() const { return std::clamp(Order.end(), 1U, LastTick + 1); }
 
   void checkLifetime(const Region &In, const Access &Made, unsigned Rank);
   void reportStray(const Access &Made, unsigned Rank, bool OnHost);
   bool isUninitialized(const Region &In, const Access &Made) const;
-  void checkWord(Region &In, size_t Word, const Access &Made, Record Own);
+  inline void checkWord(Region &In, size_t Word, const Access &Made, Record Own);
   /// Returns whether the earlier access is ordered, though it need not be if it is no race.
   bool checkPair(Region &In, size_t Word, const Access &Made, Record Own, Record Earlier,
                  bool EarlierWrites);

@@ -49,7 +49,7 @@ private:
 
   uint32_t advance() { return Tick += std::exchange(IsUsed, false); }
   void addWarpOf(unsigned Rank, Ticks &To) const;
-  void learnReleased(unsigned Rank);
+  [[gnu::noinline]] void learnReleased(unsigned Rank);
 
   uint32_t Tick = 0, Barrier = 0;
   bool IsUsed = false, AnyKnown = false;

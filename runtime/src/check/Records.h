@@ -35,9 +35,19 @@ constexpr Record firstRecordOf(Serial Number) { return Record{Number} << SerialS
 Record placeBits(Site At, unsigned How);
 Site siteOf(Record Of);
 
-/// Calls `Visit(Word, Bytes)` for each word that the range touches, while that returns true.
-template <class Visitor>
+/// Calls `Visit(Word, Bytes)` for each word that the range touches, while that returns true. A
+/// `FixedSize` other than 0 is the size, which is a power of two that divides the offset.
+template <size_t FixedSize = 0, class Visitor>
 [[gnu::always_inline]] inline bool forEachWord(size_t Offset, size_t Size, Visitor Visit) {
+  if constexpr (FixedSize >= WordSize) {
+#pragma GCC unroll 4
+    for (size_t Word = 0; Word < FixedSize / WordSize; ++Word)
+      if (!Visit(Offset / WordSize + Word, AllBytes))
+        return false;
+    return true;
+  } else if constexpr (FixedSize > 0) {
+    return Visit(Offset / WordSize, ((Record{1} << FixedSize) - 1) << Offset % WordSize);
+  }
   if ((Offset | Size) % WordSize == 0) [[likely]] {
     for (size_t Word = Offset / WordSize; Word < (Offset + Size) / WordSize; ++Word)
       if (!Visit(Word, AllBytes))

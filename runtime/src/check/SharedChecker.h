@@ -33,29 +33,45 @@ public:
 
   /// The same for a plain access within a variable, if there is nothing to report. Otherwise these
   /// return false, and `check` is still to come.
-  [[gnu::always_inline]] bool tryRead(History *First, size_t Offset, size_t Size, Record Bits,
-                                      unsigned Rank) {
+  template <size_t FixedSize>
+  bool tryRead(History *First, size_t Offset, size_t Size, Record Bits, unsigned Rank) {
+    constexpr bool IsQuick = FixedSize > 0;
     const Record Own = recordOf(Rank) | Bits;
-    return forEachWord(Offset, Size, [&](size_t Word, Record Bytes) {
+    return forEachWord<FixedSize>(Offset, Size, [&](size_t Word, Record Bytes) {
       History &Past = First[Word];
-      if (Past.Write < BaseBits || !isBefore(Past.Write, Rank) || !isBefore(Past.FlagWrite, Rank))
+      if (Past.Write < BaseBits || !isBefore<IsQuick>(Past.Write, Rank) ||
+          !isBefore<IsQuick>(Past.FlagWrite, Rank))
         return false;
-      Past.Reads[!isBefore(Past.Reads[0], Rank)] = Own | Bytes;
+      const bool Replaces = isBefore<IsQuick>(Past.Reads[0], Rank);
+      // Nothing can have ordered another thread's read of this tick.
+      if (IsQuick && !Replaces && (Past.Reads[0] ^ Own) >> TickShift)
+        return false;
+      Past.Reads[!Replaces] = Own | Bytes;
       return true;
     });
   }
 
-  [[gnu::always_inline]] bool tryWrite(History *First, size_t Offset, size_t Size, Record Bits,
-                                       unsigned Rank) {
+  template <size_t FixedSize>
+  bool tryWrite(History *First, size_t Offset, size_t Size, Record Bits, unsigned Rank) {
+    constexpr bool IsQuick = FixedSize > 0;
     const Record Own = recordOf(Rank) | Bits;
-    return !IsCopying && forEachWord(Offset, Size, [&](size_t Word, Record Bytes) {
+    return !IsCopying && forEachWord<FixedSize>(Offset, Size, [&](size_t Word, Record Bytes) {
       History &Past = First[Word];
-      if (!isBefore(Past.Write, Rank) || !isBefore(Past.FlagWrite, Rank) ||
-          !isBefore(Past.Reads[0], Rank) || !isBefore(Past.Reads[1], Rank))
+      if (!isBefore<IsQuick>(Past.Write, Rank) || !isBefore<IsQuick>(Past.FlagWrite, Rank) ||
+          !isBefore<IsQuick>(Past.Reads[0], Rank) || !isBefore<IsQuick>(Past.Reads[1], Rank))
         return false;
       Past.Write = Own | Bytes;
       return true;
     });
+  }
+
+  /// For an atomic update of a word, which races with no other.
+  bool tryUpdate(History &Past, Record Bits, unsigned Rank) {
+    if (IsCopying || std::max(Past.Write, Past.FlagWrite) < BaseBits ||
+        std::max({Past.Write, Past.Reads[0], Past.Reads[1]}) >= BarrierBits)
+      return false;
+    Past.FlagWrite = recordOf(Rank) | Bits | AllBytes;
+    return true;
   }
 
   void commitCopies(unsigned Rank);
@@ -77,10 +93,14 @@ private:
   Record recordOf(unsigned Rank) {
     return (BaseBits + (Record{Order.now()} << TickShift)) | Record{Rank} << RankShift;
   }
-  [[gnu::always_inline]] bool isBefore(Record Earlier, unsigned Rank) const {
-    return Earlier < BarrierBits ||
-           (Earlier < InFlight &&
-            Order.isBefore(uint32_t((Earlier - BaseBits) >> TickShift), rankOf(Earlier), Rank));
+  /// If it `IsQuick`, it knows only of the block's barriers and the thread's own order.
+  template <bool IsQuick = false> bool isBefore(Record Earlier, unsigned Rank) const {
+    if (Earlier < BarrierBits) [[likely]]
+      return true;
+    return Earlier < InFlight &&
+           (IsQuick ? rankOf(Earlier) == Rank
+                    : Order.isBefore(uint32_t((Earlier - BaseBits) >> TickShift), rankOf(Earlier),
+                                     Rank));
   }
 
   bool isUninitialized(const Access &Made) const;

@@ -1,6 +1,7 @@
 // The runtime's calls on graphics resources. Mapping and unmapping happen during the call, on the
 // thread whose context is current.
 
+#include "check/Hooks.h"
 #include "graphics/Resource.h"
 #include "host/Streams.h"
 #include "support/HandleTable.h"
@@ -63,6 +64,7 @@ cudaError_t addResource(cudaGraphicsResource_t *Handle, unsigned Flags, unsigned
 
 cudaError_t unmapOne(const OpenGL &GL, cudaGraphicsResource_t Handle) {
   return withResource(Handle, /*Mapped=*/true, [&](Resource &Found) {
+    const check::OpenMemory Open;
     Found.unmap(GL);
     Found.IsMapped = false;
     return cudaSuccess;
@@ -128,6 +130,7 @@ cudaError_t cudaGraphicsMapResources(int Count, cudaGraphicsResource_t *Handles,
   UNWARP_TRY(enterOpenGL(GL));
   for (int Done = 0; Done < Count; ++Done) {
     const cudaError_t Error = withResource(Handles[Done], /*Mapped=*/false, [&](Resource &Found) {
+      const check::OpenMemory Open;
       UNWARP_TRY(Found.map(*GL));
       return answer(&Found.IsMapped, true);
     });
