@@ -92,9 +92,29 @@ int64_t contiguity(const Block &Tree, Kernel &K, const BlockShape &Shape) {
   return contiguityOf(Tree, LaneAnalysis(Tree, Shape, K).Lanes);
 }
 
+/// The general version would give each thread of a column a row of its own.
+static std::vector<BlockShape> columnShapes(const Block &Tree,
+                                            llvm::ArrayRef<BlockSize> LikelySizes,
+                                            const BlockShape &General, unsigned MaxVersions) {
+  std::vector<BlockShape> Shapes;
+  const BlockSize *Known =
+      llvm::find_if(LikelySizes, [](const BlockSize &Size) { return Size[1] != 0; });
+  if (Known != LikelySizes.end() && MaxVersions > 2)
+    Shapes.push_back(knownShape(Tree, *Known));
+  Shapes.push_back({.Size = ColumnBlock, .Lanes = WarpSize, .WholeRows = false, .Likely = true});
+  if (MaxVersions > 1 || llvm::any_of(LikelySizes, [](const BlockSize &S) { return S[0] != 1; }))
+    Shapes.push_back(General);
+  for (BlockShape &Shape : Shapes)
+    Shape.Machine = General.Machine;
+  return Shapes;
+}
+
 std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize> LikelySizes,
                                      Target::Id Machine, unsigned MaxVersions) {
   const unsigned Lanes = usesWarps(Tree) ? WarpSize : 0;
+  const BlockShape General{.Lanes = Lanes, .WholeRows = Lanes == 0, .Machine = Machine};
+  if (llvm::is_contained(LikelySizes, ColumnBlock))
+    return columnShapes(Tree, LikelySizes, General, MaxVersions);
   const bool FillsWarps =
       llvm::all_of(LikelySizes, [](const BlockSize &Size) { return Size[0] % WarpSize == 0; });
   if (MaxVersions == 1)
@@ -116,7 +136,7 @@ std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize
                       .Lanes = Lanes,
                       .Likely = true});
   }
-  Shapes.push_back({.Lanes = Lanes, .WholeRows = Lanes == 0});
+  Shapes.push_back(General);
   for (BlockShape &Shape : Shapes)
     Shape.Machine = Machine;
   return Shapes;

@@ -24,7 +24,31 @@ __host__ __device__ int lookUp(int key) {
 }
 __global__ void manyCases(int *out) { out[threadIdx.x] = lookUp(threadIdx.x * 7 % 40); }
 
-int main() {
+// A block that lies along y gets whole rows of lanes, whatever its height.
+// CHECK-LABEL: namespace unwarp_column
+// CHECK: launch.BlockDim.x == 1 && launch.BlockDim.z == 1
+__global__ void column(int *out) {
+  __shared__ int ranks[128];
+  const int rank = threadIdx.y * blockDim.x + threadIdx.x;
+  ranks[rank] = rank;
+  __syncthreads();
+  int value = ranks[blockDim.x * blockDim.y - 1 - rank];
+  if (threadIdx.y * blockDim.x / 32 == 0)
+    value = __shfl_xor_sync(~0u, value, 1);
+  out[rank] = value;
+}
+
+void testColumn(int width, int height) {
+  const int count = width * height;
+  int *out = array(count);
+  column<<<1, dim3(width, height)>>>(out);
+  expect("column", out, count, [=](int i) { return count - 1 - (i < 32 ? i ^ 1 : i); });
+}
+
+int main(int argc, char **) {
+  testColumn(1, 96 * argc);
+  testColumn(1, 45 * argc);
+  testColumn(2 * argc, 32 * argc);
   int *out = array(64);
   float *angles = array<float>(64, 1);
   angles[9] = 1e20f;

@@ -111,7 +111,7 @@ public:
       Sizes Blocks = sizesOf(Site.Block);
       llvm::erase_if(Blocks, [](const BlockSize &Block) {
         const int64_t Threads = int64_t(Block[0]) * Block[1] * Block[2];
-        return Threads == 0 || Threads > MaxThreads;
+        return (Threads == 0 || Threads > MaxThreads) && Block != ColumnBlock && Block != AnyBlock;
       });
       Steps = 0;
       forEachKernel(Site.Call->getCallee(),
@@ -204,6 +204,20 @@ private:
     return Changed;
   }
 
+  /// `dim3(1, n)` says much even if `n` is not known, or is none of its guesses.
+  void addColumn(const CXXConstructExpr &Made, Sizes &Guesses) {
+    const auto IsConstant = [&](unsigned Axis) {
+      return Made.getArg(Axis)->isEvaluatable(Context);
+    };
+    if (Made.getNumArgs() != 3 || IsConstant(1) || !IsConstant(2) ||
+        numbersOf(Made.getArg(2)) != Numbers{1})
+      return;
+    llvm::erase_if(Guesses, [](const BlockSize &Size) { return Size[0] * Size[1] <= 1; });
+    if (!IsConstant(0))
+      Guesses.insert(Guesses.begin(), AnyBlock);
+    Guesses.insert(Guesses.begin(), ColumnBlock);
+  }
+
   Sizes sizesOf(const Expr *Value) {
     Value = bare(Value);
     Sizes Guesses;
@@ -211,8 +225,13 @@ private:
       if (Made->getNumArgs() == 1 && Made->getArg(0)->getType()->isRecordType())
         return sizesOf(Made->getArg(0));
       Guesses.push_back({1, 1, 1});
-      for (unsigned Axis = 0; Axis < std::min(Made->getNumArgs(), 3U); ++Axis)
+      bool MayBeColumn = false;
+      for (unsigned Axis = 0; Axis < std::min(Made->getNumArgs(), 3U); ++Axis) {
         Guesses = along(Guesses, Axis, Made->getArg(Axis));
+        MayBeColumn |= Axis == 0 && llvm::is_contained(Guesses, BlockSize{1, 1, 1});
+      }
+      if (MayBeColumn)
+        addColumn(*Made, Guesses);
       return Guesses;
     }
     for (const Expr *Source : sourcesOf(Value))
