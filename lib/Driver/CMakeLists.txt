@@ -1,4 +1,5 @@
 unwarp_add_stage(Driver
+  Budget.cpp
   Build.cpp
   CommandLine.cpp
   CompilationDatabase.cpp

@@ -88,6 +88,7 @@ Expected<TranslateOptions> translateOptions(const Job &J, StringRef Source) {
     }
   Result.Passes = Opts.Passes;
   Result.Passes.Verify = sys::Process::GetEnv("UNWARP_STRICT") == "1";
+  Result.HasBudget = Opts.HasBudget;
   Result.FibersFor = requestForFibers(Opts);
   for (const StringRef Flag : Opts.HostFlags)
     if (Flag.contains("pedantic"))
@@ -207,6 +208,8 @@ private:
   Arguments deviceUnitFlags(const Options &Opts) const {
     Arguments Flags = translationFlags(Opts, J.Kit);
     append_range(Flags, loopFlags(Opts));
+    if (Result.IsOverBudget)
+      append_range(Flags, hastyLoopFlags(Opts));
     erase_if(Flags, [](const std::string &Flag) { return writesSideFiles({Flag}); });
     return Flags;
   }

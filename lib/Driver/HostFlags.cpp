@@ -118,6 +118,21 @@ Arguments loopFlags(const Options &Opts) {
           "-fno-gcse-after-reload", "--param=max-completely-peel-times=4"};
 }
 
+Arguments hastyLoopFlags(const Options &Opts) {
+  if (Opts.DeviceDebug || Opts.KernelOptimization == 0)
+    return {};
+  if (Opts.Host.IsClang)
+    return {"-O1"};
+  // The first keeps multiplications fused. The others bound what grows with a function's square.
+  return {"-O1",
+          "-fexpensive-optimizations",
+          "-fno-thread-jumps",
+          "-fira-region=one",
+          "--param=sccvn-max-alias-queries-per-access=50",
+          "--param=dse-max-alias-queries-per-store=16",
+          "--param=max-cselib-memory-locations=50"};
+}
+
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit) {
   Arguments Flags;
   for (const auto &[Name, Value] : nvccMacros(Kind, Opts))

@@ -24,6 +24,8 @@ Arguments translationFlags(const Options &Opts, const Toolkit &Kit);
 
 /// More for lane loops, which `--cflags` leaves out because only one compiler takes them.
 Arguments loopFlags(const Options &Opts);
+/// What follows those where the loops are over their budget.
+Arguments hastyLoopFlags(const Options &Opts);
 
 /// All that compiles one of the user's own C or C++ files, or preprocesses a CUDA file.
 Arguments sourceFlags(InputKind Kind, const Options &Opts, const Toolkit &Kit);

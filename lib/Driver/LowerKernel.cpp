@@ -30,9 +30,9 @@ static Verdict fallBack(const clang::FunctionDecl &Function, const Remark &Reaso
   return Result;
 }
 
-Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, const LoweringOptions &Options,
-                    NamedDeclarations &Named, PassRunner &Passes) {
+LoweredKernel lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
+                          llvm::ArrayRef<BlockSize> LikelySizes, const LoweringOptions &Options,
+                          NamedDeclarations &Named, PassRunner &Passes) {
   Kernel Owner;
   NamedDeclarations Used;
   std::variant<Block, Remark> Built = [&] {
@@ -44,12 +44,13 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
   Result.Position = Owner.position(0);
 
   if (const Remark *Reason = std::get_if<Remark>(&Built))
-    return fallBack(Function, *Reason, std::move(Result));
+    return {fallBack(Function, *Reason, std::move(Result))};
   Lowering Imported(Owner, Result.Name, std::get<Block>(std::move(Built)));
   Imported.Shape.Machine = Options.Machine;
-  Plan Planned = makePlan(std::move(Imported), LikelySizes, Options.KernelsInFile, Passes);
+  Plan Planned =
+      makePlan(std::move(Imported), LikelySizes, Options.KernelsInFile, Options.Spent, Passes);
   if (Planned.Reason)
-    return fallBack(Function, *Planned.Reason, std::move(Result));
+    return {fallBack(Function, *Planned.Reason, std::move(Result))};
 
   Named.insert_range(Used);
   Result.How = Way::LaneLoops;
@@ -57,9 +58,11 @@ Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespa
   Result.Barriers = Planned.Barriers;
   countLoops(Planned.Versions.front().Tree, Result);
   const llvm::TimeRegion Timed(Passes.timer("emit"));
-  Result.Code = emitKernel(Planned, Namespace, Options.MarksLines, Owner);
+  EmittedKernel Emitted = emitKernel(Planned, Namespace, Options.MarksLines, Owner);
+  Result.Code = std::move(Emitted.Text);
   Result.Details = std::move(Planned.Details);
-  return Result;
+  return {std::move(Result), Planned.Versions.size(), Emitted.OutOfLineCalls,
+          Planned.Versions.front().Shape.Fibers, Options.Spent};
 }
 
 Verdict runOnFibers(std::string Name, SourcePosition At, RemarkKind Kind,

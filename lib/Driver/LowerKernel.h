@@ -14,12 +14,21 @@ struct LoweringOptions {
   /// See EmitContext.
   bool MarksLines;
   size_t KernelsInFile;
+  Effort Spent;
+};
+
+struct LoweredKernel {
+  Verdict Decided;
+  size_t Versions = 0, OutOfLineCalls = 0;
+  /// Of the likeliest version.
+  BlockShape::FiberUnit Fibers = BlockShape::None;
+  Effort Spent = {};
 };
 
 /// Lane loops define `Namespace::select`, and add what they name to `Named`.
-Verdict lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
-                    llvm::ArrayRef<BlockSize> LikelySizes, const LoweringOptions &Options,
-                    NamedDeclarations &Named, PassRunner &Passes);
+LoweredKernel lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef Namespace,
+                          llvm::ArrayRef<BlockSize> LikelySizes, const LoweringOptions &Options,
+                          NamedDeclarations &Named, PassRunner &Passes);
 
 /// The verdict for a kernel that runs on fibers for one reason.
 Verdict runOnFibers(std::string Name, SourcePosition At, RemarkKind Kind,

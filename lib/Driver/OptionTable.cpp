@@ -157,8 +157,10 @@ constexpr OptionSpec Kernels[] = {
      passToHost<"-march=">},
     {"--cpus", "<cpu>,...", "Compile kernels for each of these CPUs; a launch takes the best.",
      append<&Options::Cpus>},
-    {"--Ofast-compile -Ofc", "{0|min|mid|max}", "Compile faster, to slower code.",
+    {"--Ofast-compile -Ofc", "{0|min|mid|max}",
+     "Compile faster, to slower code; 0 does not even for a large file.",
      [](Options &O, StringRef Level) {
+       O.HasBudget &= Level != "0";
        O.KernelOptimization =
            StringSwitch<unsigned>(Level).Case("min", 2).Case("mid", 1).Case("max", 0).Default(3);
      }},

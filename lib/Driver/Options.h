@@ -104,6 +104,8 @@ struct Options {
   /// `--cpus`, from the oldest to the newest.
   Arguments Cpus;
   unsigned KernelOptimization = 3;
+  /// Large files get less optimization, unless -Ofc=0 is given.
+  bool HasBudget = true;
   bool FuseMultiplyAdd = true;
   bool DeviceDebug = false;
   bool Check = false;

@@ -1,6 +1,6 @@
 #include "Driver/Translate.h"
 
-#include "Driver/LowerKernel.h"
+#include "Driver/Budget.h"
 #include "Frontend/Sema/Kernels.h"
 #include "Host/HostUnit.h"
 
@@ -81,14 +81,12 @@ private:
     const std::vector<DeviceVariable> Variables =
         pairVariables(HasHost ? &Host : nullptr, Device, Options.Source.Relocatable);
 
-    KernelCount = Code.Kernels.size();
-    const LikelyBlockSizes Sizes = likelyBlockSizes(Device.File, Device.Declared);
     std::vector<const clang::FunctionDecl *> Kernels;
-    Result.Upgrades = Options.Upgrades;
     for (const KernelFacts &Facts : Code.Kernels) {
       Kernels.push_back(Facts.Kernel);
-      addKernel(Facts, Sizes.lookup(Facts.Kernel->getCanonicalDecl()), Device.File);
+      describeKernel(Facts, Device.File);
     }
+    lowerKernels(Kernels, Device);
 
     FallbackRequest Request{Device, Code, Options.Source.Input, HasHost, Read.TestsArch};
     Request.IsHot =
@@ -116,7 +114,7 @@ private:
                         Strings, Report);
   }
 
-  void addKernel(const KernelFacts &Facts, ArrayRef<BlockSize> Sizes, const ParsedFile &File) {
+  void describeKernel(const KernelFacts &Facts, const ParsedFile &File) {
     const clang::FunctionDecl &Function = *Facts.Kernel;
     DescribedKernel &Described = Result.Device.Kernels.emplace_back();
     Described.LinkName = linkName(Function);
@@ -131,36 +129,53 @@ private:
     Described.NeedsClusters = Facts.NeedsClusters;
     Described.MayWait = Facts.MayWait;
     Described.CallsHost = Facts.CallsHost && File.environment().Emulation;
+  }
 
-    const auto OnFibers = [&](RemarkKind Kind, const Twine &Reason) {
-      return runOnFibers(kernelName(Function), File.position(Function.getLocation()), Kind, Reason);
-    };
-    const auto Lower = [&](Target::Id Machine) {
-      Verdict Lowered;
+  void lowerKernels(ArrayRef<const clang::FunctionDecl *> Kernels, const View &Device) {
+    const LikelyBlockSizes Sizes = likelyBlockSizes(Device.File, Device.Declared);
+    const auto Lower = [&](size_t Index, Effort Spent, Target::Id Machine) -> LoweredKernel {
+      const clang::FunctionDecl &Function = *Kernels[Index];
+      const DescribedKernel &Described = Result.Device.Kernels[Index];
+      const auto OnFibers = [&](RemarkKind Kind, const Twine &Reason) {
+        return runOnFibers(kernelName(Function), Device.File.position(Function.getLocation()), Kind,
+                           Reason);
+      };
+      if (Described.CallsHost)
+        return {OnFibers(RemarkKind::UndefinedCallee,
+                         "it calls host functions, which may block, so each of its threads is an "
+                         "operating-system thread")};
+      if (!Options.FibersFor.empty())
+        return {OnFibers(RemarkKind::Requested, Options.FibersFor + " was given")};
+      LoweredKernel Made;
       const auto Attempt = [&] {
-        Lowered = lowerKernel(Function, Described.Namespace, Sizes,
-                              {Options.Fallback.Floats, Machine,
-                               Options.Fallback.Debug != DebugInfo::None, KernelCount},
-                              Named, Passes);
+        Made = lowerKernel(Function, Described.Namespace, Sizes.lookup(Function.getCanonicalDecl()),
+                           {Options.Fallback.Floats, Machine,
+                            Options.Fallback.Debug != DebugInfo::None, Kernels.size(), Spent},
+                           Named, Passes);
       };
       // The lowering changes only its own tree, and the fallback does without it.
       if (!Options.Passes.Verify)
         CrashRecoveryContext::Enable();
       if (CrashRecoveryContext().RunSafely(Attempt))
-        return Lowered;
-      return OnFibers(RemarkKind::RejectedByCompiler, "unwarp crashed while making its loops");
+        return Made;
+      return {OnFibers(RemarkKind::RejectedByCompiler, "unwarp crashed while making its loops")};
     };
-    if (Described.CallsHost)
-      Result.Verdicts.push_back(OnFibers(RemarkKind::UndefinedCallee,
-                                         "it calls host functions, which may block, so each of its "
-                                         "threads is an operating-system thread"));
-    else if (!Options.FibersFor.empty())
-      Result.Verdicts.push_back(OnFibers(RemarkKind::Requested, Options.FibersFor + " was given"));
-    else
-      Result.Verdicts.push_back(Lower(Options.Machine));
-    const Verdict &Oldest = Result.Verdicts.back();
-    for (Upgrade &Newer : Result.Upgrades)
-      Newer.Verdicts.push_back(Oldest.How == Way::LaneLoops ? Lower(Newer.Machine) : Oldest);
+    std::vector<LoweredKernel> Lowered;
+    for (const size_t Index : seq(Kernels.size()))
+      Lowered.push_back(Lower(Index, {}, Options.Machine));
+    if (Options.HasBudget)
+      Result.IsOverBudget = !fitBudget(Lowered, [&](size_t Index, Effort Spent) {
+        return Lower(Index, Spent, Options.Machine);
+      });
+
+    Result.Upgrades = Options.Upgrades;
+    for (const auto [Index, Oldest] : enumerate(Lowered)) {
+      for (Upgrade &Newer : Result.Upgrades)
+        Newer.Verdicts.push_back(Oldest.Decided.How == Way::LaneLoops
+                                     ? Lower(Index, Oldest.Spent, Newer.Machine).Decided
+                                     : Oldest.Decided);
+      Result.Verdicts.push_back(std::move(Oldest.Decided));
+    }
   }
 
   void addVariables(ArrayRef<DeviceVariable> Variables, const ParsedFile &File,
@@ -199,7 +214,6 @@ private:
   BumpPtrAllocator Allocator;
   UniqueStringSaver Strings{Allocator};
   NamedDeclarations Named;
-  size_t KernelCount = 0;
   /// How many kernels have had each name.
   StringMap<unsigned> Namesakes;
   Translation Result;

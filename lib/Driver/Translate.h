@@ -15,6 +15,8 @@ struct TranslateOptions {
   /// The CPUs to lower the kernels for as well, without their verdicts.
   std::vector<Upgrade> Upgrades;
   PassOptions Passes;
+  /// See Budget.h.
+  bool HasBudget = true;
   /// The option that asks for fibers, if any does.
   std::string FibersFor;
   bool Pedantic = false; ///< The host compiler would warn of GNU line markers.
@@ -30,6 +32,8 @@ struct Translation {
   std::string FallbackObject, FallbackText;
   std::vector<Verdict> Verdicts;
   std::vector<Upgrade> Upgrades;
+  /// Even with the least effort, the lane loops are too long for all of the host compiler's passes.
+  bool IsOverBudget = false;
   /// Every file that was read, for depfiles.
   std::vector<std::string> UserFiles, SystemFiles;
 };

@@ -105,8 +105,8 @@ static std::string printVectorFunctions(const Plan &Planned, EmitContext &Shared
   return Text.empty() ? "" : "namespace math {\n" + Text + "} // namespace math\n\n";
 }
 
-std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, bool MarksLines,
-                       Kernel &Owner) {
+EmittedKernel emitKernel(const Plan &Planned, llvm::StringRef Namespace, bool MarksLines,
+                         Kernel &Owner) {
   EmitContext Shared{Owner};
   std::string Functions = printVectorFunctions(Planned, Shared);
   Shared.MarksLines = MarksLines;
@@ -117,13 +117,14 @@ std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, bool Mark
     if (!Made.Provided->isTrue())
       Functions += printLaunchTest(Made.Provided, Name + "_fits", Shared) + "\n";
   }
-  return "UNWARP_BEGIN_LOOPS\nnamespace {\nnamespace " + Namespace.str() +
-         " {\nnamespace gpu = ::unwarp::gpu;\nnamespace lanes = ::unwarp::lanes;\n" +
-         (Planned.Versions.front().Shape.target().hasVectors()
-              ? "namespace simd = ::unwarp::simd;\n\n"
-              : "\n") +
-         Shared.Types.definitions() + Functions + printSelect(Planned, Owner) + "} // namespace " +
-         Namespace.str() + "\n} // namespace\nUNWARP_END_LOOPS\n";
+  std::string Text =
+      "UNWARP_BEGIN_LOOPS\nnamespace {\nnamespace " + Namespace.str() +
+      " {\nnamespace gpu = ::unwarp::gpu;\nnamespace lanes = ::unwarp::lanes;\n" +
+      (Planned.Versions.front().Shape.target().hasVectors() ? "namespace simd = ::unwarp::simd;\n\n"
+                                                            : "\n") +
+      Shared.Types.definitions() + Functions + printSelect(Planned, Owner) + "} // namespace " +
+      Namespace.str() + "\n} // namespace\nUNWARP_END_LOOPS\n";
+  return {std::move(Text), Shared.OutOfLineCalls};
 }
 
 } // namespace unwarp

@@ -5,8 +5,14 @@
 
 namespace unwarp {
 
+struct EmittedKernel {
+  std::string Text;
+  /// To vector math. They cost the host compiler more than their length shows.
+  size_t OutOfLineCalls = 0;
+};
+
 /// A namespace with a function for each version, and `select`, which picks one for a launch.
-std::string emitKernel(const Plan &Planned, llvm::StringRef Namespace, bool MarksLines,
-                       Kernel &Owner);
+EmittedKernel emitKernel(const Plan &Planned, llvm::StringRef Namespace, bool MarksLines,
+                         Kernel &Owner);
 
 } // namespace unwarp

@@ -249,6 +249,7 @@ VectorPrinter::Printed VectorPrinter::called(const Expr *E, const Mask &Active) 
   if (Found == Shared.Calls.Of.end())
     return calledByLane(E, Active);
   const VectorCall &Form = Found->second;
+  Shared.OutOfLineCalls += Form.Function && !Form.Function->Inline ? 1 : 0;
   return invoke(Form.Function ? Shared.FunctionNames.at(Form.Function)
                               : "simd::" + Form.Instruction.str(),
                 llvm::to_vector(

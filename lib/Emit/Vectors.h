@@ -17,6 +17,7 @@ struct EmitContext {
   Kernel &K;
   /// The code carries the lines of its source, for debuggers and profilers.
   bool MarksLines = false;
+  size_t OutOfLineCalls = 0;
   TypePrinter Types{};
   VectorCalls Calls{};
   llvm::DenseMap<const VectorFunction *, std::string> FunctionNames = decltype(FunctionNames)();

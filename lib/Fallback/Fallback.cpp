@@ -121,6 +121,11 @@ std::string compileObject(DeviceModule &Device, clang::CodeGenOptions Backend) {
     Each.removeFnAttr("target-cpu");
     if (Options.Debugger)
       Each.addFnAttr("frame-pointer", "all");
+    // Hundreds of copies of `pow` would take longer to compile than the lane loops.
+    constexpr unsigned ManyCalls = 32;
+    if (!Device.Request.IsHot && Each.hasNUsesOrMore(ManyCalls) &&
+        !Device.nameIn("math", Each).empty())
+      Each.removeFnAttr(Attribute::AlwaysInline);
   }
   // Beside lane loops it runs only for launches that none of their versions fits.
   Backend.OptimizationLevel = std::min(Options.Optimization, Device.Request.IsHot ? 3U : 1U);

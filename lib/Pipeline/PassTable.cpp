@@ -39,9 +39,9 @@ template <auto Transform> void assumeNoWrap(Lowering &L) {
   L.SmallestIndexedElement = std::min(L.SmallestIndexedElement, call<Transform>(L));
 }
 
-Unrolling budgetFor(const BlockShape &Shape) {
+Unrolling budgetFor(const Lowering &L) {
   // The general version runs edge blocks and unforeseen launches, so it should compile quickly.
-  return Shape.Likely ? Unrolling{3000, 12000, Shape} : Unrolling{0, 400, Shape};
+  return L.isTuned() ? Unrolling{3000, 12000, L.Shape} : Unrolling{0, 400, L.Shape};
 }
 
 void findWaits(Lowering &L) { markWaits(L.Tree, L.K, L.Provided); }
@@ -66,7 +66,7 @@ void splitRows(Lowering &L) {
   for (unsigned Round = 0;
        Round < MaxCoordinates && splitRowsAtQuotients(L.Tree, L.K, L.Shape, L.MayRequire, L.Notes);
        ++Round)
-    splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L.Shape));
+    splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L));
 }
 
 void promoteScalars(Lowering &L) {
@@ -80,7 +80,7 @@ void splitPatterns(Lowering &L) {
   for (unsigned Round = 0; Round < MaxRounds && L.Shape.target().hasVectors() &&
                            splitPatternRegisters(L.Tree, L.K, L.Shape);
        ++Round)
-    splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L.Shape));
+    splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L));
 }
 
 void scheduleBlock(Lowering &L) {
@@ -103,12 +103,12 @@ void placeVariables(Lowering &L) { L.Homes = assignStorage(L.Tree, L.Levels, L.M
 constexpr Pass Simplify{"simplify", Phase::Unscheduled, Required,
                         [](Lowering &L) { simplify(L.Tree, L.K); }};
 constexpr Pass Unroll{"unroll", Phase::Lane, Required,
-                      [](Lowering &L) { simplify(L.Tree, L.K, budgetFor(L.Shape)); }};
+                      [](Lowering &L) { simplify(L.Tree, L.K, budgetFor(L)); }};
 constexpr Pass SplitAffine{"split-affine", Phase::Lane, Required,
                            [](Lowering &L) { splitAffineValues(L.Tree, L.K, L.Shape, {}); }};
 constexpr Pass SplitAffineAndUnroll{
     "split-affine-and-unroll", Phase::Lane, Required,
-    [](Lowering &L) { splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L.Shape)); }};
+    [](Lowering &L) { splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L)); }};
 constexpr Pass WidenIndices{"widen-indices", Phase::Lane, Optional, assumeNoWrap<widenIndices>};
 
 constexpr Pass tuning(Pass Repeated) {

@@ -12,6 +12,7 @@ struct Lowering : Version {
   /// Fails on a setting that it does not know.
   static llvm::Expected<Lowering> fromListing(Listing Listed, Kernel &K);
   Listing toListing() const;
+  bool isTuned() const { return MayTune && Shape.Likely; }
 
   Kernel &K;
   /// The kernel's.
@@ -19,6 +20,8 @@ struct Lowering : Version {
   Phase At = Phase::Thread;
   /// A block that fails a Require can be handed to the general version.
   bool MayRequire = false;
+  /// See Effort.
+  bool MayTune = true;
   /// The registers that one thread could read before it assigns them, once it is scheduled.
   VariableSet MaybeUnset;
   std::vector<Remark> Notes;

@@ -26,9 +26,10 @@ static BlockShape orient(const Block &Tree, const BlockShape &Shape, Kernel &K) 
 /// In tree nodes. The host compiler takes about a second for each 5,000.
 constexpr uint64_t MaxVersionSize = 150'000;
 
-/// Each version is a copy for the host compiler to work through, so a file has a budget for them.
-static unsigned versionsFor(const Block &Tree, size_t KernelsInFile) {
-  constexpr uint64_t Budget = 32'000, Most = 4;
+/// Each version is a copy for the host compiler to work through. This spares a large file those
+/// that it plainly cannot afford.
+static unsigned versionsFor(const Block &Tree, size_t KernelsInFile, unsigned Most) {
+  constexpr uint64_t Budget = 32'000;
   return static_cast<unsigned>(
       std::clamp<uint64_t>(Budget / (sizeOf(Tree) * KernelsInFile + 1), 1, Most));
 }
@@ -83,13 +84,17 @@ static Plan makeVersions(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes,
 }
 
 Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, size_t KernelsInFile,
-              PassRunner &Passes) {
+              Effort Spent, PassRunner &Passes) {
   Passes.inspect("import", Common);
   Passes.run(kernelPasses(), Common);
   if (Common.Refusal)
     return {.Reason = std::move(Common.Refusal)};
-  const unsigned Versions = versionsFor(Common.Tree, KernelsInFile);
+  Common.MayTune = Spent.Tunes;
+  const unsigned Versions = versionsFor(Common.Tree, KernelsInFile, Spent.MaxVersions);
   Plan Result = makeVersions(Common, LikelySizes, Versions, Passes);
+  if (Result.Reason && Result.Reason->Kind == RemarkKind::TooLarge &&
+      std::exchange(Common.MayTune, false))
+    Result = makeVersions(Common, LikelySizes, Versions, Passes);
   // A proof may need the block's size.
   const unsigned WithSize = std::max(Versions, 3U);
   if (Result.Reason && Result.Reason->Kind != RemarkKind::TooLarge && Versions < WithSize &&

@@ -36,8 +36,15 @@ struct Plan {
   std::optional<std::vector<IndexedPointer>> Indexed{};
 };
 
+/// How much code a kernel's speed is worth.
+struct Effort {
+  unsigned MaxVersions = 4;
+  /// Otherwise each version is made as briefly as the general one.
+  bool Tunes = true;
+};
+
 /// `LikelySizes` are guesses, which are checked at each launch.
 Plan makePlan(Lowering Common, llvm::ArrayRef<BlockSize> LikelySizes, size_t KernelsInFile,
-              PassRunner &Passes);
+              Effort Spent, PassRunner &Passes);
 
 } // namespace unwarp
