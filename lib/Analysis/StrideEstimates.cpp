@@ -51,8 +51,18 @@ bool StrideEstimator::update(const Block &Stmts, bool PartedByData) {
         Registers.try_emplace(S.Target, StrideEstimate{}).first->second;
     const auto Joined = Known && Value ? std::optional(faster(*Known, *Value)) : std::nullopt;
     Changed |= std::exchange(Known, Joined) != Joined;
+    if (!S.is(StmtKind::Assign) || !followsFromIndex(S.value()))
+      Changed |= FromData.test_and_set(S.Target->Id);
   }
   return Changed;
+}
+
+bool StrideEstimator::followsFromIndex(const Expr *E) const {
+  return !contains(E, [&](const Expr *Part) {
+    return Part->Kind == Op::Read
+               ? FromData.test(Part->Var->Id)
+               : (Part->Kind == Op::Load || Part->Ty->isFloat()) && Lanes.Levels.varies(Part);
+  });
 }
 
 std::optional<StrideEstimate> StrideEstimator::of(const Expr *E) const {

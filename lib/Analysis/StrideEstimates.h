@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Analysis/Affine.h"
+#include "Analysis/Liveness.h"
 
 namespace unwarp {
 
@@ -21,6 +22,9 @@ public:
 
   /// Nothing if neighbours lie far apart, or if that depends on their data.
   std::optional<StrideEstimate> of(const Expr *E) const;
+  /// Whether it is worked out from the thread's index and uniform values alone. With the strides
+  /// and extents that tensors usually have, such an address is consecutive.
+  bool followsFromIndex(const Expr *E) const;
 
 private:
   std::optional<StrideEstimate> ofOperation(const Expr *E) const;
@@ -28,6 +32,8 @@ private:
 
   const AffineAxis &Lanes;
   llvm::DenseMap<const Variable *, std::optional<StrideEstimate>> Registers;
+  /// The registers for which followsFromIndex is false.
+  VariableSet FromData;
 };
 
 } // namespace unwarp

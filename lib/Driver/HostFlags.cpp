@@ -109,13 +109,18 @@ Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
 }
 
 Arguments loopFlags(const Options &Opts) {
+  // The user's warnings are for the user's own text.
   if (Opts.Host.IsClang)
-    return {};
+    return {"-w"};
   // Kernels index across the rows of an array. A call to memcpy costs more than the few vectors
   // that a lane loop copies. The two gcse passes take a third of the time on a large kernel, and
   // unrolling what each vector loop leaves over would double its size.
-  return {"-fno-aggressive-loop-optimizations", "-fno-tree-loop-distribute-patterns", "-fno-gcse",
-          "-fno-gcse-after-reload", "--param=max-completely-peel-times=4"};
+  return {"-w",
+          "-fno-aggressive-loop-optimizations",
+          "-fno-tree-loop-distribute-patterns",
+          "-fno-gcse",
+          "-fno-gcse-after-reload",
+          "--param=max-completely-peel-times=4"};
 }
 
 Arguments hastyLoopFlags(const Options &Opts) {

@@ -73,23 +73,32 @@ static const Expr *takeTerms(const Expr *E, int64_t Scale, const Uniformity &Lev
   return Pool.rebuild(E, Args);
 }
 
+const StrideEstimator &VectorPrinter::estimator() {
+  return Estimator ? *Estimator : Estimator.emplace(Made.Tree, Lanes);
+}
+
+bool VectorPrinter::mayBeConsecutive(const Expr *Address) {
+  return Made.Shape.Likely && !rootObject(Address) && !Patterns.split(Address) &&
+         estimator().followsFromIndex(Address);
+}
+
 bool VectorPrinter::tendsToLieTogether(const Expr *Address) {
   constexpr unsigned MinLanes = 8;
   if (!Made.Shape.Likely || Machine.Lanes < MinLanes || Address->Kind != Op::Element ||
       isInterleaved(Address) || Levels.varies(Address->arg(0)))
     return false;
-  if (!Estimator)
-    Estimator.emplace(Made.Tree, Lanes);
-  const std::optional<StrideEstimate> Estimate = Estimator->of(Address->arg(1));
+  const std::optional<StrideEstimate> Estimate = estimator().of(Address->arg(1));
   return Estimate && std::abs(Estimate->Step) <= 2;
 }
 
 std::string VectorPrinter::scattered(const Expr *Address, const Mask &Active) {
   const Type *Ty = inMemory(Address->Ty->Element);
+  const char *Form = mayBeConsecutive(Address) ? "Run" : "";
   const auto Indexed = [&](const std::string &Base, const std::string &Index, uint64_t Scale) {
     if (Scale == 4 && Ty->Size == 4 && tendsToLieTogether(Address))
       return llvm::formatv("Near<{0}>({1}, {2}", Shared.Types.declare(Ty), Base, Index).str();
-    return llvm::formatv("<{0}{1}>({2}, {3}", Shared.Types.declare(Ty),
+    return llvm::formatv("{0}<{1}{2}>({3}, {4}", Scale <= Ty->Size ? Form : "",
+                         Shared.Types.declare(Ty),
                          Scale == Ty->Size ? "" : ", " + std::to_string(Scale), Base, Index)
         .str();
   };
@@ -138,7 +147,8 @@ std::string VectorPrinter::scattered(const Expr *Address, const Mask &Active) {
                                  uniform(Base, Active).within(ExprPrinter::Prefix), Scale),
                    value(K.binary(Op::BitXor, Index, INT32_MIN), Active).Text, Scale);
   if (!Base || Reach > (IsOneIndex ? INT32_MAX : INT32_MAX / 2))
-    return llvm::formatv("<{0}>({1}", Shared.Types.declare(Ty), value(Address, Active).Text);
+    return llvm::formatv("{0}<{1}>({2}", Form, Shared.Types.declare(Ty),
+                         value(Address, Active).Text);
   return Indexed(uniform(Base, Active).Text, value(Index, Active).Text, Scale);
 }
 

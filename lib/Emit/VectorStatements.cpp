@@ -106,6 +106,9 @@ void VectorPrinter::statements(llvm::ArrayRef<Stmt> Stmts, const Mask &Active) {
       Out.line(llvm::formatv("simd::addInOrder<{0}>{1}{2});", Shared.Types.declare(S.value()->Ty),
                              llvm::StringRef(Operands).drop_back(),
                              Active.empty() ? "" : ", " + Active));
+    } else if (S.is(StmtKind::Call)) {
+      // A hint, which the vector's first lane gives for all.
+      Out.line(Scalars.call(*S.Function, S.Args, nullptr) + ";");
     } else if (S.is(StmtKind::If)) {
       branch(S, Active);
     } else if (S.is(StmtKind::Store) || S.Body.front().is(StmtKind::Store)) {
@@ -172,15 +175,18 @@ void VectorPrinter::shuffle(const Stmt &S) {
   const Variable *Offered = S.Args.front()->Var;
   const llvm::ArrayRef Sources = llvm::ArrayRef(S.Args).drop_front();
   std::vector<std::string> Results;
-  if (Sources.size() == WarpSize) {
-    std::vector<Selection> Wanted(Count);
+  if (Sources.size() > 1) {
+    std::vector<Selection> Wanted(Sources.size() / Width);
+    std::vector<std::string> Given(Count);
     for (const auto [Lane, Source] : llvm::enumerate(Sources)) {
       const auto From = static_cast<int>(Source->Bits % WarpSize);
       Wanted[Lane / Width].push_back({From / Width, From % Width});
+      Given[From / Width] = Vars.vectorAt(Offered, std::to_string(From / Width));
     }
-    std::vector<std::string> Given;
-    for (int Part = 0; Part < Count; ++Part)
-      Given.push_back(keep("simd::Uints", "offered", Vars.vectorAt(Offered, std::to_string(Part))));
+    // Otherwise a result would replace what the next one needs.
+    if (Offered == S.Target)
+      for (std::string &Vector : Given)
+        Vector = Vector.empty() ? "" : keep("simd::Uints", "offered", Vector);
     Results = permute(route(Count, Wanted, Machine), std::move(Given));
   } else if (Levels.varies(Sources.front())) {
     return Out.line(llvm::formatv("simd::shuffle({0}, {1}, {2});", Vars.array(S.Target),

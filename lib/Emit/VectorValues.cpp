@@ -250,6 +250,13 @@ VectorPrinter::Printed VectorPrinter::called(const Expr *E, const Mask &Active) 
     return calledByLane(E, Active);
   const VectorCall &Form = Found->second;
   Shared.OutOfLineCalls += Form.Function && !Form.Function->Inline ? 1 : 0;
+  if (Form.Instruction == "decodeHalf") {
+    const Expr *Code = E->arg(0);
+    while (Code->isIntCast() && Code->Ty->Size >= 2)
+      Code = Code->arg(0);
+    if (Shared.Calls.Of.lookup(Code).Instruction == "encodeHalf")
+      return invoke("simd::roundedToHalf", Code->arg(0), Active);
+  }
   return invoke(Form.Function ? Shared.FunctionNames.at(Form.Function)
                               : "simd::" + Form.Instruction.str(),
                 llvm::to_vector(

@@ -83,6 +83,8 @@ private:
   std::string loadOne(const Expr *Address, const Mask &Active);
   std::string firstAddress(const Expr *Address, const Mask &Active);
   bool isContiguous(const Expr *Address);
+  const StrideEstimator &estimator();
+  bool mayBeConsecutive(const Expr *Address);
   bool tendsToLieTogether(const Expr *Address);
   /// The template arguments and the operands with which a gather or a scatter finds its elements.
   std::string scattered(const Expr *Address, const Mask &Active);

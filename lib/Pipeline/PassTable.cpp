@@ -5,6 +5,8 @@
 #include "Transforms/Passes.h"
 #include "Vectorize/GroupAccesses.h"
 #include "Vectorize/SplitChains.h"
+#include "Vectorize/SpreadPrefetches.h"
+#include "Vectorize/TrimLanes.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -136,6 +138,7 @@ constexpr Pass ForVersion[] = {
     Unroll,
     SplitAffineAndUnroll,
     {"prove-convergence", Phase::Lane, Required, proveConvergence},
+    {"broadcast-reductions", Phase::Lane, Optional, apply<broadcastReductions>},
     {"split-patterns", Phase::Lane, Tuning, splitPatterns},
     {"split-rows", Phase::Lane, Tuning, splitRows},
 
@@ -144,10 +147,12 @@ constexpr Pass ForVersion[] = {
     {"relax-shared", Phase::Lane, Optional, apply<relaxSharedAccesses>},
     {"promote-in-loops", Phase::Lane, Tuning, promoteScalars},
     {"defer-atomics", Phase::Lane, Optional, apply<deferAtomics>},
+    {"expose-narrow-indices", Phase::Lane, Optional, apply<exposeNarrowIndices>},
     WidenIndices,
     SplitAffine,
     {"separate-pointer-indices", Phase::Lane, Optional, apply<separatePointerIndices>},
     Simplify,
+    {"widen-halves", Phase::Lane, Optional, apply<widenHalves>},
     {"pack-narrow-fields", Phase::Lane, Tuning, apply<packNarrowFields>},
 
     // Loops.
@@ -172,6 +177,8 @@ constexpr Pass ForVersion[] = {
     {"schedule", Phase::Lane, Required, scheduleBlock},
     {"group-accesses", Phase::Block, Optional, groupVectorAccesses},
     {"split-chains", Phase::Block, Tuning, apply<splitChains>},
+    {"trim-lanes", Phase::Block, Optional, apply<trimLanes>},
+    {"spread-prefetches", Phase::Block, Optional, apply<spreadPrefetches>},
     {"assign-storage", Phase::Block, Required, placeVariables},
 };
 

@@ -5,7 +5,7 @@
 
 namespace unwarp {
 
-constexpr unsigned MinLanes = 8;
+constexpr unsigned MinLanes = 8, MaxKnownShapes = 2;
 
 bool usesWarps(const Block &Tree) {
   return contains(Tree, [](const Stmt &S) { return S.isWarpOperation(); });
@@ -122,15 +122,17 @@ std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize
              .WholeRows = Lanes == 0 || FillsWarps,
              .Likely = true,
              .Machine = Machine}};
-  // One version is the general one, and one serves the likely sizes that get none of their own.
-  const size_t MaxKnownShapes =
-      std::min<size_t>(MaxVersions - (LikelySizes.size() < std::min(MaxVersions, 3U) ? 1 : 2), 2);
+  // The general version serves a kernel with warps badly, so that needs one for any whole warps.
+  llvm::SmallVector<BlockSize> Known(LikelySizes);
+  llvm::erase(Known, AnyBlock);
+  const size_t Room = std::min(MaxVersions - 1, MaxKnownShapes);
+  const bool HasOthers =
+      Known.empty() || Known.size() > Room || (Lanes != 0 && Known.size() != LikelySizes.size());
+  Known.truncate(std::min<size_t>({Known.size(), Room, MaxVersions - (HasOthers ? 2 : 1)}));
   std::vector<BlockShape> Shapes;
-  for (const BlockSize &Size : LikelySizes)
-    if (const uint64_t Threads = uint64_t{Size[0]} * Size[1] * Size[2];
-        Threads != 0 && Threads <= MaxThreads && Shapes.size() < MaxKnownShapes)
-      Shapes.push_back(knownShape(Tree, Size));
-  if (Shapes.empty() || LikelySizes.size() > MaxKnownShapes) {
+  for (const BlockSize &Size : Known)
+    Shapes.push_back(knownShape(Tree, Size));
+  if (HasOthers) {
     const auto Along = [&](Builtin Index) { return reads(Tree, Index) ? 0U : 1U; };
     Shapes.push_back({.Size = {0, Along(Builtin::ThreadY), Along(Builtin::ThreadZ)},
                       .Lanes = Lanes,

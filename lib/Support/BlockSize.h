@@ -9,7 +9,7 @@ using BlockSize = std::array<unsigned, 3>;
 
 /// A block whose threads all lie along y.
 constexpr BlockSize ColumnBlock{1, 0, 1};
-/// Goes with a ColumnBlock whose width is only a guess.
+/// Says that the other guesses may all be wrong.
 constexpr BlockSize AnyBlock{};
 
 } // namespace unwarp

@@ -10,6 +10,7 @@ unwarp_add_stage(Transforms
   Memory/DeferAtomics.cpp
   Memory/Interleave.cpp
   Memory/NarrowFields.cpp
+  Memory/NarrowIndices.cpp
   Memory/PointerIndices.cpp
   Memory/PrefetchBlocks.cpp
   Memory/PrefetchLoops.cpp
@@ -20,6 +21,7 @@ unwarp_add_stage(Transforms
   Memory/WidenIndices.cpp
   Scalar/AffineRegisters.cpp
   Scalar/Branches.cpp
+  Scalar/Butterflies.cpp
   Scalar/DeadCode.cpp
   Scalar/FoldByRanges.cpp
   Scalar/Hoist.cpp
@@ -31,6 +33,7 @@ unwarp_add_stage(Transforms
   Scalar/Simplify.cpp
   Scalar/SmallDotProducts.cpp
   Scalar/SplitRegisters.cpp
+  Scalar/WidenHalves.cpp
   Specialize/AddressSpaces.cpp
   Specialize/Arguments.cpp
   Specialize/Interior.cpp

@@ -73,6 +73,8 @@ void transposeTiles(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &No
 void packNarrowFields(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Marks the dot products of bytes in which one factor is known to be small.
 void narrowDotProducts(Block &Tree, Kernel &K);
+/// Keeps the results of arithmetic on halves as floats.
+void widenHalves(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Versions.
 
@@ -93,6 +95,8 @@ std::optional<Remark> ensureConvergence(Block &Tree, Kernel &K, const BlockShape
 /// launch under which it is, or null if there is none.
 const Expr *assumeWholeGroups(Block &Tree, Kernel &K, const BlockShape &Shape, const Expr *Term,
                               Level Group);
+/// Makes the result of a reduction over the whole warp uniform.
+void broadcastReductions(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Waiting.
 
@@ -123,6 +127,8 @@ bool splitRowsAtQuotients(Block &Tree, Kernel &K, const BlockShape &Shape, bool 
                           Remarks &Notes);
 /// Keeps a varying pointer into one array as an index.
 void separatePointerIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Moves the uniform part of a 64-bit index into the pointer, where a 32-bit one is left.
+void exposeNarrowIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Makes indices a 64-bit base plus a small offset. Returns the size of the smallest element for
 /// which that relies on there being no allocation of 2^31 of them, or UINT64_MAX.
 uint64_t widenIndices(Block &Tree, Kernel &K, const BlockShape &Shape);

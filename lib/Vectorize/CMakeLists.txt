@@ -3,5 +3,7 @@ unwarp_add_stage(Vectorize
   GroupAccesses.cpp
   Routing.cpp
   SplitChains.cpp
+  SpreadPrefetches.cpp
+  TrimLanes.cpp
   VectorCalls.cpp
   DEPENDS Schedule)

@@ -92,6 +92,8 @@ public:
         Launches.push_back(*Site);
       else if (const auto *Return = dyn_cast<ReturnStmt>(&Statement))
         Values[Function.getCanonicalDecl()].push_back(Return->getRetValue());
+      else if (const auto *Update = dyn_cast<CompoundAssignOperator>(&Statement))
+        Updated.insert(objectOf(Update->getLHS()));
       else if (const auto *Binary = dyn_cast<BinaryOperator>(&Statement))
         learnAssignment(Binary->getOpcode() == BO_Assign, Binary->getLHS(), Binary->getRHS());
       else if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Statement))
@@ -108,7 +110,10 @@ public:
     LikelyBlockSizes Likely;
     for (const Launch &Site : Launches) {
       Steps = 0;
+      MayMiss = false;
       Sizes Blocks = sizesOf(Site.Block);
+      if (MayMiss || Blocks.empty())
+        addGuess(Blocks, AnyBlock);
       llvm::erase_if(Blocks, [](const BlockSize &Block) {
         const int64_t Threads = int64_t(Block[0]) * Block[1] * Block[2];
         return (Threads == 0 || Threads > MaxThreads) && Block != ColumnBlock && Block != AnyBlock;
@@ -180,6 +185,10 @@ private:
         Add(Size[*Axis]);
       return Guesses;
     }
+    if (const Decl *Object = objectOf(Value); Object && Updated.contains(Object)) {
+      MayMiss = true;
+      return Guesses;
+    }
     const auto *Binary = dyn_cast<BinaryOperator>(Value);
     if (Binary && !Binary->isAssignmentOp() && ++Steps <= MaxSteps) {
       const Numbers Rights = numbersOf(Binary->getRHS());
@@ -189,6 +198,7 @@ private:
     }
     for (const Expr *Source : sourcesOf(Value))
       addGuesses(Guesses, numbersOf(Source));
+    MayMiss |= Guesses.empty();
     return Guesses;
   }
 
@@ -262,7 +272,11 @@ private:
   /// By variable, parameter or field, and for results by function.
   llvm::DenseMap<const Decl *, std::vector<const Expr *>> Values;
   llvm::DenseMap<std::pair<const Decl *, unsigned>, std::vector<const Expr *>> AxisValues;
+  /// By `*=` and the like, so that their first value says little.
+  llvm::DenseSet<const Decl *> Updated;
   unsigned Steps = 0;
+  /// Some value on the way to the launch has no guess.
+  bool MayMiss = false;
 };
 
 } // namespace

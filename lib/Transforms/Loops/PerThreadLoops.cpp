@@ -4,6 +4,7 @@
 
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Liveness.h"
+#include "Analysis/StrideEstimates.h"
 #include "Analysis/StridedAccesses.h"
 #include "Analysis/VectorCost.h"
 #include "Transforms/Loops/UnrollAndJam.h"
@@ -98,6 +99,21 @@ static bool hasManyCases(const Stmt &S, const Uniformity &Levels) {
   return Cases > MaxCases;
 }
 
+/// A loop whose iterations are dealt out to the threads, over tensors whose strides the launch
+/// gives. Its accesses look scattered, and are mostly consecutive.
+static bool sweeps(const Stmt &Loop, const AffineAxis &Lanes, const StrideEstimator &Estimator) {
+  const VariableSet Changing = assignedIn(Loop.Body);
+  const bool DealsOut = contains(Loop.condition(), [&](const Expr *E) {
+    return E->Kind == Op::Lt && readsAny(E->arg(0), Changing) && !Lanes.Levels.varies(E->arg(1)) &&
+           Estimator.of(E->arg(0)) == StrideEstimate{1};
+  });
+  bool Follows = DealsOut && Lanes.Bounds.Shape.Likely && Lanes.Bounds.Shape.target().hasVectors();
+  walkAccesses(Loop.Body, [&](const Expr *Address, bool) {
+    Follows = Follows && Estimator.followsFromIndex(Address);
+  });
+  return Follows && !containsLoop(Loop.Body) && !isScalar(Loop, Lanes);
+}
+
 using Addresses = llvm::DenseSet<const Expr *>;
 
 /// The addresses at which a thread walks along its own memory, in loops whose iterations will be
@@ -114,8 +130,17 @@ static Addresses findJammedWalks(const Block &Tree, const AffineAxis &Lanes) {
   return Found;
 }
 
+namespace {
+
+struct Guesses {
+  StrideEstimator Strides;
+  Addresses Transposed;
+};
+
+} // namespace
+
 static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &Levels,
-                 const AffineAxis &Lanes, const Addresses &Transposed, Kernel &K) {
+                 const AffineAxis &Lanes, const Guesses &Known, Kernel &K) {
   Block Result;
   for (Stmt &S : Stmts) {
     const auto NeedsLockstep = [](const Stmt &Inner) {
@@ -126,10 +151,11 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
     };
     const bool HoldsSums = S.isLoop() && !Levels.varies(S.condition()) && contains(S.Body, Sums);
     const bool IsBetterAlone =
-        S.isLoop()
-            ? retries(S) || (Lanes.Bounds.Shape.Likely && vectorizesAlone(S, Lanes)) ||
-                  (!HoldsSums && !bisects(S, Levels) && gainFromLockstep(S, Lanes, Transposed) < 0)
-            : hasManyCases(S, Levels);
+        S.isLoop() ? retries(S) || (Lanes.Bounds.Shape.Likely && vectorizesAlone(S, Lanes)) ||
+                         (!HoldsSums && !bisects(S, Levels) &&
+                          gainFromLockstep(S, Lanes, Known.Transposed) < 0 &&
+                          !sweeps(S, Lanes, Known.Strides))
+                   : hasManyCases(S, Levels);
     bool PerThread = IsBetterAlone && !contains(S, NeedsLockstep);
     // A uniform result would become a varying one.
     if (PerThread)
@@ -145,8 +171,8 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
       continue;
     }
     if (S.isBranch() && !S.PerThread) {
-      mark(S.Body, stripOf(S).value_or(Span), Live, Levels, Lanes, Transposed, K);
-      mark(S.Else, Span, Live, Levels, Lanes, Transposed, K);
+      mark(S.Body, stripOf(S).value_or(Span), Live, Levels, Lanes, Known, K);
+      mark(S.Else, Span, Live, Levels, Lanes, Known, K);
     }
     Result.push_back(std::move(S));
   }
@@ -156,7 +182,7 @@ static void mark(Block &Stmts, LaneSpan Span, const Liveness &Live, Uniformity &
 void markPerThreadLoops(Block &Tree, Kernel &K, const BlockShape &Shape) {
   auto [Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   mark(Tree, {K.intConstant(0), laneCount(Shape, K)}, analyzeLiveness(Tree), Levels, Lanes,
-       Shape.Likely ? findJammedWalks(Tree, Lanes) : Addresses(), K);
+       {{Tree, Lanes}, Shape.Likely ? findJammedWalks(Tree, Lanes) : Addresses()}, K);
 }
 
 } // namespace unwarp

@@ -24,12 +24,37 @@ struct FetchPolicy {
 constexpr FetchPolicy ForTiles{2, 256, 10, false};
 constexpr FetchPolicy ForPhases{4, 8192, 16, true};
 
+const Expr *withoutIntCasts(const Expr *E) {
+  return E->isIntCast() ? withoutIntCasts(E->arg(0)) : E;
+}
+
+/// The registers with a number that one thread has drawn from a counter, for its block to go by.
+VariableSet findTickets(const Block &Tree) {
+  llvm::DenseSet<const Expr *> Posted;
+  VariableSet Tickets;
+  walk(Tree, [&](const Stmt &S) {
+    if (S.is(StmtKind::Atomic) && S.Target && S.Atomic == AtomicKind::Add && S.value()->isInt(1))
+      Tickets.set(S.Target->Id);
+    if (!S.is(StmtKind::Assign) && !S.is(StmtKind::Store))
+      return;
+    const Expr *Value = withoutIntCasts(S.value());
+    if (Value->Kind == Op::Read ? !Tickets.test(Value->Var->Id)
+                                : Value->Kind != Op::Load || !Posted.contains(Value->arg(0)))
+      return;
+    if (S.Target)
+      Tickets.set(S.Target->Id);
+    else
+      Posted.insert(S.address());
+  });
+  return Tickets;
+}
+
 class BlockPrefetcher {
 public:
   BlockPrefetcher(const Block &Tree, Kernel &K, const BlockShape &Shape, const FetchPolicy &Policy)
       : K(K), Shape(Shape), Policy(Policy), Unchanged(Tree), Defined(findDefinitions(Unchanged)),
         Analysis(Unchanged, Shape, K), Estimator(Unchanged, Analysis.Lanes),
-        Prefetch(K.addCallee({"lanes::prefetch", Callee::Pure})) {}
+        Tickets(findTickets(Unchanged)), Prefetch(K.addCallee({"lanes::prefetch", Callee::Pure})) {}
 
   void visit(Block &Stmts, bool InLoop) {
     for (Stmt &S : std::exchange(Stmts, {})) {
@@ -41,7 +66,8 @@ public:
                  !containsBarrier(S.Body)) {
         visit(S.Body, true);
         Swept.insert_range(Arrays);
-      } else if (!S.isBranch()) {
+      } else if (!S.isBranch() || (Policy.IsFlat && !containsLoop(S))) {
+        Unknown = assignedIn(S.Body) | assignedIn(S.Else);
         walkAccesses(S,
                      [&](const Expr *Address, bool) { fetch(Address, InLoop, S.Origin, Stmts); });
       }
@@ -77,13 +103,15 @@ private:
     const int64_t RowBytes = Run.Stride * (Shape.Lanes ? Shape.Lanes : WarpSize);
     if (static_cast<uint64_t>(RowBytes) > Policy.MaxRowBytes)
       return;
-    const Expr *Start = Defined.resolve(Run.Base, K);
+    const Expr *Start = Defined.resolve(Run.Base, K, Tickets);
     const Expr *Ahead = K.replace(Start, [&](const Expr *E) {
-      return E->is(Builtin::BlockX) ? K.binary(Op::Add, E, Policy.BlocksAhead) : nullptr;
+      const bool NumbersBlock =
+          E->is(Builtin::BlockX) || (E->Kind == Op::Read && Tickets.test(E->Var->Id));
+      return NumbersBlock ? K.binary(Op::Add, E, Policy.BlocksAhead) : nullptr;
     });
     // A second sweep over an array finds it in the cache.
     if (Ahead == Start || Ahead->HasLoad || Ahead->Size > MaxAddressSize ||
-        (InLoop && Swept.contains(rootPointer(Start))))
+        readsAny(Ahead, Unknown) || (InLoop && Swept.contains(rootPointer(Start))))
       return;
     // Neighbours in the row share its cache lines.
     const Displacement Place = splitDisplacement(Run.Base, K);
@@ -107,6 +135,9 @@ private:
   const Definitions Defined;
   const LaneAnalysis Analysis;
   const StrideEstimator Estimator;
+  const VariableSet Tickets;
+  /// What the statement that is being looked at assigns, and so is not known ahead of it.
+  VariableSet Unknown;
   const Callee *Prefetch;
   llvm::SmallVector<Displacement> Fetched;
   llvm::DenseSet<const Expr *> Arrays, Swept;

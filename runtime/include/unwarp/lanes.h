@@ -40,7 +40,8 @@
   UNWARP_IGNORE("-Wshadow") UNWARP_IGNORE("-Wlogical-not-parentheses") \
   UNWARP_IGNORE("-Wbool-compare") UNWARP_IGNORE("-Wold-style-cast") \
   UNWARP_IGNORE("-Wcast-qual") UNWARP_IGNORE("-Wconversion") \
-  UNWARP_IGNORE("-Wsign-conversion") UNWARP_IGNORE("-Wpsabi")
+  UNWARP_IGNORE("-Wsign-conversion") UNWARP_IGNORE("-Wpsabi") \
+  UNWARP_IGNORE("-Wparentheses")
 // clang-format on
 #endif
 #define UNWARP_END_LOOPS _Pragma("GCC diagnostic pop")

@@ -29,13 +29,15 @@ template <class V> UNWARP_SIMD V shiftRight(V Values, Uints Amounts) {
     return select(less(Amounts, uints(BitsOf<V>)), Shifted, V{});
 }
 
-// A double holds every 32-bit quotient closely enough.
+// Closely enough for 32-bit operands, and never too small. The reciprocal of a uniform divisor is
+// taken only once.
+UNWARP_SIMD Doubles quotient(Doubles A, Doubles B) { return A * (doubles(1 + 0x1p-50) / B); }
 UNWARP_SIMD Ints divide(Ints A, Ints B) {
-  const Ints Quotient = select(equal(B, ints(-1)), -A, truncated(doubles(A) / doubles(B)));
+  const Ints Quotient = select(equal(B, ints(-1)), -A, truncated(quotient(doubles(A), doubles(B))));
   return select(equal(B, Ints{}), ints(-1), Quotient);
 }
 UNWARP_SIMD Uints divide(Uints A, Uints B) {
-  const Doubles Quotient = doubles(A) / doubles(B);
+  const Doubles Quotient = quotient(doubles(A), doubles(B));
   const Doubles Whole{rounded<TowardZero>(Quotient.Low), rounded<TowardZero>(Quotient.High)};
   return select(equal(B, Uints{}), ~Uints{}, (Uints)truncated(Whole - 0x1p31) ^ 1U << 31);
 }

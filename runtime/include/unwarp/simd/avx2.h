@@ -43,6 +43,9 @@ UNWARP_SIMD Floats decodeHalf(Uints Codes) {
   const Ints Low = (Ints)Codes & 0xffff;
   return _mm256_cvtph_ps(_mm_packus_epi32(lowHalf(Low), highHalf(Low)));
 }
+UNWARP_SIMD Floats roundedToHalf(Floats X) {
+  return _mm256_cvtph_ps(_mm256_cvtps_ph(X, ToNearest));
+}
 UNWARP_SIMD Uints nearestHalf(Floats X) {
   return (Uints)_mm256_cvtepu16_epi32(_mm256_cvtps_ph(X, ToNearest));
 }

@@ -102,6 +102,9 @@ UNWARP_SIMD Ints truncated(Doubles X) {
 UNWARP_SIMD Floats decodeHalf(Uints Codes) {
   return _mm512_cvtph_ps(_mm512_cvtepi32_epi16((__m512i)Codes));
 }
+UNWARP_SIMD Floats roundedToHalf(Floats X) {
+  return _mm512_cvtph_ps(_mm512_maskz_cvtps_ph(0xffff, X, ToNearest));
+}
 UNWARP_SIMD Uints nearestHalf(Floats X) {
   return (Uints)_mm512_cvtepu16_epi32(_mm512_maskz_cvtps_ph(0xffff, X, ToNearest));
 }
@@ -159,9 +162,11 @@ UNWARP_SIMD Uints lookUp(const Uints *Words, Uints Places) {
 // Memory.
 
 UNWARP_SIMD Uints loadWords(const void *Address, Mask M) {
+  announce(Address, M.Bits);
   return (Uints)_mm512_maskz_loadu_epi32(M.Bits, Address);
 }
 UNWARP_SIMD void storeWords(void *Address, Uints Words, Mask M) {
+  announce(Address, M.Bits);
   _mm512_mask_storeu_epi32(Address, M.Bits, (__m512i)Words);
 }
 
@@ -183,16 +188,21 @@ UNWARP_SIMD bool storeRising(void *Start, Uints Offsets, Uints Words, Mask M) {
 }
 
 UNWARP_SIMD Ulongs loadWide(const void *Address, Mask M) {
+  announce(Address, M.Bits);
+  announce(static_cast<const char *>(Address) + Bytes, M.Bits);
   using Half = Register<unsigned long>;
   return {(Half)_mm512_maskz_loadu_epi64(low(M), Address),
           (Half)_mm512_maskz_loadu_epi64(high(M), static_cast<const char *>(Address) + Bytes)};
 }
 UNWARP_SIMD void storeWide(void *Address, Ulongs Values, Mask M) {
+  announce(Address, M.Bits);
+  announce(static_cast<const char *>(Address) + Bytes, M.Bits);
   _mm512_mask_storeu_epi64(Address, low(M), (__m512i)Values.Low);
   _mm512_mask_storeu_epi64(static_cast<char *>(Address) + Bytes, high(M), (__m512i)Values.High);
 }
 
 template <class T> UNWARP_SIMD Uints loadNarrow(const T *Address, Mask M) {
+  announce(Address, M.Bits);
   constexpr bool Signed = gpu::detail::IsSigned<T>;
   if constexpr (sizeof(T) == 1) {
     const __m128i Packed = _mm_maskz_loadu_epi8(M.Bits, Address);
@@ -203,6 +213,7 @@ template <class T> UNWARP_SIMD Uints loadNarrow(const T *Address, Mask M) {
   }
 }
 template <class T> UNWARP_SIMD void storeNarrow(T *Address, Uints Values, Mask M) {
+  announce(Address, M.Bits);
   if constexpr (sizeof(T) == 1)
     _mm_mask_storeu_epi8(Address, M.Bits, _mm512_cvtepi32_epi8((__m512i)Values));
   else

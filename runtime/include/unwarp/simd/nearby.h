@@ -1,4 +1,4 @@
-// Gathers and scatters of words whose indices are computed from the lane, by a clamp, a butterfly
+// Gathers and scatters whose indices are computed from the lane, by a stride, a clamp, a butterfly
 // or a remainder, and so tend to lie together. They look at the indices, so a wrong guess costs
 // only time.
 #ifndef UNWARP_SIMD_NEARBY_H
@@ -8,6 +8,45 @@
 
 namespace unwarp::simd {
 namespace {
+
+// Consecutive elements, if that is what the active lanes turn out to have.
+
+template <class T> UNWARP_SIMD bool isRun(Ulongs Addresses, Mask Active) {
+  return !any(Active & notEqual(Addresses, ulongs(from(0)) * sizeof(T) + Addresses.Low[0]));
+}
+template <class T, int Scale> UNWARP_SIMD bool isRun(Ints Indices, Mask Active) {
+  constexpr int Step = sizeof(T) / Scale;
+  return !any(Active & notEqual(Indices, from(0) * Step + Indices[0])) &&
+         Indices[0] <= __INT_MAX__ - Width * Step;
+}
+
+template <class T> UNWARP_SIMD Vector<T> gatherRun(Ulongs Addresses, Mask Active = mask(true)) {
+  return isRun<T>(Addresses, Active) ? load((const T *)Addresses.Low[0], Active)
+                                     : gather<T>(Addresses, Active);
+}
+template <class T, int Scale = sizeof(T)>
+UNWARP_SIMD Vector<T> gatherRun(const void *Base, Ints Indices, Mask Active = mask(true)) {
+  return isRun<T, Scale>(Indices, Active)
+             ? load((const T *)((const char *)Base + Indices[0] * long{Scale}), Active)
+             : gather<T, Scale>(Base, Indices, Active);
+}
+
+template <class T>
+UNWARP_SIMD void scatterRun(Ulongs Addresses, Vector<T> Values, Mask Active = mask(true)) {
+  if (isRun<T>(Addresses, Active))
+    store((T *)Addresses.Low[0], Values, Active);
+  else
+    scatter<T>(Addresses, Values, Active);
+}
+template <class T, int Scale = sizeof(T)>
+UNWARP_SIMD void scatterRun(void *Base, Ints Indices, Vector<T> Values, Mask Active = mask(true)) {
+  if (isRun<T, Scale>(Indices, Active))
+    store((T *)((char *)Base + Indices[0] * long{Scale}), Values, Active);
+  else
+    scatter<T, Scale>(Base, Indices, Values, Active);
+}
+
+// Words within two vectors.
 
 #if UNWARP_SIMD_BYTES > 16
 

@@ -42,6 +42,7 @@ UNWARP_SIMD Ints truncated(Doubles X) {
 UNWARP_SIMD Floats decodeHalf(Uints Codes) {
   return (Floats)vcvt_f32_f16(vreinterpret_f16_u16(vmovn_u32((uint32x4_t)Codes)));
 }
+UNWARP_SIMD Floats roundedToHalf(Floats X) { return vcvt_f32_f16(vcvt_f16_f32(X)); }
 UNWARP_SIMD Uints nearestHalf(Floats X) {
   return (Uints)vmovl_u16(vreinterpret_u16_f16(vcvt_f16_f32((float32x4_t)X)));
 }

@@ -25,4 +25,16 @@
 // clang-format on
 #endif
 
+namespace unwarp::simd {
+namespace {
+
+// The prefetchers of AMD's CPUs do not learn from masked accesses, but do from this.
+UNWARP_SIMD void announce(const void *Address, unsigned Bits) {
+  if (!__builtin_constant_p(Bits) || Bits != AllBits)
+    __builtin_prefetch(Address);
+}
+
+} // namespace
+} // namespace unwarp::simd
+
 #endif

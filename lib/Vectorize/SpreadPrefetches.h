@@ -1,0 +1,13 @@
+// A burst of prefetches fills the CPU's queue of misses, and the work after it then waits.
+#pragma once
+
+#include "Analysis/BlockShape.h"
+#include "IR/Kernel.h"
+
+namespace unwarp {
+
+/// Lets each vector of the lane loop that starts a loop's iteration prefetch its own share of the
+/// later runs. The tree must be scheduled.
+void spreadPrefetches(Block &Tree, Kernel &K, const BlockShape &Shape);
+
+} // namespace unwarp
