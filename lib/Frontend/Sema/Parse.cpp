@@ -80,6 +80,29 @@ private:
   bool KeptLast = false;
 };
 
+/// In `char name[N] = "ab"`, Clang gives the literal the array's type, though all instantiations
+/// share it.
+void copyStringInitializers(const clang::FunctionDecl &Instantiation) {
+  const clang::ASTContext &Context = Instantiation.getASTContext();
+  for (clang::Decl *Local : Instantiation.decls()) {
+    auto *Array = dyn_cast<clang::VarDecl>(Local);
+    if (!Array || !Array->hasInit() || !Array->getType()->isConstantArrayType())
+      continue;
+    clang::Stmt **Slot = Array->getInitAddress();
+    if (auto *List = dyn_cast<clang::InitListExpr>(*Slot); List && List->isStringLiteralInit())
+      Slot = &*List->children().begin();
+    auto *Shared = dyn_cast<clang::StringLiteral>(*Slot);
+    if (!Shared)
+      continue;
+    auto *Own = clang::StringLiteral::Create(Context, Shared->getBytes(), Shared->getKind(), false,
+                                             Shared->getType(), Shared->getBeginLoc());
+    Own->setValueKind(Shared->getValueKind());
+    *Slot = Own;
+    const clang::QualType Character = Context.getBaseElementType(Shared->getType());
+    Shared->setType(Context.getStringLiteralArrayType(Character, Shared->getLength()));
+  }
+}
+
 class Recorder : public clang::ASTConsumer {
 public:
   explicit Recorder(std::vector<clang::Decl *> &Definitions) : Definitions(Definitions) {}
@@ -102,6 +125,9 @@ private:
   }
 
   void record(clang::Decl &Declared) {
+    if (const auto *Function = dyn_cast<clang::FunctionDecl>(&Declared);
+        Function && Function->isTemplateInstantiation())
+      copyStringInitializers(*Function);
     if (isa<clang::FunctionDecl, clang::VarDecl>(Declared))
       Definitions.push_back(&Declared);
     else if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl, clang::CXXRecordDecl>(Declared) &&
