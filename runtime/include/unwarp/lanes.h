@@ -13,7 +13,7 @@
 #include <unwarp/transpose.h>
 #include <unwarp/waiting.h>
 
-#define UNWARP_BLOCK UNWARP_KERNEL_TARGET __attribute__((flatten, noinline)) static
+#define UNWARP_BLOCK UNWARP_KERNEL_TARGET UNWARP_OUT_OF_LINE __attribute__((flatten)) static
 
 #define UNWARP_PRAGMA(text) _Pragma(#text)
 #define UNWARP_IGNORE(warning) UNWARP_PRAGMA(GCC diagnostic ignored warning)

@@ -16,6 +16,14 @@
 #define UNWARP_KERNEL_TARGET
 #endif
 
+// g++ 12 takes an address that it has rewritten as an offset from zero for an access through a null
+// pointer. It then concludes that the function has no effects, and drops the calls.
+#ifdef __clang__
+#define UNWARP_OUT_OF_LINE __attribute__((noinline))
+#else
+#define UNWARP_OUT_OF_LINE __attribute__((noipa))
+#endif
+
 namespace unwarp {
 
 static constexpr bool hasFeature([[maybe_unused]] const char *Name) {

@@ -16,7 +16,7 @@
 #include <unwarp/target.h>
 
 #define UNWARP_SIMD UNWARP_KERNEL_TARGET UNWARP_INLINE __attribute__((artificial))
-#define UNWARP_SIMD_CALLED UNWARP_KERNEL_TARGET __attribute__((noinline, unused))
+#define UNWARP_SIMD_CALLED UNWARP_KERNEL_TARGET UNWARP_OUT_OF_LINE __attribute__((unused))
 
 // Files may be built for different CPUs, so nothing here is shared between them.
 namespace unwarp::simd {
