@@ -117,6 +117,11 @@ std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize
     return columnShapes(Tree, LikelySizes, General, MaxVersions);
   const bool FillsWarps =
       llvm::all_of(LikelySizes, [](const BlockSize &Size) { return Size[0] % WarpSize == 0; });
+  if (MaxVersions == 1 && LikelySizes.size() == 1 && LikelySizes.front() != AnyBlock) {
+    BlockShape Only = knownShape(Tree, LikelySizes.front());
+    Only.Machine = Machine;
+    return {Only};
+  }
   if (MaxVersions == 1)
     return {{.Lanes = Lanes,
              .WholeRows = Lanes == 0 || FillsWarps,

@@ -94,6 +94,9 @@ public:
         Values[Function.getCanonicalDecl()].push_back(Return->getRetValue());
       else if (const auto *Update = dyn_cast<CompoundAssignOperator>(&Statement))
         Updated.insert(objectOf(Update->getLHS()));
+      else if (const auto *Unary = dyn_cast<UnaryOperator>(&Statement);
+               Unary && (Unary->isIncrementDecrementOp() || Unary->getOpcode() == UO_AddrOf))
+        Updated.insert(objectOf(Unary->getSubExpr()));
       else if (const auto *Binary = dyn_cast<BinaryOperator>(&Statement))
         learnAssignment(Binary->getOpcode() == BO_Assign, Binary->getLHS(), Binary->getRHS());
       else if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Statement))
@@ -272,7 +275,7 @@ private:
   /// By variable, parameter or field, and for results by function.
   llvm::DenseMap<const Decl *, std::vector<const Expr *>> Values;
   llvm::DenseMap<std::pair<const Decl *, unsigned>, std::vector<const Expr *>> AxisValues;
-  /// By `*=` and the like, so that their first value says little.
+  /// By `*=`, through a pointer or the like, so that their first value says little.
   llvm::DenseSet<const Decl *> Updated;
   unsigned Steps = 0;
   /// Some value on the way to the launch has no guess.
