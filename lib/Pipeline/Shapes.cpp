@@ -102,7 +102,7 @@ static std::vector<BlockShape> columnShapes(const Block &Tree,
   if (Known != LikelySizes.end() && MaxVersions > 2)
     Shapes.push_back(knownShape(Tree, *Known));
   Shapes.push_back({.Size = ColumnBlock, .Lanes = WarpSize, .WholeRows = false, .Likely = true});
-  if (MaxVersions > 1 || llvm::any_of(LikelySizes, [](const BlockSize &S) { return S[0] != 1; }))
+  if (MaxVersions > 2 || llvm::any_of(LikelySizes, [](const BlockSize &S) { return S[0] != 1; }))
     Shapes.push_back(General);
   for (BlockShape &Shape : Shapes)
     Shape.Machine = General.Machine;

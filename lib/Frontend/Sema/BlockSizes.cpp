@@ -115,7 +115,7 @@ public:
       Steps = 0;
       MayMiss = false;
       Sizes Blocks = sizesOf(Site.Block);
-      if (MayMiss || Blocks.empty())
+      if (MayMiss && !llvm::is_contained(Blocks, ColumnBlock))
         addGuess(Blocks, AnyBlock);
       llvm::erase_if(Blocks, [](const BlockSize &Block) {
         const int64_t Threads = int64_t(Block[0]) * Block[1] * Block[2];
@@ -256,6 +256,7 @@ private:
     // `dim3 block;` is rarely meant to stay that way.
     if (Guesses.size() > 1)
       llvm::erase(Guesses, BlockSize{1, 1, 1});
+    MayMiss |= Guesses.empty();
     return Guesses;
   }
 
