@@ -168,10 +168,29 @@ VectorPrinter::Printed VectorPrinter::converted(const Expr *E, const Mask &Activ
   return Fits ? Value : narrowed(To, Value);
 }
 
+/// A load under an empty mask takes hundreds of cycles if its pointer is null, as that of an
+/// optional argument is.
+VectorPrinter::Printed VectorPrinter::branched(const Expr *E, const Mask &Active) {
+  const std::string Test = uniform(E->arg(0), Active).Text, Result = Vars.claim("chosen");
+  const auto Assign = [&](const Expr *Value) {
+    const std::string Text = value(Value, Active).Text;
+    Out.line(Result + " = " + Text + ";");
+  };
+  Out.line(vectorTypeOf(E->Ty) + " " + Result + ";");
+  Out.open("if (" + Test + ")");
+  Assign(E->Kind == Op::Or ? K.truth(true) : E->arg(1));
+  Out.orElse();
+  Assign(E->Kind == Op::And ? K.truth(false) : E->Args.back());
+  Out.close();
+  return {Result, ExprPrinter::Postfix};
+}
+
 VectorPrinter::Printed VectorPrinter::chosen(const Expr *E, const Mask &Active) {
   const Expr *Condition = E->arg(0);
-  if (E->Kind == Op::Select && !Levels.varies(Condition) &&
-      !llvm::any_of(E->Args, [&](auto *Arg) { return needsMask(Arg); }))
+  if (!Levels.varies(Condition) &&
+      llvm::any_of(E->Args.drop_front(), [&](auto *Arm) { return needsMask(Arm); }))
+    return branched(E, Active);
+  if (E->Kind == Op::Select && !Levels.varies(Condition))
     return {llvm::formatv("{0} ? {1} : {2}",
                           uniform(Condition, Active).within(ExprPrinter::Comparing),
                           value(E->arg(1), Active).within(ExprPrinter::Comparing),

@@ -62,6 +62,7 @@ private:
   Printed spread(const Type *Ty, const std::string &Scalar);
   Printed invoke(const llvm::Twine &Name, llvm::ArrayRef<const Expr *> Args, const Mask &Active);
   Printed converted(const Expr *E, const Mask &Active);
+  Printed branched(const Expr *E, const Mask &Active);
   Printed chosen(const Expr *E, const Mask &Active);
   Printed compared(const Expr *E, const Mask &Active);
   Printed arithmetic(const Expr *E, const Mask &Active);

@@ -1,9 +1,11 @@
 // Only a launch that can index a very large allocation gives up its lane loops.
-// RUN: %unwarp -Ofc=max -Werror=unoptimized %s -o %t
-// RUN: env UNWARP_PROFILE=1 %t 2>&1 | FileCheck %s --implicit-check-not="'direct' ran without" --implicit-check-not="'inRecord' ran without"
+// RUN: %unwarp -Ofc=max -Werror=unoptimized %s -o %t -lcuda
+// RUN: env UNWARP_PROFILE=1 %t 2>&1 | FileCheck %s --implicit-check-not="'direct' ran without" --implicit-check-not="'inRecord' ran without" --implicit-check-not="'inPool' ran without"
 // CHECK-DAG: 'onLarge' ran without its lane loops in 1 of 1
 // CHECK-DAG: 'indirect' ran without its lane loops in 1 of 1
 #include "Inputs/expect.h"
+
+#include <cuda.h>
 
 struct Span {
   int start;
@@ -19,7 +21,23 @@ __global__ void onLarge(Span span) { span.bytes[span.start + (int)threadIdx.x] =
 __global__ void atTop(int *values, unsigned first) { values[first + threadIdx.x] += 1; }
 __global__ void movedHere(int *values, unsigned first) { (values - first)[first + threadIdx.x] += 1; }
 
+__global__ void inPool(int *out, int *pool, int start) { out[threadIdx.x] = pool[start + (int)threadIdx.x] = 7; }
+
+// Addresses that are only reserved do not count.
+void usePool(int *out) {
+  const CUmemAllocationProp where{.type = CU_MEM_ALLOCATION_TYPE_PINNED, .location = {CU_MEM_LOCATION_TYPE_DEVICE}};
+  const CUmemAccessDesc access{where.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  CUdeviceptr pool;
+  CUmemGenericAllocationHandle part;
+  if (cuMemAddressReserve(&pool, 32ul << 30, 0, 0, 0) || cuMemCreate(&part, 2 << 20, &where, 0) ||
+      cuMemMap(pool, 2 << 20, 0, part, 0) || cuMemSetAccess(pool, 2 << 20, &access, 1))
+    std::exit(1);
+  inPool<<<1, 64>>>(out, (int *)pool, 0);
+  expect("pool", out, 64, [](int) { return 7; });
+}
+
 int main() {
+  usePool(array(64));
   int *values = array(64);
   const unsigned first = -64;
   atTop<<<1, 64>>>(values - first, first);

@@ -32,6 +32,12 @@ __global__ void stepped(T *out, Index outStep, const T *in, Index inStep, int co
       out[i * outStep] = in[i * inStep];
 }
 
+// CHECK-LABEL: namespace unwarp_optional
+// CHECK: if (bias != {{.*}}nullptr) {
+__global__ void optional(int *out, const int *bias, const bool *keep) {
+  out[threadIdx.x] = (bias ? bias[threadIdx.x] : -1) + 100 * (!keep || keep[threadIdx.x]) + 1000 * (keep && keep[threadIdx.x]);
+}
+
 __global__ void divide(int *out, const int *dividends, int divisor) {
   out[threadIdx.x] = dividends[threadIdx.x] / divisor;
   out[64 + threadIdx.x] = unsigned(dividends[threadIdx.x]) / unsigned(divisor);
@@ -65,6 +71,10 @@ int main() {
   out = array(64);
   shifted<<<1, 64>>>(out, in, 7, 3);
   expect("shifted", out, 64, [](int i) { return i < 3 ? 0 : i + 4; });
+  optional<<<1, 64>>>(out, nullptr, nullptr);
+  expect("without", out, 64, [](int) { return 99; });
+  optional<<<1, 64>>>(out, in, array<bool>(64, 1));
+  expect("with", out, 64, [](int i) { return i ? i + 1100 : 0; });
   copyInSteps<unsigned char, int>();
   copyInSteps<float, unsigned>();
   copyInSteps<short, size_t>();

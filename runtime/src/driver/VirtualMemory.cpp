@@ -16,6 +16,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utility>
 
 using namespace unwarp;
 
@@ -47,6 +48,22 @@ struct Reservations {
   };
   /// For each mapping.
   std::map<CUdeviceptr, Backing> Backings;
+  size_t WidestArray = 0;
+
+  /// Pools reserve far more than they map. An array can reach from one mapping to another only
+  /// through reserved addresses.
+  void countWidestArray() {
+    size_t Widest = 0;
+    CUdeviceptr First = 0, End = 0;
+    for (const auto &[Start, Bytes] : Mapped) {
+      if (!First || !isReserved(End, Start - End))
+        First = Start;
+      End = Start + Bytes;
+      Widest = std::max<size_t>(Widest, End - First);
+    }
+    addForeignBlock(Widest);
+    removeForeignBlock(std::exchange(WidestArray, Widest));
+  }
 
   const Backing *backingOf(CUdeviceptr Address) const {
     return hasMappings(Address, 1) ? &std::prev(Backings.upper_bound(Address))->second : nullptr;
@@ -154,7 +171,6 @@ CUresult cuMemAddressReserve(CUdeviceptr *Pointer, size_t Bytes, size_t Alignmen
     char *Start = reserveAligned(Wanted, Bytes, std::max(Alignment, Granularity));
     UNWARP_TRY(require(Start, cudaErrorMemoryAllocation));
     All.Reserved[toAddress(Start)] = Bytes;
-    addForeignBlock(Bytes);
     return answer(Pointer, toAddress(Start));
   });
 }
@@ -165,7 +181,6 @@ CUresult cuMemAddressFree(CUdeviceptr Pointer, size_t Bytes) {
     UNWARP_TRY(require(Found != All.Reserved.end() && Found->second == Bytes &&
                        !All.hasMappings(Pointer, Bytes)));
     All.Reserved.erase(Found);
-    removeForeignBlock(Bytes);
     return require(!munmap(toPointer(Pointer), Bytes), cudaErrorOperatingSystem);
   });
 }
@@ -249,6 +264,7 @@ CUresult cuMemMap(CUdeviceptr Pointer, size_t Bytes, size_t Offset,
                        cudaErrorMemoryAllocation));
     All.Mapped[Pointer] = Bytes;
     All.Backings[Pointer] = {Handle};
+    All.countWidestArray();
     ++Found->Mappings;
     return cudaSuccess;
   });
@@ -264,6 +280,7 @@ CUresult cuMemUnmap(CUdeviceptr Pointer, size_t Bytes) {
       removeAllocation(toPointer(Next->first), MemoryKind::Mapped);
       dropHold(All.Backings.extract(Next->first).mapped().Handle, &PhysicalMemory::Mappings);
     }
+    All.countWidestArray();
     return require(mmap(toPointer(Pointer), Bytes, PROT_NONE, Unbacked | MAP_FIXED, -1, 0) !=
                        MAP_FAILED,
                    cudaErrorOperatingSystem);
