@@ -16,6 +16,11 @@ static std::string maskOperand(const std::string &Active) {
   return Active.empty() ? "" : ", " + Active;
 }
 
+static std::string plus(int64_t Offset) {
+  return Offset == 0 ? ""
+                     : llvm::formatv(" {0} {1}", Offset < 0 ? '-' : '+', std::abs(Offset)).str();
+}
+
 static bool isInterleaved(const Expr *Address) {
   const Variable *Object = rootObject(Address);
   return Object && Object->Where == Space::Interleaved;
@@ -160,6 +165,27 @@ std::string VectorPrinter::loadOne(const Expr *Address, const Mask &Active) {
   return fromMemory(Ty, "simd::gather" + scattered(Address, Active) + maskOperand(Active) + ")");
 }
 
+std::optional<AccessPlan> VectorPrinter::planAtOffsets(AccessRequest Request, const Expr *Leader,
+                                                       Mask &Active, std::string &Start) {
+  const Window Around = windowAround(Request.Columns);
+  const bool UsesWindow = Request.Masked && !Request.Stores && Around.Size <= MaxWindowBytes &&
+                          Around.Size >= Machine.bytes();
+  Request.Masked &= !UsesWindow;
+  std::optional<AccessPlan> Plan = planAccess(Request, Machine);
+  if (!Plan)
+    return std::nullopt;
+  std::string Origin = "(char *)" + uniform(Leader, Active).within(ExprPrinter::Prefix);
+  if (UsesWindow)
+    Origin = llvm::formatv(
+        "simd::window<{0}>({1}{2}, simd::Ints{{{3}}, simd::Ints{{{4}}, {5}){6}", Around.Size,
+        Origin, plus(Around.Start), llvm::make_range(Around.Firsts.begin(), Around.Firsts.end()),
+        llvm::make_range(Around.Ends.begin(), Around.Ends.end()), Active, plus(-Around.Start));
+  Start = Vars.claim("start");
+  Out.line(llvm::formatv("char *const {0} = {1};", Start, Origin));
+  Active = Request.Masked ? Active : "";
+  return Plan;
+}
+
 /// Declares `Start`, from which the plan's pieces count. Clears `Active` if the plan needs no mask.
 std::optional<AccessPlan> VectorPrinter::plan(llvm::ArrayRef<const Expr *> Addresses, bool Stores,
                                               Mask &Active, std::string &Start) {
@@ -189,13 +215,8 @@ std::optional<AccessPlan> VectorPrinter::plan(llvm::ArrayRef<const Expr *> Addre
     Each.Offsets.assign(Machine.Lanes, Each.Offsets.front() - Least);
 
   if (Fixed.Columns.size() == Addresses.size())
-    if (std::optional<AccessPlan> Plan = planAccess(Fixed, Machine)) {
-      Start = Vars.claim("start");
-      Out.line(llvm::formatv("char *const {0} = (char *){1};", Start,
-                             uniform(Leader, Active).within(ExprPrinter::Prefix)));
-      Active = Fixed.Masked ? Active : "";
+    if (std::optional<AccessPlan> Plan = planAtOffsets(std::move(Fixed), Leader, Active, Start))
       return Plan;
-    }
   std::optional<AccessPlan> Plan =
       ByRecord.Columns.size() == Addresses.size() ? planAccess(ByRecord, Machine) : std::nullopt;
   if (Plan) {
@@ -213,10 +234,8 @@ static std::string piecesOf(const AccessPlan &Plan, const AccessPlan::InMemory &
                             const std::string &Start) {
   llvm::SmallVector<std::string> Places;
   for (const auto [Lane, Offset] : Vector.Pieces)
-    Places.push_back(
-        Start + (Plan.ByRecord ? llvm::formatv("[{0}]", Lane).str() : "") +
-        (Offset == 0 ? ""
-                     : llvm::formatv(" {0} {1}", Offset < 0 ? '-' : '+', std::abs(Offset)).str()));
+    Places.push_back(Start + (Plan.ByRecord ? llvm::formatv("[{0}]", Lane).str() : "") +
+                     plus(Offset));
   return llvm::join(Places, ", ");
 }
 

@@ -91,6 +91,8 @@ private:
   std::string scattered(const Expr *Address, const Mask &Active);
   std::optional<AccessPlan> plan(llvm::ArrayRef<const Expr *> Addresses, bool Stores, Mask &Active,
                                  std::string &Start);
+  std::optional<AccessPlan> planAtOffsets(AccessRequest Request, const Expr *Leader, Mask &Active,
+                                          std::string &Start);
   std::string fromMemory(const Type *Ty, const std::string &Value) const;
   const Type *inMemory(const Type *Ty) const;
 

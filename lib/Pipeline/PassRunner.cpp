@@ -23,7 +23,8 @@ llvm::Error checkPassNames(const PassOptions &Options) {
 
 void PassRunner::run(llvm::ArrayRef<Pass> Passes, Lowering &L) {
   for (const Pass &Step : Passes)
-    if (!L.Refusal && (Step.Kind != Pass::Tuning || L.isTuned()) &&
+    if (!L.Refusal && (Step.Kind != Pass::IfLikely || L.Shape.Likely) &&
+        (Step.Kind != Pass::Tuning || L.isTuned()) &&
         !llvm::is_contained(Options.Disabled, Step.Name))
       runOne(Step, L);
 }

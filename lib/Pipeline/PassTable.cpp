@@ -111,6 +111,7 @@ constexpr Pass SplitAffine{"split-affine", Phase::Lane, Required,
 constexpr Pass SplitAffineAndUnroll{
     "split-affine-and-unroll", Phase::Lane, Required,
     [](Lowering &L) { splitAffineValues(L.Tree, L.K, L.Shape, budgetFor(L)); }};
+constexpr Pass SplitPatterns{"split-patterns", Phase::Lane, IfLikely, splitPatterns};
 constexpr Pass WidenIndices{"widen-indices", Phase::Lane, Optional, assumeNoWrap<widenIndices>};
 
 constexpr Pass tuning(Pass Repeated) {
@@ -139,7 +140,7 @@ constexpr Pass ForVersion[] = {
     SplitAffineAndUnroll,
     {"prove-convergence", Phase::Lane, Required, proveConvergence},
     {"broadcast-reductions", Phase::Lane, Optional, apply<broadcastReductions>},
-    {"split-patterns", Phase::Lane, Tuning, splitPatterns},
+    SplitPatterns,
     {"split-rows", Phase::Lane, Tuning, splitRows},
 
     // Memory and addresses.
@@ -152,8 +153,9 @@ constexpr Pass ForVersion[] = {
     SplitAffine,
     {"separate-pointer-indices", Phase::Lane, Optional, apply<separatePointerIndices>},
     Simplify,
+    SplitPatterns,
     {"widen-halves", Phase::Lane, Optional, apply<widenHalves>},
-    {"pack-narrow-fields", Phase::Lane, Tuning, apply<packNarrowFields>},
+    {"pack-narrow-fields", Phase::Lane, IfLikely, apply<packNarrowFields>},
 
     // Loops.
     {"peel", Phase::Lane, Tuning, apply<peelFullIterations>},
@@ -167,7 +169,7 @@ constexpr Pass ForVersion[] = {
     {"step-pointers", Phase::Lane, Tuning, assumeNoWrap<stepPointers>},
     {"hoist-uniform", Phase::Lane, Optional, apply<hoistUniformWork>},
     {"prefetch-blocks", Phase::Lane, Tuning, apply<prefetchBlocks>},
-    {"prefetch-loops", Phase::Lane, Tuning, apply<prefetchLoops>},
+    {"prefetch-loops", Phase::Lane, IfLikely, apply<prefetchLoops>},
     {"jam-rows", Phase::Lane, Tuning, apply<jamRows>},
 
     // From a thread to a block.

@@ -33,7 +33,9 @@ struct Pass {
   enum Need {
     Required,
     Optional,
-    /// Optional, and worth its time and code only in the version for a likely shape.
+    /// Optional, and worth its time only in the version for a likely shape.
+    IfLikely,
+    /// The same, and it lengthens the code, which a large file cannot afford.
     Tuning,
   };
 

@@ -191,6 +191,20 @@ private:
 
 } // namespace
 
+Window windowAround(llvm::ArrayRef<Column> Columns) {
+  const size_t Lanes = Columns.front().Offsets.size();
+  ByteOffsets Firsts(Lanes, INT64_MAX), Ends(Lanes, INT64_MIN);
+  for (const Column &Each : Columns)
+    for (const auto [First, End, Offset] : llvm::zip(Firsts, Ends, Each.Offsets)) {
+      First = std::min(First, Offset);
+      End = std::max(End, Offset + Each.Size);
+    }
+  const int64_t Start = *llvm::min_element(Firsts);
+  for (int64_t &Bound : llvm::concat<int64_t>(Firsts, Ends))
+    Bound -= Start;
+  return {Start, *llvm::max_element(Ends), Firsts, Ends};
+}
+
 unsigned costByLane(const AccessRequest &Request, const Target &Machine) {
   unsigned HalvesPerLane = 0;
   for (const Column &Each : Request.Columns)

@@ -30,7 +30,7 @@ struct AccessRequest {
 };
 
 /// As in unwarp/simd/memory.h.
-constexpr int64_t MaxRecordBytes = 256;
+constexpr int64_t MaxRecordBytes = 256, MaxWindowBytes = 1024;
 
 struct AccessPlan {
   struct Piece {
@@ -53,6 +53,13 @@ struct AccessPlan {
   std::vector<llvm::SmallVector<unsigned, 16>> Shifts;
   unsigned Cost;
 };
+
+/// The bytes around all that a vector accesses, and where each lane's lie in them.
+struct Window {
+  int64_t Start, Size;
+  ByteOffsets Firsts, Ends;
+};
+Window windowAround(llvm::ArrayRef<Column> Columns);
 
 /// Of a gather or a scatter for each column.
 unsigned costByLane(const AccessRequest &Request, const Target &Machine);

@@ -68,6 +68,14 @@ template <class T> __global__ void pairStep(T *keys, unsigned size, unsigned gap
   }
 }
 
+struct Triple {
+  int a, b, c;
+};
+__global__ void someRecords(int *out, const Triple *in, int shift, int count, unsigned wanted) {
+  if (const int i = threadIdx.x + shift; (wanted >> threadIdx.x % 32 & 1) && i >= 0 && i < count)
+    out[threadIdx.x] = in[i].a + in[i].b * in[i].c;
+}
+
 // No load may reach into the page after the last element's, or the one before the first's.
 __global__ void wrapped(int *out, const int *in, int count, int shift) {
   out[threadIdx.x] = threadIdx.x % 3 != 0 ? in[min(max(int(threadIdx.x) + shift, 0), count - 1)] : -1;
@@ -95,6 +103,14 @@ static void nextToGuardPages() {
   for (int shift : {-70, -9, Count - 40, Count - 3}) {
     wrapped<<<1, 64>>>(out, in, Count, shift);
     expect("wrapped", out, 64, [=](int i) { return i % 3 ? min(max(i + shift, 0), Count - 1) : -1; });
+  }
+  for (int shift : {-70, -9, Count / 3 - 40, Count / 3 - 3}) {
+    out = array(64);
+    someRecords<<<1, 64>>>(out, (const Triple *)in, shift, Count / 3, ~4u);
+    expect("someRecords", out, 64, [=](int lane) {
+      const int i = 3 * (lane + shift);
+      return lane % 32 != 2 && i >= 0 && i + 2 < Count ? i + (i + 1) * (i + 2) : 0;
+    });
   }
 }
 

@@ -107,8 +107,22 @@ private:
       visitCast(*Cast);
     else if (const FunctionDecl *Callee = calleeOf(Statement))
       visitCall(Statement, *Callee);
+    else if (const auto *Call = dyn_cast<CallExpr>(&Statement))
+      visitIndirectCall(*Call);
+  }
+
+  void visitIndirectCall(const CallExpr &Call) {
+    Expr::EvalResult Pointer;
+    const bool IsConstant = Call.getCallee()->getType()->isPointerType() &&
+                            Call.getCallee()->EvaluateAsRValue(Pointer, Context) &&
+                            Pointer.Val.isLValue();
+    if (const auto *Callee = dyn_cast_or_null<FunctionDecl>(
+            IsConstant ? Pointer.Val.getLValueBase().dyn_cast<const ValueDecl *>() : nullptr);
+        Callee &&
+        !(isa<CXXMethodDecl>(Callee) && cast<CXXMethodDecl>(Callee)->isLambdaStaticInvoker()))
+      visitCall(Call, *Callee);
     else
-      Found |= isa<CallExpr>(Statement);
+      Found = true;
   }
 
   bool mayBeSubnormal(const Expr *Value) const {

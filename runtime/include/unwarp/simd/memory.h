@@ -152,6 +152,35 @@ private:
   char Spare[MaxSize];
 };
 
+// Idle lanes' bytes may be loaded too where they share a page with an active lane's. The others are
+// loaded from a copy.
+
+constexpr long PageBytes = 4096, MaxWindowBytes = 1024;
+
+template <int Size>
+UNWARP_SIMD_CALLED char *withinOwnPages(char *Start, Ints Firsts, Ints Ends, unsigned Bits) {
+  static thread_local char Copy[Size];
+  const int Border = int(PageBytes - (unsigned long)Start % PageBytes);
+  const bool HasLow = Bits & bits(less(Firsts, ints(Border)));
+  const bool HasHigh = Bits & bits(greater(Ends, ints(Border)));
+  if (HasLow && HasHigh)
+    return Start;
+  if (HasLow)
+    __builtin_memcpy(Copy, Start, Border);
+  if (HasHigh)
+    __builtin_memcpy(Copy + Border, Start + Border, Size - Border);
+  return Copy;
+}
+
+// Where to load `Size` bytes from, of which each lane has those from its first up to its end.
+template <int Size> UNWARP_SIMD char *window(char *Start, Ints Firsts, Ints Ends, Mask Active) {
+  static_assert(Size <= MaxWindowBytes);
+  const bool InOnePage = (unsigned long)Start % PageBytes <= PageBytes - Size;
+  return __builtin_expect((bits(Active) == AllBits) | (InOnePage & any(Active)), true)
+             ? Start
+             : withinOwnPages<Size>(Start, Firsts, Ends, bits(Active));
+}
+
 // A mask for words in memory, from the lane that accesses each. `Width` stands for none.
 template <int... Lanes> UNWARP_SIMD Mask maskOfWords(Mask Active) {
   const Uints Flags = permute<Lanes...>(select(Active, ~Uints{}, Uints{}), Uints{});

@@ -53,7 +53,6 @@ UNWARP_SIMD void scatterRun(void *Base, Ints Indices, Vector<T> Values, Mask Act
 // Takes the aligned vector around the first active lane's word, and the next if it is on that page.
 template <class T>
 UNWARP_SIMD Vector<T> gatherNear(const void *Base, Ints Indices, Mask Active = mask(true)) {
-  constexpr unsigned long PageBytes = 4096;
   if (!any(Active))
     return Vector<T>{};
   const int Leader =
