@@ -4,6 +4,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/Affine.h"
+#include "Analysis/LanePatterns.h"
 #include "Analysis/Prologue.h"
 #include "Transforms/Specialize/StripMining.h"
 
@@ -90,6 +91,18 @@ private:
     return Found;
   }
 
+  /// Whether the addresses show a constant for each lane as they are, which runs would hide.
+  bool isPattern(llvm::ArrayRef<Stmt> Stmts, const Division &Of) const {
+    const auto Divides = [&](const Expr *E) { return asDivision(E) == Of; };
+    bool IsScaled = false;
+    walkExprs(Stmts, [&](const Expr *E) {
+      IsScaled |=
+          E->Kind == Op::Mul && !E->arg(1)->isConstant() && contains(Start.resolve(E), Divides);
+    });
+    return !IsScaled && Bounds.Shape.target().hasVectors() && Of.Divisor->isConstant() &&
+           llvm::isPowerOf2_64(Of.Divisor->Bits) && dependsOnlyOnLane(Of.Dividend);
+  }
+
   /// The end of the last statement that the division has a part in.
   size_t endOfUses(llvm::ArrayRef<Stmt> Stmts, const Division &Of) const {
     VariableSet Derived;
@@ -146,6 +159,7 @@ private:
     const size_t End = endOfRegion(Stmts, Begin, Of);
     const auto Inside = llvm::ArrayRef(Stmts).slice(Begin, End - Begin);
     if (Inside.empty() || (Of.Divisor->isConstant() && !indexesWithRemainder(Inside, Of)) ||
+        isPattern(Inside, Of) ||
         !keepsIndicesInside(Inside, llvm::ArrayRef(Stmts).drop_front(End), LiveAfter))
       return std::nullopt;
     Tests.push_back(K.binary(Op::Ge, Start.resolve(Of.Divisor), MinDivisor));
