@@ -241,9 +241,9 @@ UNWARP_SIMD bool blendCells(Uints &Result, const Texture &Read, const Places &At
     Row += layers(Read, At.Layer) * Level.Axes[1].Size;
   const Ints Offset = Row * int(Level.Pitch) + Across.First * 4;
   prefetchAhead(Read, Offset);
-  return finishCells(Result, addCell(doubles(0.0), sharesOf(Across.Fraction, Down.Fraction, ints(256)),
-                                     loadPairs(Level.Base, Offset),
-                                     loadPairs(Level.Base + Level.Pitch, Offset)));
+  return finishCells(
+      Result, addCell(doubles(0.0), sharesOf(Across.Fraction, Down.Fraction, ints(256)),
+                      loadPairs(Level.Base, Offset), loadPairs(Level.Base + Level.Pitch, Offset)));
 }
 
 /// A volume's shares round, so a cell at an edge cannot move inwards.
