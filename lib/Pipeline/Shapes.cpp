@@ -115,8 +115,11 @@ std::vector<BlockShape> chooseShapes(const Block &Tree, llvm::ArrayRef<BlockSize
   const BlockShape General{.Lanes = Lanes, .WholeRows = Lanes == 0, .Machine = Machine};
   if (llvm::is_contained(LikelySizes, ColumnBlock))
     return columnShapes(Tree, LikelySizes, General, MaxVersions);
-  const bool FillsWarps =
-      llvm::all_of(LikelySizes, [](const BlockSize &Size) { return Size[0] % WarpSize == 0; });
+  // A kernel that asks for the width of its rows is written for narrow ones too.
+  const bool TakesAnyWidth = reads(Tree, Builtin::ThreadY) && reads(Tree, Builtin::BlockDimX);
+  const bool FillsWarps = llvm::all_of(LikelySizes, [&](const BlockSize &Size) {
+    return Size == AnyBlock ? !TakesAnyWidth : Size[0] % WarpSize == 0;
+  });
   if (MaxVersions == 1 && LikelySizes.size() == 1 && LikelySizes.front() != AnyBlock) {
     BlockShape Only = knownShape(Tree, LikelySizes.front());
     Only.Machine = Machine;
