@@ -26,6 +26,15 @@ __global__ void butterfly(int *out) {
   }
 }
 
+__global__ void patch(int *out, int at) {
+  __shared__ int passed[32];
+  passed[threadIdx.x] = 0;
+  if (threadIdx.x % 8 == 0)
+    passed[at + threadIdx.x / 8] = 7;
+  __syncwarp();
+  out[threadIdx.x] = passed[threadIdx.x];
+}
+
 int main() {
   int *out = array(32);
   reverse<<<1, 32>>>(out);
@@ -34,4 +43,6 @@ int main() {
   expect("shift", out, 32, [](int i) { return i; });
   butterfly<<<1, 128>>>(out);
   expect("butterfly", out, 32, [](int i) { return 3 * (i ^ 16); });
+  patch<<<1, 32>>>(out, 24);
+  expect("patch", out, 32, [](int i) { return i / 4 == 6 ? 7 : 0; });
 }

@@ -26,7 +26,8 @@ public:
         Seen = {};
       };
       const Accesses Own = accessesOf(S);
-      if (anyPair(Seen.Stores, Own.Loads, [&](auto *A, auto *B) { return mayCross(A, B); }))
+      const auto Crosses = [&](auto *A, auto *B) { return mayCross(A, B); };
+      if (anyPair(Seen.Stores, Own.Loads, Crosses) || anyPair(Seen.Stores, patchesOf(S), Crosses))
         EndLoop();
       llvm::append_range(Seen.Loads, Own.Loads);
       // Lanes go upwards, so only one that loads what a lower lane stores comes too late.
@@ -73,6 +74,17 @@ private:
     if (S.is(StmtKind::Store) && !S.PerThread && Counts(S.address()))
       Own.Stores.push_back(S.address());
     return Own;
+  }
+
+  /// The stores of a branch that some lanes take, which may replace what others have stored.
+  llvm::SmallVector<const Expr *> patchesOf(const Stmt &S) const {
+    llvm::SmallVector<const Expr *> Stores;
+    if (S.is(StmtKind::If) && Analysis.Levels.varies(S.condition()))
+      walk(S, [&](const Stmt &Inner) {
+        if (Inner.is(StmtKind::Store) && Memory.isShared(Inner.address()))
+          Stores.push_back(Inner.address());
+      });
+    return Stores;
   }
 
   /// Which lane of a warp, counted from the one that loads, stores there; 0 if no other is known
