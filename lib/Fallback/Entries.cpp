@@ -7,6 +7,9 @@
 #include "clang/AST/GlobalDecl.h"
 #include "clang/CodeGen/CGFunctionInfo.h"
 #include "clang/CodeGen/CodeGenABITypes.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -64,6 +67,19 @@ bool isReadOnly(clang::QualType Type) {
   return Type.isConstQualified() && !(Class && Class->hasMutableFields());
 }
 
+/// Clang counts on the alignment of a slot in the stack, and the launch's argument has its type's.
+void limitAlignment(Argument &Object, Align Most) {
+  Object.removeAttr(Attribute::Alignment);
+  for (Instruction &Each : instructions(*Object.getParent())) {
+    if (auto *Load = dyn_cast<LoadInst>(&Each);
+        Load && getUnderlyingObject(Load->getPointerOperand(), 0) == &Object)
+      Load->setAlignment(std::min(Load->getAlign(), Most));
+    if (auto *Copy = dyn_cast<MemTransferInst>(&Each);
+        Copy && getUnderlyingObject(Copy->getSource(), 0) == &Object)
+      Copy->setSourceAlignment(std::min(Copy->getSourceAlign().valueOrOne(), Most));
+  }
+}
+
 /// As on a GPU, a thread's copy of an argument has no constructor or destructor run.
 void addThread(Function &Kernel, ArrayRef<Passing> Parameters, size_t Number,
                DeviceModule &Device) {
@@ -84,7 +100,7 @@ void addThread(Function &Kernel, ArrayRef<Passing> Parameters, size_t Number,
     for (const auto &[Position, Offset] : Parameter.Pieces) {
       Kernel.removeParamAttr(Position, Attribute::ByVal);
       if (Parameter.IsIndirect) {
-        Kernel.removeParamAttr(Position, Attribute::Alignment);
+        limitAlignment(*Kernel.getArg(Position), Parameter.Alignment);
         Arguments.push_back(Object);
         continue;
       }
