@@ -45,7 +45,7 @@ bool isScalar(const Stmt &S, const AffineAxis &Lanes) {
 }
 
 bool mostlyStrides(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes) {
-  constexpr int64_t MinLoads = 2, MinWholeBytes = 12;
+  constexpr int64_t MinLoads = 2, MinWholeBytes = 12, FarStoreWork = 4;
   const bool MasksStores = Lanes.Bounds.Shape.target().MasksStores;
   llvm::DenseSet<const Expr *> Loaded, Stored;
   // For each record that is stored to: its stride, and how much of it.
@@ -70,7 +70,11 @@ bool mostlyStrides(llvm::ArrayRef<Stmt> Stmts, const AffineAxis &Lanes) {
     for (const Expr *Arg : S.Args)
       Work += netWork(Arg, Lanes);
   });
-  return Work < static_cast<int64_t>(Loaded.size()) + Stored.size();
+  // Such a store is made lane by lane even in a vector loop.
+  const int64_t Far = llvm::count_if(llvm::make_second_range(Records), [](const auto &Record) {
+    return Record.first >= MaxDenseStride;
+  });
+  return Work < static_cast<int64_t>(Loaded.size() + Stored.size()) + FarStoreWork * Far;
 }
 
 /// An addition that comes free with its product.

@@ -171,6 +171,7 @@ constexpr Pass ForVersion[] = {
     {"prefetch-blocks", Phase::Lane, Tuning, apply<prefetchBlocks>},
     {"prefetch-loops", Phase::Lane, IfLikely, apply<prefetchLoops>},
     {"jam-rows", Phase::Lane, Tuning, apply<jamRows>},
+    {"reuse-tested-loads", Phase::Lane, IfLikely, apply<reuseTestedLoads>},
 
     // From a thread to a block.
     {"order-exchanges", Phase::Lane, Required, apply<orderExchanges>},

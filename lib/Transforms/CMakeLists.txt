@@ -16,6 +16,7 @@ unwarp_add_stage(Transforms
   Memory/PrefetchLoops.cpp
   Memory/ScalarPromotion.cpp
   Memory/SharedAccesses.cpp
+  Memory/TestedLoads.cpp
   Memory/TransposeTiles.cpp
   Memory/WarpSynchronous.cpp
   Memory/WidenIndices.cpp

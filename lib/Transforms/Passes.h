@@ -127,6 +127,8 @@ bool splitRowsAtQuotients(Block &Tree, Kernel &K, const BlockShape &Shape, bool 
                           Remarks &Notes);
 /// Keeps a varying pointer into one array as an index.
 void separatePointerIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
+/// Lets the arms of a branch use what its condition has loaded.
+void reuseTestedLoads(Block &Tree, Kernel &K);
 /// Moves the uniform part of a 64-bit index into the pointer, where a 32-bit one is left.
 void exposeNarrowIndices(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Makes indices a 64-bit base plus a small offset. Returns the size of the smallest element for
