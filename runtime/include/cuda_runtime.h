@@ -37,6 +37,7 @@ extern "C++" {
 
 #include <device_functions.h>
 #include <unwarp/device_library.h>
+#include <unwarp/loading.h>
 #include <unwarp/texture/fetch.h>
 #include <unwarp/texture/surface.h>
 }

@@ -8,6 +8,7 @@ unwarp_runtime_united_sources(
   Launch.cpp
   Libraries.cpp
   Links.cpp
+  Loading.cpp
   Management.cpp
   Memory.cpp
   ModuleImage.cpp
