@@ -31,7 +31,8 @@ def chart(speeds: dict[str, dict[str, float]]) -> str:
         f'<path d="M{LEFT + UNIT} {TOP - 6}V{bottom}" stroke="#555" stroke-dasharray="3"/>',
         text(LEFT + UNIT, TOP - 10, "the speed of hand-written OpenMP", "middle"),
     ]
-    for index, (label, colour) in enumerate(SERIES.values()):
+    shown = [style for kind, style in SERIES.items() if any(kind in row for row in speeds.values())]
+    for index, (label, colour) in enumerate(shown):
         parts += [bar(LEFT + 80 * index, 8, BAR, colour), text(LEFT + 80 * index + 14, 17, label)]
     for row, (name, series) in enumerate(speeds.items()):
         parts.append(text(LEFT - 8, TOP + ROW * row + 14, name, "end"))
