@@ -109,6 +109,9 @@ Arguments translationFlags(const Options &Opts, const Toolkit &Kit) {
 }
 
 Arguments loopFlags(const Options &Opts) {
+  // At -O0 Clang gives each inlined temporary a slot of its own, which can outgrow a fiber's stack.
+  if (Opts.Host.IsClang && Opts.KernelOptimization == 0 && !Opts.DeviceDebug)
+    return {"-w", "-O1"};
   // The user's warnings are for the user's own text.
   if (Opts.Host.IsClang)
     return {"-w"};
