@@ -1,6 +1,7 @@
 // Expressions as vectors. Only loads and the operations that go lane by lane heed the mask.
 #include "Emit/Vectors.h"
 
+#include "Analysis/Casts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -270,9 +271,7 @@ VectorPrinter::Printed VectorPrinter::called(const Expr *E, const Mask &Active) 
   const VectorCall &Form = Found->second;
   Shared.OutOfLineCalls += Form.Function && !Form.Function->Inline ? 1 : 0;
   if (Form.Instruction == "decodeHalf") {
-    const Expr *Code = E->arg(0);
-    while (Code->isIntCast() && Code->Ty->Size >= 2)
-      Code = Code->arg(0);
+    const Expr *Code = withoutCodeCasts(E->arg(0));
     if (Shared.Calls.Of.lookup(Code).Instruction == "encodeHalf")
       return invoke("simd::roundedToHalf", Code->arg(0), Active);
   }

@@ -4,6 +4,7 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/Affine.h"
+#include "Analysis/Casts.h"
 #include "Analysis/Displacement.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/StrideEstimates.h"
@@ -23,10 +24,6 @@ struct FetchPolicy {
 
 constexpr FetchPolicy ForTiles{2, 256, 10, false};
 constexpr FetchPolicy ForPhases{4, 8192, 16, true};
-
-const Expr *withoutIntCasts(const Expr *E) {
-  return E->isIntCast() ? withoutIntCasts(E->arg(0)) : E;
-}
 
 /// The registers with a number that one thread has drawn from a counter, for its block to go by.
 VariableSet findTickets(const Block &Tree) {

@@ -2,6 +2,7 @@
 // rounded, but not packed.
 #include "Transforms/Passes.h"
 
+#include "Analysis/Casts.h"
 #include "Analysis/Liveness.h"
 
 namespace unwarp {
@@ -9,13 +10,6 @@ namespace unwarp {
 static bool callsCodec(const Expr *E, llvm::StringRef Name) {
   llvm::StringRef Called = E->Kind == Op::Call ? llvm::StringRef(E->Function->Name) : "";
   return Called.consume_front("::unwarp::narrow::") && Called == Name;
-}
-
-/// Casts to 16 bits or more keep a half's code.
-static const Expr *withoutCodeCasts(const Expr *E) {
-  while (E->isIntCast() && E->Ty->Size >= 2)
-    E = E->arg(0);
-  return E;
 }
 
 /// The registers that hold nothing but results of encodeHalf.
