@@ -20,6 +20,7 @@ unwarp_add_stage(Analysis
   Prologue.cpp
   Ranges.cpp
   Signals.cpp
+  SingleRow.cpp
   SpinWaits.cpp
   StrideEstimates.cpp
   StridedAccesses.cpp

@@ -7,6 +7,8 @@
 #include "Analysis/Pointers.h"
 #include "Analysis/Uniformity.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace unwarp {
 
 class Signals {
@@ -25,13 +27,17 @@ public:
 
 private:
   enum class Outcome { Meets, GoesOn, Signals };
-  /// The worst that a thread may do first.
-  Outcome follow(llvm::ArrayRef<Stmt> Stmts) const;
+  /// The worst that a thread may do first. `InOneWarp` if it shares a warp with those that wait.
+  Outcome follow(llvm::ArrayRef<Stmt> Stmts, bool InOneWarp) const;
+  /// Whether only one warp ever reaches the end of the path.
+  bool leadsOneWarp(Path To) const;
 
   Kernel &K;
   const Pointers Memory;
   const Uniformity Levels;
-  const bool IsOneWarp;
+  const BlockShape Shape;
+  /// The conditions that admit one row.
+  llvm::DenseSet<const Expr *> OfOneRow;
   Pointees Polled;
 };
 

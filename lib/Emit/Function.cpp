@@ -211,6 +211,18 @@ private:
                        !contains(Loop.Body, [](const Stmt &S) { return S.is(StmtKind::Store); }));
   }
 
+  /// Whether counting the lanes would be much of a scalar loop's work.
+  bool gainsFromUnrolling(const Stmt &Loop) const {
+    constexpr uint64_t MinLanes = 32, MaxSize = 64;
+    const auto IsSlow = [](const Stmt &S) {
+      return S.isBranch() || S.is(StmtKind::Call) ||
+             (S.is(StmtKind::Atomic) && S.Scope != AtomicScope::InBlock);
+    };
+    return Made.Shape.Likely && HasVectors && Loop.Args[0]->isFalse() && Loop.Args[1]->isConstant() &&
+           Loop.Args[1]->Bits >= MinLanes && sizeOf(Loop.Body) <= MaxSize &&
+           llvm::none_of(Loop.Body, IsSlow);
+  }
+
   void laneLoop(const Stmt &S) {
     // The host compiler must see that these do not change from lane to lane.
     const llvm::SetVector<const Variable *> OfRow = mentioned(S, Copies::PerRow);
@@ -228,6 +240,8 @@ private:
     const Variable *Mask = onlyMask(S);
     if (takesPragma(S))
       Out.directive("#pragma omp simd");
+    else if (!Mask && gainsFromUnrolling(S))
+      Out.directive("#pragma GCC unroll 8");
     if (Mask)
       Out.open(formatv("for (const int {0} : {1}::Active({2}, {3}))", Vars.Lane,
                        HasVectors ? "simd" : "lanes", Vars.array(Mask), Print.list(S.Args)));

@@ -41,7 +41,8 @@ enum class StmtKind {
   RowLoop,
   LaneLoop, ///< From lane Args[0] up to Args[1].
   Any,      ///< Target = whether a lane from Args[1] up to Args[2] has Args[0].
-  /// Target = Function(Args...), by its twin for the lanes between the last two Args.
+  /// Target = Function(Args...), by its twin for the lanes between the last two Args. The one
+  /// before those says which of them want a result.
   RowCall,
   /// One atomic on Args[0] for the Args[1] of the lanes from Args[2] to Args[3]. Target = what each
   /// would have found, had they taken turns.
@@ -94,7 +95,8 @@ struct Stmt {
   bool Remainder = false;
   /// A While that takes the lanes of a row a run at a time, or the If in it that admits them.
   bool OverLanes = false;
-  /// A While that each row runs from start to end by itself, unless it holds a barrier.
+  /// A While that each row runs from start to end by itself, unless it holds a barrier; or
+  /// an If that only one row takes.
   bool PerRow = false;
   /// Each thread runs it from start to end by itself, inside a scalar lane loop: a whole branch,
   /// the `if (true)` around the work of a single lane, or one step of a sum at which lanes take

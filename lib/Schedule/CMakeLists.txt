@@ -1,4 +1,5 @@
 unwarp_add_stage(Schedule
+  JoinLanes.cpp
   LaneBounds.cpp
   ScheduleBlock.cpp
   ScheduleRow.cpp

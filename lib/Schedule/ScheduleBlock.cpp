@@ -2,8 +2,9 @@
 // loops: the rows then interleave, which hides the latency of each and sweeps memory in order.
 #include "Schedule/Schedule.h"
 
+#include "Analysis/SingleRow.h"
 #include "Analysis/SpinWaits.h"
-#include "Schedule/Scheduling.h"
+#include "Schedule/JoinLanes.h"
 
 namespace unwarp {
 namespace {
@@ -49,12 +50,33 @@ private:
     return !S.is(StmtKind::Fence) && Levels.of(S) == Level::Block;
   }
 
+  bool mayWaitForRows(const Stmt &S) const {
+    return State.Shape.rows() != 1 && contains(S, isWaitPoint);
+  }
+
+  /// Whether the rows should go through it together, for an operation that then serves them all.
+  bool joinsRows(const Stmt &S) const {
+    const BlockShape &Shape = State.Shape;
+    const auto NeedsOwnRow = [](const Stmt &Inner) {
+      return (Inner.orders() && !Inner.is(StmtKind::Lockstep)) || Inner.PerRow || Inner.OverLanes || Inner.Remainder;
+    };
+    return Shape.Likely && Shape.rows() > 1 && Shape.Lanes != 0 &&
+           Shape.Lanes == Shape.paddedLanes() && reachesBlockWide(S) && !contains(S, NeedsOwnRow);
+  }
+
+  bool reachesBlockWide(const Stmt &S) const {
+    const auto Reaches = [&](const Stmt &Inner) { return reachesBlockWide(Inner); };
+    return !S.PerThread && (isBlockWide(S, Levels) || llvm::any_of(S.Body, Reaches) ||
+                            llvm::any_of(S.Else, Reaches));
+  }
+
   bool staysOutside(const Stmt &S) const {
-    // A row may be waiting for any other.
-    if (containsBarrier(S) || (State.Shape.rows() != 1 && contains(S, isWaitPoint)))
+    if (containsBarrier(S))
       return true;
     if (S.PerRow)
       return false;
+    if (mayWaitForRows(S) || (S.isBranch() && joinsRows(S)))
+      return true;
     if (isUniform(S))
       return contains(
           S, [&](const Stmt &Inner) { return isUniform(Inner) && !Inner.is(StmtKind::If); });
@@ -73,6 +95,13 @@ private:
     } else if (!contains(
                    S, [&](const Stmt &Inner) { return !isUniform(Inner) || Inner.isBarrier(); })) {
       Rows.addOutside(std::move(S));
+    } else if (!S.isBranch() && joinsRows(S)) {
+      joint(std::move(S));
+    } else if (S.PerRow && !containsBarrier(S) && mayWaitForRows(S)) {
+      // The others first send whatever signals come before it, and wait for it to end.
+      Rows.finish();
+      inRows(std::move(S));
+      Rows.finish();
     } else if (!staysOutside(S)) {
       inRows(std::move(S));
     } else if (isUniform(S)) {
@@ -108,6 +137,21 @@ private:
     else
       forEachRow(blockOf(std::move(Set)), K.truth(true), Rows.finish());
     return K.read(Array);
+  }
+
+  void joint(Stmt S) {
+    const unsigned Origin = S.Origin;
+    Block Operands;
+    const auto Operand = [&](const llvm::Twine &Name, const Expr *Value, const Expr *IfInactive) {
+      const Variable *Array = State.addRegister(Name, Value->Ty, Level::Lane);
+      Operands.push_back(makeAssign(Origin, Array, K.select(Mask, Value, IfInactive)));
+      return K.read(Array);
+    };
+    JointOperation Made = joinLanes(std::move(S), {K.intConstant(0), slots(), Mask}, Operand, State);
+    forEachRow(std::move(Operands), K.truth(true), Rows.finish());
+    Rows.finish().push_back(std::move(Made.ForAll));
+    if (Made.ForEach)
+      Rows.addInside(std::move(*Made.ForEach));
   }
 
   const Expr *anyThread(const Expr *Of, unsigned Origin) {
@@ -192,6 +236,20 @@ bool markPerRowLoops(Block &Tree, const Scheduling &State) {
   return Marked;
 }
 
+/// Such a branch needs no masks for the whole block, whatever it waits for or draws from.
+void markSingleRows(Block &Tree, const Scheduling &State) {
+  const auto ConcernsBlock = [&](const Stmt &S) {
+    return isWaitPoint(S) || isBlockWide(S, State.Levels);
+  };
+  if (State.Shape.rows() < 2 || !contains(Tree, ConcernsBlock))
+    return;
+  const Definitions Defined = findDefinitions(Tree);
+  walkMutable(Tree, [&](Stmt &S) {
+    if (S.is(StmtKind::If) && S.Else.empty() && contains(S.Body, ConcernsBlock))
+      S.PerRow = admitsOneRow(S.condition(), Defined, State.Shape, State.K);
+  });
+}
+
 } // namespace
 
 Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape) {
@@ -199,6 +257,7 @@ Uniformity schedule(Block &Tree, Kernel &K, const BlockShape &Shape) {
   // What such a loop leaves behind is each row's own.
   if (markPerRowLoops(Tree, *State))
     State.emplace(Tree, K, Shape);
+  markSingleRows(Tree, *State);
   Tree = BlockScheduler(K.truth(true), *State).run(std::move(Tree));
   return std::move(State->Levels);
 }

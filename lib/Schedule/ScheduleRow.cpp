@@ -2,7 +2,7 @@
 // become lane loops. A varying branch becomes, by preference: shorter bounds, an `if` inside the
 // lane loop, or a mask.
 #include "Analysis/Displacement.h"
-#include "Schedule/Scheduling.h"
+#include "Schedule/JoinLanes.h"
 #include "Transforms/Specialize/StripMining.h"
 
 namespace unwarp {
@@ -60,10 +60,8 @@ private:
       restrictTo(*Run, std::move(S));
     } else if (S.is(StmtKind::If)) {
       branch(std::move(S));
-    } else if (canCombine(S)) {
-      combine(std::move(S));
-    } else if (Levels.callsByRow(S)) {
-      callByRow(std::move(S));
+    } else if (canCombine(S, Levels) || Levels.callsByRow(S)) {
+      joint(std::move(S));
     } else {
       simple(std::move(S));
     }
@@ -206,7 +204,7 @@ private:
         return (S.Else.empty() || Levels.varies(S.condition())) && fitsInLane(S.Body) &&
                fitsInLane(S.Else);
       return Levels.of(S) == Level::Lane && !S.isWarpOperation() && !S.is(StmtKind::Call) &&
-             (!S.isLoop() || S.PerThread) && !canCombine(S);
+             (!S.isLoop() || S.PerThread) && !canCombine(S, Levels);
     });
   }
 
@@ -374,47 +372,15 @@ private:
       Out.push_back(std::move(S));
   }
 
-  bool canCombine(const Stmt &S) const {
-    if (!S.is(StmtKind::Atomic) || S.Atomic > AtomicKind::Xor || Levels.varies(S.address()) ||
-        S.value()->Ty->Size < 4 || S.PerThread)
-      return false;
-    const bool Adds = S.Atomic == AtomicKind::Add;
-    return S.Target ? Adds && S.value()->Ty->isInt() && S.Scope == AtomicScope::Locked
-                    : Adds || S.value()->Ty->isInt();
-  }
-
-  const Expr *identity(AtomicKind Kind, const Type *Ty) {
-    const uint64_t SignBit = Ty->Signed ? uint64_t{1} << (Ty->bits() - 1) : 0;
-    if (Ty->isFloat() || Kind == AtomicKind::Max)
-      return K.constant(Ty, SignBit);
-    if (Kind == AtomicKind::Min)
-      return K.constant(Ty, ~SignBit);
-    return K.constant(Ty, Kind == AtomicKind::And ? UINT64_MAX : 0);
-  }
-
-  void combine(Stmt S) {
-    S.Kind = StmtKind::CombinedAtomic;
-    S.Args = {S.address(), operand("share", S.value(), identity(S.Atomic, S.value()->Ty), S.Origin),
-              Active.First, Active.Last};
-    addForAllLanes(std::move(S));
-  }
-
-  void callByRow(Stmt S) {
-    S.Kind = StmtKind::RowCall;
-    for (const Expr *&Arg : llvm::drop_begin(S.Args, S.Function->SharedByRow))
-      Arg = operand("argument", Arg, K.constant(Arg->Ty, 0), S.Origin);
-    S.Args.append({Active.First, Active.Last});
-    addForAllLanes(std::move(S));
-  }
-
-  /// The lanes that are masked off get a result too, which must not replace their register's.
-  void addForAllLanes(Stmt S) {
-    const Variable *Result = isMasked() ? S.Target : nullptr;
-    if (Result)
-      S.Target = State.addRegister("result", Result->Ty, Level::Lane);
-    const Stmt &Added = Loop.finish().emplace_back(std::move(S));
-    if (Result)
-      addLanes(makeAssign(Added.Origin, Result, K.read(Added.Target)));
+  void joint(Stmt S) {
+    const unsigned Origin = S.Origin;
+    const auto Operand = [&](const llvm::Twine &Name, const Expr *Value, const Expr *IfInactive) {
+      return operand(Name, Value, IfInactive, Origin);
+    };
+    JointOperation Made = joinLanes(std::move(S), Active, Operand, State);
+    Loop.finish().push_back(std::move(Made.ForAll));
+    if (Made.ForEach)
+      addLanes(std::move(*Made.ForEach));
   }
 
   const ActiveLanes Active;

@@ -6,8 +6,8 @@
 
 namespace unwarp {
 
-/// Lets each vector of the lane loop that starts a loop's iteration prefetch its own share of the
-/// later runs. The tree must be scheduled.
+/// Lets each vector of a lane loop make its own share of the prefetches that stand ahead of
+/// it. The tree must be scheduled.
 void spreadPrefetches(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 } // namespace unwarp

@@ -1,10 +1,11 @@
 // A worker runs neighbouring blocks one after another. The hardware does not follow the many rows
-// of a tile, and it stands idle while a block works in shared memory; so each block fetches for a
-// later one.
+// of a tile, nor runs of one page that are read in turns, and it stands idle while a block works in
+// shared memory; so each block fetches for a later one.
 #include "Transforms/Passes.h"
 
 #include "Analysis/Affine.h"
 #include "Analysis/Casts.h"
+#include "Analysis/Dependence.h"
 #include "Analysis/Displacement.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/StrideEstimates.h"
@@ -20,10 +21,13 @@ struct FetchPolicy {
   size_t MaxStreams;
   /// Whether the block is one line of threads, whose runs may be longer than a row.
   bool IsFlat;
+  /// Whether the hardware keeps up with an array of which each block has one run.
+  bool SkipsSingleRuns;
 };
 
-constexpr FetchPolicy ForTiles{2, 256, 10, false};
-constexpr FetchPolicy ForPhases{4, 8192, 16, true};
+constexpr FetchPolicy ForTiles{2, 256, 10, false, false};
+constexpr FetchPolicy ForPhases{4, 8192, 16, true, false};
+constexpr FetchPolicy ForSweeps{4, 8192, 16, true, true};
 
 /// The registers with a number that one thread has drawn from a counter, for its block to go by.
 VariableSet findTickets(const Block &Tree) {
@@ -70,9 +74,35 @@ public:
       }
       Stmts.push_back(std::move(S));
     }
+    if (Policy.IsFlat)
+      joinRuns(Stmts);
   }
 
 private:
+  /// Runs that lie end to end, one for each element of a thread, are fetched as one, in order.
+  void joinRuns(Block &Stmts) {
+    const auto Fetches = [&](const Stmt &S) { return S.Function == Prefetch; };
+    for (auto First = Stmts.begin(); (First = std::find_if(First, Stmts.end(), Fetches)) != Stmts.end();) {
+      const int64_t RowBytes = First->Args[1]->isConstant() ? First->Args[1]->value() : 0;
+      int64_t Runs = 1;
+      const auto Continues = [&](const Stmt &S) {
+        return Fetches(S) && S.Args[1] == First->Args[1] &&
+               constantDistance(First->address(), S.address(), K) == Runs * RowBytes * Shape.rows();
+      };
+      for (auto Next = First + 1; RowBytes * Shape.rows() != 0 &&
+                                  (Next = std::find_if(First + 1, Stmts.end(), Continues)) != Stmts.end();
+           ++Runs)
+        Stmts.erase(Next);
+      if (Runs > 1) {
+        const Expr *Row = Shape.rows() == 1 ? K.intConstant(0) : K.builtin(Builtin::Row);
+        First->Args = {K.element(K.castToPointer(First->address(), K.byte()),
+                                 K.binary(Op::Mul, Row, (Runs - 1) * RowBytes)),
+                       K.intConstant(Runs * RowBytes)};
+      }
+      First = Runs == 1 && Policy.SkipsSingleRuns ? Stmts.erase(First) : First + 1;
+    }
+  }
+
   void fetch(const Expr *Address, bool InLoop, unsigned Origin, Block &Out) {
     constexpr int64_t CacheLine = 64;
     if (rootObject(Address))
@@ -145,8 +175,9 @@ private:
 void prefetchBlocks(Block &Tree, Kernel &K, const BlockShape &Shape) {
   if (Shape.Size[1] > 1 && Shape.Lanes >= WarpSize / 4)
     BlockPrefetcher(Tree, K, Shape, ForTiles).visit(Tree, false);
-  else if (Shape.Size[1] == 1 && containsMeeting(Tree))
-    BlockPrefetcher(Tree, K, Shape, ForPhases).visit(Tree, false);
+  else if (Shape.Size[1] == 1)
+    BlockPrefetcher(Tree, K, Shape, containsMeeting(Tree) ? ForPhases : ForSweeps)
+        .visit(Tree, false);
 }
 
 } // namespace unwarp

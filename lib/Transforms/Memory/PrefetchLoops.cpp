@@ -9,7 +9,7 @@
 
 namespace unwarp {
 
-constexpr int64_t IterationsAhead = 2;
+constexpr int64_t IterationsAhead = 3;
 /// Longer runs are found by the hardware in time.
 constexpr uint64_t MaxRunBytes = 4096;
 constexpr size_t MaxStreams = 5;

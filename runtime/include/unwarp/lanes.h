@@ -151,11 +151,9 @@ template <class T> UNWARP_INLINE T dotOfSmallBytes(T Small, T Other, T Sum) {
 
 // Memory.
 
-// Into the second-level cache, which can wait for more lines at once than the first, and where rows
-// a power of two apart do not evict each other.
 UNWARP_INLINE void prefetch(const void *Start, long Bytes) {
   for (long Offset = 0; Offset < Bytes; Offset += 64)
-    __builtin_prefetch(static_cast<const char *>(Start) + Offset, 0, 2);
+    __builtin_prefetch(static_cast<const char *>(Start) + Offset);
 }
 
 // Keeps the compiler from vectorizing a loop with gathers that are slower than its loads.

@@ -40,14 +40,15 @@ bool samplesInVectors(const Sampler &Inline, int How) {
 
 void sampleRow(unsigned long *Results, int Lane, int LastLane, const void *Handle, int How,
                int First, const float *X, const float *Y, const float *Z, const int *Layer,
-               const float *Level) {
+               const float *Level, const int *Wanted) {
   constexpr int MinLanes = 3;
   static const VectorSampler *const Vectors = widestSampler();
   if (const auto &Inline = *static_cast<const Sampler *>(Handle);
       Vectors && LastLane - Lane >= MinLanes && samplesInVectors(Inline, How))
     return Vectors->Sample({Results, Lane, LastLane, static_cast<const Texture &>(Inline), How,
-                            First, X, Y, Z, Layer});
+                            First, X, Y, Z, Layer, Wanted});
   for (; Lane < LastLane; ++Lane)
+    if (Wanted[Lane])
     Results[Lane] = sample(Handle, How, First, X[Lane], Y[Lane], Z[Lane], Layer[Lane], Level[Lane]);
 }
 

@@ -12,7 +12,7 @@ struct RowOfFetches {
   const Texture &Read;
   int How, First;
   const float *X, *Y, *Z;
-  const int *Layer;
+  const int *Layer, *Wanted;
 };
 
 struct VectorSampler {

@@ -69,12 +69,12 @@ template <int... Lanes> UNWARP_SIMD WordPairs unzip(Uints Low, Uints High, Seque
 
 /// Two neighbouring words for each lane. Few CPUs gather them faster.
 template <int... Pieces>
-UNWARP_SIMD WordPairs loadPairs(const char *Base, Uints Offsets, Sequence<Pieces...>) {
-  return unzip(loadPieces<8>(Base + Offsets[Pieces / 2 * 4 + Pieces % 2]...),
-               loadPieces<8>(Base + Offsets[Pieces / 2 * 4 + Pieces % 2 + 2]...), EachLane());
+UNWARP_SIMD WordPairs loadPairs(const char *Base, const Ints &Offsets, Sequence<Pieces...>) {
+  return unzip(loadPieces<8>(Base + get<int>(&Offsets, Pieces / 2 * 4 + Pieces % 2)...),
+               loadPieces<8>(Base + get<int>(&Offsets, Pieces / 2 * 4 + Pieces % 2 + 2)...), EachLane());
 }
-UNWARP_SIMD WordPairs loadPairs(const char *Base, Ints Offsets) {
-  return loadPairs(Base, uints(Offsets), EachOfHalf());
+UNWARP_SIMD WordPairs loadPairs(const char *Base, const Ints &Offsets) {
+  return loadPairs(Base, Offsets, EachOfHalf());
 }
 
 UNWARP_SIMD Uints flushedBits(Uints Bits) {
@@ -219,56 +219,60 @@ UNWARP_SIMD Cells cells(const Texture &Read, int Dimension, Floats Coordinate, b
           Read.Modes[Dimension] == cudaAddressModeClamp ? mask(false) : notEqual(Inside, Point)};
 }
 
-UNWARP_SIMD Doubles addCell(Doubles Sum, const Shares &Cell, const WordPairs &Upper,
-                            const WordPairs &Lower) {
-  Sum = addTexels(addTexels(Sum, Cell.TopLeft, Upper.First), Cell.TopRight, Upper.Second);
-  return addTexels(addTexels(Sum, Cell.BottomLeft, Lower.First), Cell.BottomRight, Lower.Second);
-}
+/// Where one vector's cells, or cubes, lie.
+struct Footprint {
+  Ints Offset, Rightward, Downward, Inward;
+  /// A volume's shares round, so its last column cannot be taken for the far side of a cell.
+  Mask InLastColumn;
+  int Lane;
+};
 
-/// Fails on a NaN, which may come from an infinite texel that has no share.
-UNWARP_SIMD bool finishCells(Uints &Result, Doubles Sum) {
-  Result = finishFloats(Sum);
-  return !any(notEqual(as<Floats>(Result), as<Floats>(Result)));
-}
-
-UNWARP_SIMD bool blendCells(Uints &Result, const Texture &Read, const Places &At) {
-  const Cells Across = cells(Read, 0, At.X, false), Down = cells(Read, 1, At.Y, false);
-  if (any(Across.Strays | Down.Strays))
-    return false;
+/// Fails if a lane blends across an edge.
+template <bool IsVolume>
+UNWARP_SIMD bool locate(Footprint &Found, const Texture &Read, const Places &At) {
   const Image &Level = Read.Levels.front();
-  Ints Row = Down.First;
-  if (Level.Axes[2].Size > 1)
-    Row += layers(Read, At.Layer) * Level.Axes[1].Size;
-  const Ints Offset = Row * int(Level.Pitch) + Across.First * 4;
-  prefetchAhead(Read, Offset);
-  return finishCells(
-      Result, addCell(doubles(0.0), sharesOf(Across.Fraction, Down.Fraction, ints(256)),
-                      loadPairs(Level.Base, Offset), loadPairs(Level.Base + Level.Pitch, Offset)));
-}
-
-/// A volume's shares round, so a cell at an edge cannot move inwards.
-UNWARP_SIMD bool blendCubes(Uints &Result, const Texture &Read, const Places &At) {
-  const Cells Across = cells(Read, 0, At.X, true), Down = cells(Read, 1, At.Y, true),
-              Through = cells(Read, 2, At.Z, true);
-  if (any(Across.Strays | Down.Strays | Through.Strays))
-    return false;
-  const Image &Level = Read.Levels.front();
-  const int Pitch = int(Level.Pitch), Plane = Level.Axes[1].Size * Pitch;
+  const Cells Across = cells(Read, 0, At.X, IsVolume), Down = cells(Read, 1, At.Y, false);
+  Cells Through{Ints{}, Ints{}, mask(false)};
+  if (IsVolume)
+    Through = cells(Read, 2, At.Z, false);
+  else if (Level.Axes[2].Size > 1)
+    Through.First = layers(Read, At.Layer);
   const Ints Column = min(Across.First, ints(Level.Axes[0].Size - 2));
-  const Mask IsLast = notEqual(Column, Across.First);
-  const Ints Below = select(equal(Down.Fraction, Ints{}), Ints{}, ints(Pitch));
-  Ints Offset = Through.First * Plane + Down.First * Pitch + Column * 4;
-  Ints Total = 256 - Through.Fraction;
+  Found.Offset = (Through.First * Level.Axes[1].Size + Down.First) * int(Level.Pitch) + Column * 4;
+  Found.Rightward = Across.Fraction;
+  Found.Downward = Down.Fraction;
+  Found.Inward = Through.Fraction;
+  Found.InLastColumn = notEqual(Column, Across.First);
+  if (!IsVolume)
+    prefetchAhead(Read, Found.Offset);
+  return !any(Across.Strays | Down.Strays | Through.Strays);
+}
+
+template <bool IsVolume>
+UNWARP_SIMD Doubles addRow(Doubles Sum, const char *Base, const Footprint &Where, Ints Left,
+                           Ints Right) {
+  WordPairs Texels = loadPairs(Base, Where.Offset);
+  if (IsVolume)
+    Texels.First = select(Where.InLastColumn, Texels.Second, Texels.First);
+  return Sum + doubles(Left) * doubles(as<Floats>(Texels.First)) +
+         doubles(Right) * doubles(as<Floats>(Texels.Second));
+}
+
+/// Fails on a NaN, which may come from an infinite texel that has no share, and on a sum so small
+/// that a subnormal texel, which should count as zero, could show in it.
+template <bool IsVolume>
+UNWARP_SIMD bool blend(Floats &Result, const Image &Level, const Footprint &Where) {
   Doubles Sum{};
-  for (int Slice = 0; Slice < 2; ++Slice) {
-    WordPairs Upper = loadPairs(Level.Base, Offset), Lower = loadPairs(Level.Base, Offset + Below);
-    Upper.First = select(IsLast, Upper.Second, Upper.First);
-    Lower.First = select(IsLast, Lower.Second, Lower.First);
-    Sum = addCell(Sum, sharesOf(Across.Fraction, Down.Fraction, Total), Upper, Lower);
-    Total = Through.Fraction;
-    Offset += select(equal(Total, Ints{}), Ints{}, ints(Plane));
+#pragma GCC unroll 2
+  for (int Slice = 0; Slice <= int{IsVolume}; ++Slice) {
+    const Ints Total = !IsVolume ? ints(256) : Slice == 0 ? 256 - Where.Inward : Where.Inward;
+    const Shares Cell = sharesOf(Where.Rightward, Where.Downward, Total);
+    const char *Top = Level.Base + Slice * Level.Pitch * Level.Axes[1].Size;
+    Sum = addRow<IsVolume>(Sum, Top, Where, Cell.TopLeft, Cell.TopRight);
+    Sum = addRow<IsVolume>(Sum, Top + Level.Pitch, Where, Cell.BottomLeft, Cell.BottomRight);
   }
-  return finishCells(Result, Sum);
+  Result = floats(Sum * NudgedStep);
+  return !any(!greater(abs(Result), floats(0x1p-60F)) & notEqual(as<Uints>(Result), Uints{}));
 }
 
 template <class... Masks>
@@ -283,20 +287,45 @@ UNWARP_SIMD_CALLED void sampleAnyVector(const RowOfFetches &Row, int Lane) {
   store(Row.Results + Lane, ulongs(Found.Second) << 32 | ulongs(Found.First), Active);
 }
 
+UNWARP_SIMD bool isWanted(const RowOfFetches &Row, int Lane) {
+  return any(notEqual(simd::load(Row.Wanted + Lane), Ints{}));
+}
+
+/// Several vectors are located before any is blended, so that the CPU overlaps their long chains.
+/// Returns the first lane that is left.
+template <bool IsVolume> UNWARP_SIMD_CALLED int blendVectors(const RowOfFetches &Row) {
+  Footprint Batch[16];
+  int Lane = Row.FirstLane;
+  while (Lane + Width <= Row.LastLane) {
+    Footprint *End = Batch;
+    for (; End != std::end(Batch) && Lane + Width <= Row.LastLane; Lane += Width) {
+      if (!isWanted(Row, Lane))
+        continue;
+      if (locate<IsVolume>(*End, Row.Read, placesFrom(Row, Lane)))
+        End++->Lane = Lane;
+      else
+        sampleAnyVector(Row, Lane);
+    }
+    for (const Footprint *Each = Batch; Each != End; ++Each)
+      if (Floats Result; blend<IsVolume>(Result, Row.Read.Levels.front(), *Each))
+        store(Row.Results + Each->Lane, ulongs(as<Uints>(Result)));
+      else
+        sampleAnyVector(Row, Each->Lane);
+  }
+  return Lane;
+}
+
 UNWARP_SIMD_CALLED void sampleVectors(const RowOfFetches &Row) {
   const Texture &Read = Row.Read;
   const bool HasCells = Read.Key == key(FilterFloats, 4, 1) && Row.First == 0 &&
                         Read.Across.Size > 1 && Read.Down.Size > 1 &&
                         (Row.How == InPlane || Read.Levels.front().Axes[2].Size > 1);
-  for (int Lane = Row.FirstLane; Lane < Row.LastLane; Lane += Width) {
-    Uints Result;
-    if (HasCells && Lane + Width <= Row.LastLane &&
-        (Row.How == InPlane ? blendCells(Result, Read, placesFrom(Row, Lane))
-                            : blendCubes(Result, Read, placesFrom(Row, Lane))))
-      store(Row.Results + Lane, ulongs(Result));
-    else
+  int Lane = Row.FirstLane;
+  if (HasCells)
+    Lane = Row.How == InPlane ? blendVectors<false>(Row) : blendVectors<true>(Row);
+  for (; Lane < Row.LastLane; Lane += Width)
+    if (Lane + Width > Row.LastLane || isWanted(Row, Lane))
       sampleAnyVector(Row, Lane);
-  }
 }
 
 } // namespace

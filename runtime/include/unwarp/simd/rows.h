@@ -24,8 +24,13 @@ UNWARP_SIMD bool any(const Mask *Flags, int First, int Last) {
   if (__builtin_constant_p(First) && __builtin_constant_p(Last) && (First | Last) % Width == 0) {
     Mask Union = mask(false);
 #pragma GCC unroll 4
-    for (int Part = First / Width; Part < Last / Width; ++Part)
+    for (int Part = First / Width; Part < Last / Width; ++Part) {
       Union = Union | Flags[Part];
+      // One load of many small masks would wait for all their stores to reach the cache.
+      if constexpr (sizeof(Mask) < Bytes)
+        if (Last - First > 32)
+          __asm__("" : "+r"(Union));
+    }
     return any(Union);
   }
   for (int Part = First / Width; Part * Width < Last; ++Part)

@@ -17,7 +17,7 @@ unsigned long long sample(const void *Texture, int How, int First, float X, floa
                           int Layer, float Level);
 void sampleRow(unsigned long *Results, int FirstLane, int LastLane, const void *Texture, int How,
                int First, const float *X, const float *Y, const float *Z, const int *Layer,
-               const float *Level);
+               const float *Level, const int *Wanted);
 // The mipmap level at which a step of one pixel, which spans these coordinates, is one texel.
 UNWARP_OPAQUE float levelOfStep(const void *Texture, float X, float Y, float Z);
 
