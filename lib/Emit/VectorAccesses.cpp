@@ -256,7 +256,7 @@ static std::string maskOfWords(const AccessPlan::InMemory &Vector, const std::st
 }
 
 std::vector<std::string> VectorPrinter::load(llvm::ArrayRef<const Expr *> Addresses,
-                                             const Mask &Wanted) {
+                                             const Mask &Wanted, llvm::MutableArrayRef<WordOrigin> Found) {
   std::vector<std::string> Values;
   Mask Active = Wanted;
   std::string Start;
@@ -287,6 +287,12 @@ std::vector<std::string> VectorPrinter::load(llvm::ArrayRef<const Expr *> Addres
                   ? "simd::loadWords("
                   : llvm::formatv("simd::loadPieces<{0}>(", Plan->PieceBytes).str()) +
                  piecesOf(*Plan, Vector, Start) + maskOfWords(Vector, Active) + ")"));
+  llvm::ArrayRef Columns = Plan->Wanted;
+  for (const auto [Address, From] : llvm::zip(Addresses, Found)) {
+    const uint64_t Size = Address->Ty->Element->Size;
+    From = {InMemory, Columns.take_front(Size / 4)};
+    Columns = Columns.drop_front(llvm::divideCeil(Size, 4));
+  }
   const std::vector<std::string> Words = permute(Plan->Route, std::move(InMemory));
   auto Next = Words.begin();
   for (const auto [Address, Shifts] : llvm::zip(Addresses, Plan->Shifts)) {
@@ -302,6 +308,27 @@ std::vector<std::string> VectorPrinter::load(llvm::ArrayRef<const Expr *> Addres
     Values.push_back(fromMemory(Address->Ty->Element, Value));
   }
   return Values;
+}
+
+std::optional<std::vector<std::string>> VectorPrinter::forward(llvm::ArrayRef<const Expr *> Values,
+                                                               const AccessPlan &Plan) {
+  std::vector<std::string> Loads;
+  std::vector<Selection> Columns;
+  for (const Expr *Value : Values) {
+    const auto From = Value->Kind == Op::Read ? Origins.find(Value->Var) : Origins.end();
+    if (From == Origins.end() || (!Loads.empty() && Loads != From->second.Vectors))
+      return std::nullopt;
+    Loads = From->second.Vectors;
+    llvm::append_range(Columns, From->second.Words);
+  }
+  std::vector<Selection> Wanted = Plan.Wanted;
+  for (Selection &Words : Wanted)
+    for (Word &Each : Words)
+      Each = Each.isAny() ? Each : Columns[Each.Vector][Each.Place];
+  const Routing Direct = route(static_cast<int>(Loads.size()), Wanted, Machine);
+  if (Direct.Cost > Plan.Route.Cost)
+    return std::nullopt;
+  return permute(Direct, std::move(Loads));
 }
 
 void VectorPrinter::store(llvm::ArrayRef<const Expr *> Addresses,
@@ -320,6 +347,8 @@ void VectorPrinter::store(llvm::ArrayRef<const Expr *> Addresses,
     return;
   }
 
+  std::optional<std::vector<std::string>> Stored = forward(Values, *Plan);
+  if (!Stored) {
   std::vector<std::string> Given;
   for (const auto [Value, Text] : llvm::zip(Values, Texts)) {
     const std::string Name = "(simd::Uints)" + keep(vectorTypeOf(Value->Ty), "stored", Text);
@@ -328,8 +357,9 @@ void VectorPrinter::store(llvm::ArrayRef<const Expr *> Addresses,
     else
       Given.push_back(Name);
   }
-  for (const auto [Vector, Words] :
-       llvm::zip(Plan->Memory, permute(Plan->Route, std::move(Given)))) {
+  Stored = permute(Plan->Route, std::move(Given));
+  }
+  for (const auto [Vector, Words] : llvm::zip(Plan->Memory, *Stored)) {
     const std::string Pieces = piecesOf(*Plan, Vector, Start);
     if (Plan->PieceBytes == Machine.bytes())
       Out.line(llvm::formatv("simd::storeWords({0}, {1}{2});", Pieces, Words,

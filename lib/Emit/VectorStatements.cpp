@@ -91,6 +91,12 @@ void VectorPrinter::assign(const Variable *Register, const std::string &Value, c
     Out.line(llvm::formatv("{0} = simd::select({1}, {2}, {0});", Name, Active, Value));
 }
 
+void VectorPrinter::noteOrigin(const Variable *Register, WordOrigin From) {
+  // A constant has the scope of the vectors that it was made from.
+  if (!From.Words.empty() && Constants.contains(Vars.vector(Register)))
+    Origins[Register] = std::move(From);
+}
+
 void VectorPrinter::statements(llvm::ArrayRef<Stmt> Stmts, const Mask &Active) {
   for (const Stmt &S : Stmts) {
     Shared.markLines(S, Out);
@@ -98,9 +104,15 @@ void VectorPrinter::statements(llvm::ArrayRef<Stmt> Stmts, const Mask &Active) {
     for (const Stmt &Member :
          S.is(StmtKind::Group) ? llvm::ArrayRef(S.Body) : llvm::ArrayRef<Stmt>())
       declareBefore(Member, Active);
-    if (S.is(StmtKind::Assign)) {
+    if (S.is(StmtKind::Assign) && S.value()->HasVolatile) {
+      Out.line("lanes::orderLoads();");
+      assign(S.Target, loadOne(S.value()->arg(0), Active), Active);
+      Out.line("lanes::orderLoads();");
+    } else if (S.is(StmtKind::Assign)) {
       assign(S.Target, value(S.value(), Active).Text,
              S.Unmasked ? Scopes.lookup(S.Target) : Active);
+      if (const Variable *Copied = S.value()->Kind == Op::Read ? S.value()->Var : nullptr)
+        noteOrigin(S.Target, Origins.lookup(Copied));
     } else if (S.is(StmtKind::Atomic)) {
       const std::string Operands = invoke("", S.Args, Active).Text;
       Out.line(llvm::formatv("simd::addInOrder<{0}>{1}{2});", Shared.Types.declare(S.value()->Ty),
@@ -119,8 +131,12 @@ void VectorPrinter::statements(llvm::ArrayRef<Stmt> Stmts, const Mask &Active) {
     } else {
       const auto Addresses =
           llvm::map_range(S.Body, [](const Stmt &Load) { return Load.value()->arg(0); });
-      for (const auto [Load, Value] : llvm::zip(S.Body, load(llvm::to_vector(Addresses), Active)))
+      std::vector<WordOrigin> Found(S.Body.size());
+      for (const auto [Load, Value, From] :
+           llvm::zip(S.Body, load(llvm::to_vector(Addresses), Active, Found), Found)) {
         assign(Load.Target, Value, Active);
+        noteOrigin(Load.Target, std::move(From));
+      }
     }
   }
 }

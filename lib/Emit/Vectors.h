@@ -41,11 +41,17 @@ private:
   using Printed = ExprPrinter::Printed;
   /// The name of a mask, or empty for all lanes.
   using Mask = std::string;
+  /// Where a loaded value's words lie in the vectors that came from memory.
+  struct WordOrigin {
+    std::vector<std::string> Vectors;
+    std::vector<Selection> Words;
+  };
 
   // VectorStatements.cpp
   void statements(llvm::ArrayRef<Stmt> Stmts, const Mask &Active);
   void declareBefore(const Stmt &S, const Mask &Active);
   void assign(const Variable *Register, const std::string &Value, const Mask &Active);
+  void noteOrigin(const Variable *Register, WordOrigin From);
   void branch(const Stmt &S, const Mask &Active);
   void arm(const Block &Stmts, const Mask &Taken);
   /// Declares a constant, and returns its name.
@@ -78,9 +84,13 @@ private:
 
   // VectorAccesses.cpp
   /// Both take accesses that are independent of each other, and made by the same lanes.
-  std::vector<std::string> load(llvm::ArrayRef<const Expr *> Addresses, const Mask &Active);
+  std::vector<std::string> load(llvm::ArrayRef<const Expr *> Addresses, const Mask &Active,
+   llvm::MutableArrayRef<WordOrigin> Found = {});
   void store(llvm::ArrayRef<const Expr *> Addresses, llvm::ArrayRef<const Expr *> Values,
              const Mask &Active);
+  /// Makes the vectors to store from those that were loaded, if the values are mere copies.
+  std::optional<std::vector<std::string>> forward(llvm::ArrayRef<const Expr *> Values,
+                                                  const AccessPlan &Plan);
   std::string loadOne(const Expr *Address, const Mask &Active);
   std::string firstAddress(const Expr *Address, const Mask &Active);
   bool isContiguous(const Expr *Address);
@@ -114,6 +124,7 @@ private:
   llvm::StringSet<> Constants;
   /// The loads that have been made ahead of the choice that is being printed.
   llvm::DenseMap<const Expr *, std::string> Loaded;
+  llvm::DenseMap<const Variable *, WordOrigin> Origins;
   /// The locals that their first assignment is to declare.
   llvm::DenseSet<const Variable *> Undeclared;
 };

@@ -165,10 +165,11 @@ const Expr *Builder::convert(const clang::CastExpr &E, const Type *Ty) {
   const clang::Expr *Operand = E.getSubExpr();
   switch (E.getCastKind()) {
   case clang::CK_LValueToRValue:
-    // Reading back a volatile would be one access too many.
+    // Reading back a volatile would be one access too many, and any other load waits for the store.
     if (const auto *Assignment = dyn_cast<clang::BinaryOperator>(unwrap(Operand));
-        Assignment && Assignment->isAssignmentOp() && Operand->getType().isVolatileQualified() &&
-        !Operand->refersToBitField()) {
+        Assignment && Assignment->isAssignmentOp() && !Operand->refersToBitField() &&
+        (Operand->getType().isVolatileQualified() ||
+         (Operand->getType()->isArithmeticType() && !isa<clang::DeclRefExpr>(Assignment->getLHS())))) {
       const Expr *Stored = nullptr;
       assign(*Assignment, &Stored);
       return Stored;

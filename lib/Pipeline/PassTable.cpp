@@ -4,6 +4,7 @@
 #include "Schedule/Schedule.h"
 #include "Transforms/Passes.h"
 #include "Vectorize/GroupAccesses.h"
+#include "Vectorize/ShareLoads.h"
 #include "Vectorize/SplitChains.h"
 #include "Vectorize/SpreadPrefetches.h"
 #include "Vectorize/TrimLanes.h"
@@ -179,6 +180,7 @@ constexpr Pass ForVersion[] = {
     {"unmask-assignments", Phase::Lane, Optional, apply<unmaskAssignments>},
     {"schedule", Phase::Lane, Required, scheduleBlock},
     {"group-accesses", Phase::Block, Optional, groupVectorAccesses},
+    {"share-loads", Phase::Block, Tuning, [](Lowering &L) { shareLoads(L.Tree, L.Levels, L.K); }},
     {"split-chains", Phase::Block, Tuning, apply<splitChains>},
     {"trim-lanes", Phase::Block, Optional, apply<trimLanes>},
     {"spread-prefetches", Phase::Block, Optional, apply<spreadPrefetches>},

@@ -172,6 +172,21 @@ private:
       for (Stmt &S : Next.Stmts)
         appendUnderOneMask(std::move(S), Out.back().Body);
     }
+    for (Stmt &Made : llvm::drop_begin(Out, Start))
+      Made.Vector |= State.Shape.target().hasVectors() && onlyLoadsVolatileWords(Made.Body);
+  }
+
+  /// In a loop of its own, no other access can change places with such a load.
+  bool onlyLoadsVolatileWords(const Block &Stmts) const {
+    if (Stmts.size() != 1)
+      return false;
+    const Stmt &S = Stmts.front();
+    if (S.is(StmtKind::If))
+      return !S.PerThread && S.condition()->Kind == Op::Read && S.Else.empty() &&
+             onlyLoadsVolatileWords(S.Body);
+    return S.is(StmtKind::Assign) && !S.PerThread && S.value()->Kind == Op::Load &&
+           S.value()->Ty->Size == 4 && Levels.varies(S.value()) &&
+           !contains(S.value()->arg(0), hasNoVectorForm);
   }
 
   bool worthALoop(const Block &Stmts) const {

@@ -14,6 +14,8 @@ struct Mentions {
   /// Down to the innermost block that holds them all, and the first of them in it.
   Path Common;
   unsigned Assignments = 0;
+  /// A lane loop that stands outside the loops over rows assigns it, for all of them.
+  bool IsCommon = false;
 };
 
 void collect(const Block &Stmts, Path &Here, llvm::MapVector<const Variable *, Mentions> &Found) {
@@ -33,7 +35,12 @@ void collect(const Block &Stmts, Path &Here, llvm::MapVector<const Variable *, M
       });
     if (S.Target) {
       Mention(S.Target);
-      ++Found[S.Target].Assignments;
+      Mentions &Uses = Found[S.Target];
+      ++Uses.Assignments;
+      const auto *Loop = llvm::find_if(Here, [](const Step &Outer) {
+        return Outer.At->is(StmtKind::RowLoop) || Outer.At->is(StmtKind::LaneLoop);
+      });
+      Uses.IsCommon = Loop != Here.end() && Loop->At->is(StmtKind::LaneLoop);
     }
     collect(S.Body, Here, Found);
     collect(S.Else, Here, Found);
@@ -78,7 +85,7 @@ Storage assignStorage(const Block &Tree, const Uniformity &Levels, const Variabl
     const bool SpansRows = HasRows && !Within(StmtKind::RowLoop);
     Copies Count = Copies::One;
     if (At == Level::Lane && !Within(StmtKind::LaneLoop))
-      Count = SpansRows ? Copies::PerThread : Copies::PerLane;
+      Count = SpansRows && !Uses.IsCommon ? Copies::PerThread : Copies::PerLane;
     else if (At == Level::Row && SpansRows)
       Count = Copies::PerRow;
     Result[Var] = {Count, Common.empty() ? nullptr : Common.back().At, Uses.Assignments,

@@ -101,6 +101,7 @@ public:
     AccessPlan Plan{.PieceBytes = static_cast<unsigned>(PieceBytes),
                     .ByRecord = Request.ByRecord,
                     .Memory = std::vector<AccessPlan::InMemory>(Vectors),
+                    .Wanted = {},
                     .Route = {},
                     .Shifts = {Request.Columns.size(), llvm::SmallVector<unsigned, 16>(Width)},
                     .Cost = 0};
@@ -141,6 +142,7 @@ public:
         Vector.LaneOfWord = Lanes;
     }
     Plan.Route = route(Request.Stores ? ColumnVectors : static_cast<int>(Vectors), Wanted, Machine);
+    Plan.Wanted = std::move(Wanted);
     // Small pieces take more instructions to join, and large ones often lie in two cache lines.
     const unsigned HalvesPerPiece = NeedsMask ? 6 : PieceBytes == 16 ? 2 : 3;
     Plan.Cost =

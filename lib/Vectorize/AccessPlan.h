@@ -48,6 +48,7 @@ struct AccessPlan {
   bool ByRecord;
   std::vector<InMemory> Memory;
   /// From memory to the columns, or back. A column of 64-bit values is two vectors.
+  std::vector<Selection> Wanted;
   Routing Route;
   /// For each narrow column: how many bits into its word each lane's value lies.
   std::vector<llvm::SmallVector<unsigned, 16>> Shifts;

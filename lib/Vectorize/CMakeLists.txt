@@ -2,6 +2,7 @@ unwarp_add_stage(Vectorize
   AccessPlan.cpp
   GroupAccesses.cpp
   Routing.cpp
+  ShareLoads.cpp
   SplitChains.cpp
   SpreadPrefetches.cpp
   TrimLanes.cpp

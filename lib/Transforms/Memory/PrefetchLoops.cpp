@@ -2,8 +2,10 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/Affine.h"
+#include "Analysis/CountedLoop.h"
 #include "Analysis/Dependence.h"
 #include "Analysis/Liveness.h"
+#include "Analysis/StridedAccesses.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -66,6 +68,40 @@ static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineA
   return Runs;
 }
 
+/// The first and last elements of the lists that the threads walk in lock-step, as in a graph. A
+/// gather waits for one miss after another.
+static llvm::SmallVector<const Expr *> endsOfLists(const Stmt &Loop, const AffineAxis &Lanes,
+                                                   Kernel &K) {
+  const std::optional<CountedLoop> Counted = matchCountedLoop(Loop);
+  llvm::SmallVector<const Expr *> Ends;
+  if (!Counted || !Lanes.Levels.varies(Counted->Limit) || Lanes.split(Counted->Limit))
+    return Ends;
+  const Expr *Last = K.binary(Op::Sub, Counted->Limit, Counted->Inclusive ? 0 : 1);
+  for (const auto &[Written, Moves] : findStridedAccesses(Loop, K))
+    if (!rootObject(Written) && classifyAccess(Written, Lanes) == Access::Scattered &&
+        Moves.BytesPerIteration == static_cast<int64_t>(Written->Ty->Element->Size))
+      llvm::append_values(Ends, Moves.Address, K.replace(Moves.Address, [&](const Expr *E) {
+        return E->Var == Counted->Counter ? Last : nullptr;
+      }));
+  return Ends;
+}
+
+static void prefetchLists(Block &Stmts, const AffineAxis &Lanes, const Callee *Prefetch, Kernel &K) {
+  for (Stmt &S : std::exchange(Stmts, {})) {
+    if (!S.PerThread) {
+      prefetchLists(S.Body, Lanes, Prefetch, K);
+      prefetchLists(S.Else, Lanes, Prefetch, K);
+    }
+    if (S.isLoop() && !S.PerThread)
+      for (const Expr *End : endsOfLists(S, Lanes, K))
+        Stmts.push_back({.Kind = StmtKind::Call,
+                         .Origin = S.Origin,
+                         .Args = {End, K.intConstant(1)},
+                         .Function = Prefetch});
+    Stmts.push_back(std::move(S));
+  }
+}
+
 void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Prefetch = K.addCallee({"lanes::prefetch", Callee::Pure});
@@ -92,6 +128,7 @@ void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Not
     Notes.push_back(
         K.remark(RemarkKind::Transformed, Loop.Origin, "this loop prefetches its next runs"));
   });
+  prefetchLists(Tree, Lanes, Prefetch, K);
 }
 
 } // namespace unwarp

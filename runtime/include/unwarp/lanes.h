@@ -173,6 +173,9 @@ template <class T> UNWARP_INLINE T loadVolatile(T *Address) {
   return Value;
 }
 
+// Stands on both sides of a vector's volatile loads. It is no instruction on x86.
+UNWARP_INLINE void orderLoads() { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+
 template <class T> UNWARP_INLINE void storeVolatile(T *Address, Same<T> Value) {
   *static_cast<volatile T *>(Address) = Value;
 }
