@@ -115,8 +115,12 @@ template <class T> size_t addPrivate(SumQueue<T> &Queue, size_t Count, SumTable 
       Queue.Addresses[Left] = Queue.Addresses[Next];
       Queue.Values[Left++] = Queue.Values[Next++];
     } else if (Lock.isExclusive()) {
-      for (; Next < Count && Around.holds(Queue.Addresses[Next]); ++Next)
+#pragma GCC unroll 8
+      for (; Next < Count; ++Next) {
+        if (!Around.holds(Queue.Addresses[Next]))
+          break;
         *Queue.Addresses[Next] += Queue.Values[Next];
+      }
     } else {
       while (Next < Count && Around.holds(Queue.Addresses[Next]))
         ++Next;

@@ -32,10 +32,9 @@ using Clock = std::chrono::steady_clock;
 /// If that core is back sooner than this takes, it does better to keep its turn.
 class Reservation {
 public:
-  void awaitEnd() const {
-    while (Holder.load(std::memory_order_relaxed) != std::this_thread::get_id() &&
-           Clock::now() < Until.load(std::memory_order_relaxed))
-      std::this_thread::yield();
+  bool excludesCaller() const {
+    return Holder.load(std::memory_order_relaxed) != std::this_thread::get_id() &&
+           Clock::now() < Until.load(std::memory_order_relaxed);
   }
 
   /// Only under the lock.
@@ -63,8 +62,10 @@ private:
 Reservation LastTurn;
 
 bool takeTurn() {
-  LastTurn.awaitEnd();
   return HeldAlone & changeSolitude([](uint64_t State) {
+           // A turn that was waited for may have ended with a reservation.
+           if (LastTurn.excludesCaller())
+             return State;
            if (State % OneSharer != OneRunning)
              return State + OneSharer;
            return State == OneRunning ? State + HeldAlone : State;
