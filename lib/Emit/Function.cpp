@@ -113,6 +113,8 @@ private:
       return rowLoop(S);
     case StmtKind::LaneLoop:
       return laneLoop(S);
+    case StmtKind::Permute:
+      return Vectors.permute(S);
     default:
       break;
     }

@@ -1,6 +1,8 @@
 // Loops over vectors, and the branches and assignments in them.
 #include "Emit/Vectors.h"
 
+#include "Vectorize/PromoteShared.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -184,6 +186,15 @@ std::vector<std::string> VectorPrinter::permute(const Routing &Route,
   for (const int Index : Route.Results)
     Results.push_back(Vectors[Index]);
   return Results;
+}
+
+void VectorPrinter::permute(const Stmt &S) {
+  std::vector<std::string> Given;
+  for (const Expr *Arg : S.Args)
+    for (unsigned Part = 0; Arg->Var && Part < Made.Shape.paddedLanes() / Machine.Lanes; ++Part)
+      Given.push_back(Vars.vectorAt(Arg->Var, std::to_string(Part)));
+  for (const auto [Part, Result] : llvm::enumerate(permute(routeOf(S, Made.Shape), std::move(Given))))
+    Out.line(Vars.vectorAt(S.Target, std::to_string(Part)) + " = " + Result + ";");
 }
 
 void VectorPrinter::shuffle(const Stmt &S) {

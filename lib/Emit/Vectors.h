@@ -36,6 +36,7 @@ public:
   void body(const Block &Stmts) { statements(Stmts, {}); }
   /// A scheduled Shuffle whose result varies.
   void shuffle(const Stmt &S);
+  void permute(const Stmt &S);
 
 private:
   using Printed = ExprPrinter::Printed;

@@ -50,6 +50,9 @@ enum class StmtKind {
   /// In a vector loop: loads into registers, or stores of registers, that are made together. It
   /// means what its Body does.
   Group,
+  /// Args are registers of words, and then a constant for each of Target's first lanes: the lane
+  /// that it takes, counting on through those registers' rows, or -1 for any value.
+  Permute,
 };
 
 /// In the order of the runtime's unwarp::AtomicOp, which lacks the last.

@@ -35,6 +35,7 @@ constexpr StmtSyntax StmtKindTable[] = {
     {StmtKind::RowCall, "row_call", Phase::Block, AnyNumber, Target | Function},
     {StmtKind::CombinedAtomic, "combined_atomic", Phase::Block, {4}, Target},
     {StmtKind::Group, "group", Phase::Block, {}, Body},
+    {StmtKind::Permute, "permute", Phase::Block, AnyNumber, Target},
 };
 
 constexpr Spelling<bool Stmt::*> StmtFlagTable[] = {

@@ -4,6 +4,7 @@
 #include "Schedule/Schedule.h"
 #include "Transforms/Passes.h"
 #include "Vectorize/GroupAccesses.h"
+#include "Vectorize/PromoteShared.h"
 #include "Vectorize/ShareLoads.h"
 #include "Vectorize/SplitChains.h"
 #include "Vectorize/SpreadPrefetches.h"
@@ -179,6 +180,7 @@ constexpr Pass ForVersion[] = {
     {"share-among-warps", Phase::Lane, Required, apply<shareAmongWarps>},
     {"unmask-assignments", Phase::Lane, Optional, apply<unmaskAssignments>},
     {"schedule", Phase::Lane, Required, scheduleBlock},
+    {"promote-shared", Phase::Block, Tuning, [](Lowering &L) { promoteShared(L.Tree, L.Levels, L.K, L.Shape); }},
     {"group-accesses", Phase::Block, Optional, groupVectorAccesses},
     {"share-loads", Phase::Block, Tuning, [](Lowering &L) { shareLoads(L.Tree, L.Levels, L.K); }},
     {"split-chains", Phase::Block, Tuning, apply<splitChains>},

@@ -1,6 +1,7 @@
 unwarp_add_stage(Vectorize
   AccessPlan.cpp
   GroupAccesses.cpp
+  PromoteShared.cpp
   Routing.cpp
   ShareLoads.cpp
   SplitChains.cpp

@@ -27,7 +27,7 @@ struct FetchPolicy {
 
 constexpr FetchPolicy ForTiles{2, 256, 10, false, false};
 constexpr FetchPolicy ForPhases{4, 8192, 16, true, false};
-constexpr FetchPolicy ForSweeps{4, 8192, 16, true, true};
+constexpr FetchPolicy ForSweeps{4, 16384, 16, true, true};
 
 /// The registers with a number that one thread has drawn from a counter, for its block to go by.
 VariableSet findTickets(const Block &Tree) {
@@ -67,9 +67,9 @@ public:
                  !containsBarrier(S.Body)) {
         visit(S.Body, true);
         Swept.insert_range(Arrays);
-      } else if (!S.isBranch() || (Policy.IsFlat && !containsLoop(S))) {
+      } else if (!S.isBranch() || (Policy.IsFlat && !S.isLoop())) {
         Unknown = assignedIn(S.Body) | assignedIn(S.Else);
-        walkAccesses(S,
+        walkAccesses(containsLoop(S) ? makeIf(S.Origin, S.condition(), {}) : S,
                      [&](const Expr *Address, bool) { fetch(Address, InLoop, S.Origin, Stmts); });
       }
       Stmts.push_back(std::move(S));
@@ -99,16 +99,18 @@ private:
                                  K.binary(Op::Mul, Row, (Runs - 1) * RowBytes)),
                        K.intConstant(Runs * RowBytes)};
       }
-      First = Runs == 1 && Policy.SkipsSingleRuns ? Stmts.erase(First) : First + 1;
+      // Large records are taken a field at a time, with work in between.
+      const bool IsPlain = Runs == 1 && RowBytes <= int64_t{32} * Shape.Lanes;
+      First = IsPlain && Policy.SkipsSingleRuns ? Stmts.erase(First) : First + 1;
     }
   }
 
   void fetch(const Expr *Address, bool InLoop, unsigned Origin, Block &Out) {
-    constexpr int64_t CacheLine = 64;
+    constexpr int64_t MaxStride = 128;
     if (rootObject(Address))
       return;
     if (const std::optional<Affine> Parts = Analysis.Lanes.split(Address)) {
-      if (Parts->Stride > 0 && Parts->Stride <= CacheLine &&
+      if (Parts->Stride > 0 && Parts->Stride <= (Policy.IsFlat ? MaxStride : MaxStride / 2) &&
           (Policy.IsFlat || Analysis.Levels.of(Parts->Base) == Level::Row))
         fetchRun(*Parts, InLoop, Origin, Out);
       return;

@@ -1,9 +1,12 @@
-// The hardware follows a sweep, but not the jump to the next one.
+// The hardware does not foresee the jump from one sweep to the next, and it falls behind a sweep
+// with much work between its loads.
 #include "Transforms/Passes.h"
 
 #include "Analysis/Affine.h"
 #include "Analysis/CountedLoop.h"
 #include "Analysis/Dependence.h"
+#include "Analysis/Displacement.h"
+#include "Analysis/LanePatterns.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/StridedAccesses.h"
 
@@ -68,6 +71,53 @@ static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineA
   return Runs;
 }
 
+namespace {
+
+struct Run {
+  const Expr *Start, *Bytes;
+};
+
+} // namespace
+
+/// What the loop will load further along the streams that belong to its row or block.
+static llvm::SmallVector<Run> streamsAhead(const Stmt &Loop, const AffineAxis &Lanes,
+                                           const Definitions &Outer, Kernel &K) {
+  constexpr int64_t CacheLine = 64, Distance = 2048;
+  constexpr uint64_t MinWork = 100;
+  llvm::SmallVector<Run> Runs;
+  if (sizeOf(Loop.Body) < MinWork || containsBarrier(Loop.Body))
+    return Runs;
+  const Definitions Defined = findDefinitions(Loop.Body);
+  VariableSet Unknown = assignedIn(Loop.Body);
+  llvm::DenseMap<const Expr *, const Expr *> Stepped;
+  for (const Stmt &S : Loop.Body)
+    if (S.is(StmtKind::Assign) && S.value()->addsConstant() && S.value()->arg(0)->Var == S.Target) {
+      Stepped[K.read(S.Target)] = S.value();
+      Unknown.reset(S.Target->Id);
+    }
+  const auto IsOwn = [&](const Expr *E) {
+    return E->is(Builtin::BlockX) || (E->Kind == Op::Read && Lanes.Levels.of(E) == Level::Row && !Stepped.contains(E));
+  };
+  LanePatterns Patterns(Lanes);
+  llvm::DenseSet<const Expr *> Fetched;
+  walkAccesses(Loop.Body, [&](const Expr *Address, bool Stores) {
+    if (Stores || rootObject(Address) || !Lanes.Levels.varies(Address))
+      return;
+    const std::optional<LanePattern> Parts = Patterns.split(Defined.resolve(Address, K));
+    if (!Parts || Parts->Base->HasLoad || readsAny(Parts->Base, Unknown))
+      return;
+    const Expr *Now = Parts->Base;
+    const Expr *Next = K.replace(Now, [&](const Expr *Part) { return Stepped.lookup(Part); });
+    const int64_t Step = constantDistance(Now, Next, K).value_or(0);
+    if (Step >= CacheLine && Step <= Distance &&
+        (contains(Now, IsOwn) || contains(Outer.resolve(Now, K), IsOwn)) &&
+        Fetched.insert(splitDisplacement(Now, K).Base).second)
+      Runs.push_back({K.element(K.castToPointer(Now, K.byte()), K.intConstant(Distance)),
+                      K.intConstant(Step)});
+  });
+  return Runs;
+}
+
 /// The first and last elements of the lists that the threads walk in lock-step, as in a graph. A
 /// gather waits for one miss after another.
 static llvm::SmallVector<const Expr *> endsOfLists(const Stmt &Loop, const AffineAxis &Lanes,
@@ -86,6 +136,10 @@ static llvm::SmallVector<const Expr *> endsOfLists(const Stmt &Loop, const Affin
   return Ends;
 }
 
+static Stmt makePrefetch(unsigned Origin, const Expr *Start, const Expr *Bytes, const Callee *Prefetch) {
+  return {.Kind = StmtKind::Call, .Origin = Origin, .Args = {Start, Bytes}, .Function = Prefetch};
+}
+
 static void prefetchLists(Block &Stmts, const AffineAxis &Lanes, const Callee *Prefetch, Kernel &K) {
   for (Stmt &S : std::exchange(Stmts, {})) {
     if (!S.PerThread) {
@@ -94,17 +148,18 @@ static void prefetchLists(Block &Stmts, const AffineAxis &Lanes, const Callee *P
     }
     if (S.isLoop() && !S.PerThread)
       for (const Expr *End : endsOfLists(S, Lanes, K))
-        Stmts.push_back({.Kind = StmtKind::Call,
-                         .Origin = S.Origin,
-                         .Args = {End, K.intConstant(1)},
-                         .Function = Prefetch});
+        Stmts.push_back(makePrefetch(S.Origin, End, K.intConstant(1), Prefetch));
     Stmts.push_back(std::move(S));
   }
 }
 
 void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
+  if (!containsLoop(Tree))
+    return;
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Prefetch = K.addCallee({"lanes::prefetch", Callee::Pure});
+  const Block Unchanged = Tree;
+  const Definitions Outer = findDefinitions(Unchanged);
   llvm::DenseSet<const Stmt *> Alone;
   walk(Tree, [&](const Stmt &S) {
     if (S.PerThread)
@@ -114,17 +169,14 @@ void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Not
     if (!Loop.isLoop() || containsLoop(Loop.Body) || Alone.contains(&Loop) ||
         (Loop.Remainder && Levels.varies(Loop.condition())))
       return;
-    const llvm::SmallVector<const Expr *> Runs = runsAhead(Loop, Lanes, K);
+    llvm::SmallVector<Run> Runs = streamsAhead(Loop, Lanes, Outer, K);
+    for (const Expr *Start : runsAhead(Loop, Lanes, K))
+      Runs.push_back({Start, K.binary(Op::Mul, laneCount(Shape, K),
+                                      static_cast<int64_t>(Start->Ty->Element->Size))});
     if (Runs.empty() || Runs.size() > MaxStreams)
       return;
-    for (const Expr *Start : Runs) {
-      const Expr *Bytes =
-          K.binary(Op::Mul, laneCount(Shape, K), static_cast<int64_t>(Start->Ty->Element->Size));
-      Loop.Body.insert(Loop.Body.begin(), {.Kind = StmtKind::Call,
-                                           .Origin = Loop.Origin,
-                                           .Args = {Start, Bytes},
-                                           .Function = Prefetch});
-    }
+    for (const auto [Start, Bytes] : Runs)
+      Loop.Body.insert(Loop.Body.begin(), makePrefetch(Loop.Origin, Start, Bytes, Prefetch));
     Notes.push_back(
         K.remark(RemarkKind::Transformed, Loop.Origin, "this loop prefetches its next runs"));
   });
