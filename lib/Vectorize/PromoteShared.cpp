@@ -53,7 +53,7 @@ public:
       if (Cost > MaxPermutations || mentions(Out.back()))
         return std::nullopt;
     }
-    if (2 * Cost >= StridedLanes || mentions(Out))
+    if (Cost >= StridedLanes || mentions(Out))
       return std::nullopt;
     return std::move(Out);
   }

@@ -26,7 +26,7 @@ struct FetchPolicy {
 };
 
 constexpr FetchPolicy ForTiles{2, 256, 10, false, false};
-constexpr FetchPolicy ForPhases{4, 8192, 16, true, false};
+constexpr FetchPolicy ForPhases{4, 8192, 40, true, false};
 constexpr FetchPolicy ForSweeps{4, 16384, 16, true, true};
 
 /// The registers with a number that one thread has drawn from a counter, for its block to go by.
@@ -151,9 +151,14 @@ private:
       return;
     Fetched.push_back(Place);
     Arrays.insert(rootPointer(Start));
+    // Where the next block's run lies elsewhere, nothing else fetches the line in which this ends.
+    constexpr int64_t CacheLine = 64;
+    const bool StandsAlone = Policy.IsFlat && RowBytes <= 2 * CacheLine && Shape.rows() == 1 &&
+                             contains(Ahead, [](const Expr *E) { return E->Kind == Op::Mul && !E->arg(1)->isConstant(); });
+    const Expr *Bytes = K.binary(Op::Mul, laneCount(Shape, K), Run.Stride);
     Out.push_back({.Kind = StmtKind::Call,
                    .Origin = Origin,
-                   .Args = {Ahead, K.binary(Op::Mul, laneCount(Shape, K), Run.Stride)},
+                   .Args = {Ahead, K.binary(Op::Add, Bytes, StandsAlone ? CacheLine : 0)},
                    .Function = Prefetch});
   }
 
