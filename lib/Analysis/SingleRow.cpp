@@ -17,9 +17,10 @@ bool admitsOneRow(const Expr *Condition, const Definitions &Defined, const Block
            const Expr *OfPosition = Defined.resolve(Term, Pool);
            const auto MayHold = [&](unsigned Row) {
              const Expr *InRow = Bind(OfPosition, Builtin::Row, Row);
-             return !InRow->isFalse() && llvm::any_of(llvm::seq(Shape.maxLanes()), [&](unsigned Lane) {
-               return !Bind(InRow, Builtin::Lane, Lane)->isFalse();
-             });
+             return !InRow->isFalse() &&
+                    llvm::any_of(llvm::seq(Shape.maxLanes()), [&](unsigned Lane) {
+                      return !Bind(InRow, Builtin::Lane, Lane)->isFalse();
+                    });
            };
            return !contains(OfPosition, IsUnknown) &&
                   llvm::count_if(llvm::seq(Shape.rows()), MayHold) <= 1;

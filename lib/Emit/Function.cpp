@@ -220,9 +220,9 @@ private:
       return S.isBranch() || S.is(StmtKind::Call) ||
              (S.is(StmtKind::Atomic) && S.Scope != AtomicScope::InBlock);
     };
-    return Made.Shape.Likely && HasVectors && Loop.Args[0]->isFalse() && Loop.Args[1]->isConstant() &&
-           Loop.Args[1]->Bits >= MinLanes && sizeOf(Loop.Body) <= MaxSize &&
-           llvm::none_of(Loop.Body, IsSlow);
+    return Made.Shape.Likely && HasVectors && Loop.Args[0]->isFalse() &&
+           Loop.Args[1]->isConstant() && Loop.Args[1]->Bits >= MinLanes &&
+           sizeOf(Loop.Body) <= MaxSize && llvm::none_of(Loop.Body, IsSlow);
   }
 
   void laneLoop(const Stmt &S) {

@@ -256,7 +256,8 @@ static std::string maskOfWords(const AccessPlan::InMemory &Vector, const std::st
 }
 
 std::vector<std::string> VectorPrinter::load(llvm::ArrayRef<const Expr *> Addresses,
-                                             const Mask &Wanted, llvm::MutableArrayRef<WordOrigin> Found) {
+                                             const Mask &Wanted,
+                                             llvm::MutableArrayRef<WordOrigin> Found) {
   std::vector<std::string> Values;
   Mask Active = Wanted;
   std::string Start;
@@ -349,15 +350,15 @@ void VectorPrinter::store(llvm::ArrayRef<const Expr *> Addresses,
 
   std::optional<std::vector<std::string>> Stored = forward(Values, *Plan);
   if (!Stored) {
-  std::vector<std::string> Given;
-  for (const auto [Value, Text] : llvm::zip(Values, Texts)) {
-    const std::string Name = "(simd::Uints)" + keep(vectorTypeOf(Value->Ty), "stored", Text);
-    if (Value->Ty->Size == 8)
-      llvm::append_values(Given, Name + ".Low", Name + ".High");
-    else
-      Given.push_back(Name);
-  }
-  Stored = permute(Plan->Route, std::move(Given));
+    std::vector<std::string> Given;
+    for (const auto [Value, Text] : llvm::zip(Values, Texts)) {
+      const std::string Name = "(simd::Uints)" + keep(vectorTypeOf(Value->Ty), "stored", Text);
+      if (Value->Ty->Size == 8)
+        llvm::append_values(Given, Name + ".Low", Name + ".High");
+      else
+        Given.push_back(Name);
+    }
+    Stored = permute(Plan->Route, std::move(Given));
   }
   for (const auto [Vector, Words] : llvm::zip(Plan->Memory, *Stored)) {
     const std::string Pieces = piecesOf(*Plan, Vector, Start);

@@ -193,7 +193,8 @@ void VectorPrinter::permute(const Stmt &S) {
   for (const Expr *Arg : S.Args)
     for (unsigned Part = 0; Arg->Var && Part < Made.Shape.paddedLanes() / Machine.Lanes; ++Part)
       Given.push_back(Vars.vectorAt(Arg->Var, std::to_string(Part)));
-  for (const auto [Part, Result] : llvm::enumerate(permute(routeOf(S, Made.Shape), std::move(Given))))
+  for (const auto [Part, Result] :
+       llvm::enumerate(permute(routeOf(S, Made.Shape), std::move(Given))))
     Out.line(Vars.vectorAt(S.Target, std::to_string(Part)) + " = " + Result + ";");
 }
 

@@ -86,7 +86,7 @@ private:
   // VectorAccesses.cpp
   /// Both take accesses that are independent of each other, and made by the same lanes.
   std::vector<std::string> load(llvm::ArrayRef<const Expr *> Addresses, const Mask &Active,
-   llvm::MutableArrayRef<WordOrigin> Found = {});
+                                llvm::MutableArrayRef<WordOrigin> Found = {});
   void store(llvm::ArrayRef<const Expr *> Addresses, llvm::ArrayRef<const Expr *> Values,
              const Mask &Active);
   /// Makes the vectors to store from those that were loaded, if the values are mere copies.

@@ -169,7 +169,8 @@ const Expr *Builder::convert(const clang::CastExpr &E, const Type *Ty) {
     if (const auto *Assignment = dyn_cast<clang::BinaryOperator>(unwrap(Operand));
         Assignment && Assignment->isAssignmentOp() && !Operand->refersToBitField() &&
         (Operand->getType().isVolatileQualified() ||
-         (Operand->getType()->isArithmeticType() && !isa<clang::DeclRefExpr>(Assignment->getLHS())))) {
+         (Operand->getType()->isArithmeticType() &&
+          !isa<clang::DeclRefExpr>(Assignment->getLHS())))) {
       const Expr *Stored = nullptr;
       assign(*Assignment, &Stored);
       return Stored;

@@ -16,22 +16,22 @@ bool isBlockWide(const Stmt &S, const Uniformity &Levels) {
   const size_t Common = Levels.callsByRow(S)                ? S.Function->SharedByRow
                         : S.Target && canCombine(S, Levels) ? 1
                                                             : 0;
-  return Common != 0 && llvm::all_of(llvm::ArrayRef(S.Args).take_front(Common), [&](const Expr *Arg) {
-           return Levels.of(Arg) == Level::Block;
-         });
+  return Common != 0 &&
+         llvm::all_of(llvm::ArrayRef(S.Args).take_front(Common),
+                      [&](const Expr *Arg) { return Levels.of(Arg) == Level::Block; });
 }
 
 static const Expr *identity(AtomicKind Kind, const Type *Ty, Kernel &K) {
-    const uint64_t SignBit = Ty->Signed ? uint64_t{1} << (Ty->bits() - 1) : 0;
-    if (Ty->isFloat() || Kind == AtomicKind::Max)
-      return K.constant(Ty, SignBit);
-    if (Kind == AtomicKind::Min)
-      return K.constant(Ty, ~SignBit);
-    return K.constant(Ty, Kind == AtomicKind::And ? UINT64_MAX : 0);
-  }
+  const uint64_t SignBit = Ty->Signed ? uint64_t{1} << (Ty->bits() - 1) : 0;
+  if (Ty->isFloat() || Kind == AtomicKind::Max)
+    return K.constant(Ty, SignBit);
+  if (Kind == AtomicKind::Min)
+    return K.constant(Ty, ~SignBit);
+  return K.constant(Ty, Kind == AtomicKind::And ? UINT64_MAX : 0);
+}
 
-
-JointOperation joinLanes(Stmt S, const ActiveLanes &Active, MakeOperand Operand, Scheduling &State) {
+JointOperation joinLanes(Stmt S, const ActiveLanes &Active, MakeOperand Operand,
+                         Scheduling &State) {
   Kernel &K = State.K;
   if (S.is(StmtKind::Atomic)) {
     S.Kind = StmtKind::CombinedAtomic;

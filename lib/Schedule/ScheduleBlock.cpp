@@ -58,7 +58,8 @@ private:
   bool joinsRows(const Stmt &S) const {
     const BlockShape &Shape = State.Shape;
     const auto NeedsOwnRow = [](const Stmt &Inner) {
-      return (Inner.orders() && !Inner.is(StmtKind::Lockstep)) || Inner.PerRow || Inner.OverLanes || Inner.Remainder;
+      return (Inner.orders() && !Inner.is(StmtKind::Lockstep)) || Inner.PerRow || Inner.OverLanes ||
+             Inner.Remainder;
     };
     return Shape.Likely && Shape.rows() > 1 && Shape.Lanes != 0 &&
            Shape.Lanes == Shape.paddedLanes() && reachesBlockWide(S) && !contains(S, NeedsOwnRow);
@@ -147,7 +148,8 @@ private:
       Operands.push_back(makeAssign(Origin, Array, K.select(Mask, Value, IfInactive)));
       return K.read(Array);
     };
-    JointOperation Made = joinLanes(std::move(S), {K.intConstant(0), slots(), Mask}, Operand, State);
+    JointOperation Made =
+        joinLanes(std::move(S), {K.intConstant(0), slots(), Mask}, Operand, State);
     forEachRow(std::move(Operands), K.truth(true), Rows.finish());
     Rows.finish().push_back(std::move(Made.ForAll));
     if (Made.ForEach)

@@ -36,7 +36,8 @@ Mentions sharedArraysIn(llvm::ArrayRef<Stmt> Stmts) {
 class ArrayPromoter {
 public:
   ArrayPromoter(const Variable *Array, Uniformity &Levels, const AffineAxis &Lanes, Kernel &K)
-      : Array(Array), Levels(Levels), Lanes(Lanes), Shape(Lanes.Bounds.Shape), Patterns(Lanes), K(K) {}
+      : Array(Array), Levels(Levels), Lanes(Lanes), Shape(Lanes.Bounds.Shape), Patterns(Lanes),
+        K(K) {}
 
   std::optional<Block> run(const Block &Stmts) {
     constexpr unsigned MaxPermutations = 500;
@@ -47,7 +48,8 @@ public:
         rewriteLoop(std::move(S));
       } else {
         if (S.is(StmtKind::Assign))
-          S.Args[0] = replaceLoads(S.value(), [&](const Expr *Address) { return pick(Address, S.Origin); });
+          S.Args[0] =
+              replaceLoads(S.value(), [&](const Expr *Address) { return pick(Address, S.Origin); });
         Out.push_back(std::move(S));
       }
       if (Cost > MaxPermutations || mentions(Out.back()))
@@ -85,7 +87,8 @@ private:
       return Offsets;
     for (const int64_t Offset : Patterns.values(Parts->Offset).slice(First, Last - First))
       Offsets.push_back(static_cast<int64_t>(static_cast<uint64_t>(*Start) + Offset));
-    if (llvm::any_of(Offsets, [](int64_t Each) { return Each % 4 != 0 || !llvm::isUInt<20>(Each); }))
+    if (llvm::any_of(Offsets,
+                     [](int64_t Each) { return Each % 4 != 0 || !llvm::isUInt<20>(Each); }))
       Offsets.clear();
     return Offsets;
   }
@@ -104,7 +107,8 @@ private:
       StridedLanes += Last - First;
   }
 
-  const Expr *replaceLoads(const Expr *Root, llvm::function_ref<const Variable *(const Expr *)> Find) {
+  const Expr *replaceLoads(const Expr *Root,
+                           llvm::function_ref<const Variable *(const Expr *)> Find) {
     return K.replace(Root, [&](const Expr *E) {
       const Variable *Register = E->Kind == Op::Load && !E->HasVolatile ? Find(E->arg(0)) : nullptr;
       return Register ? K.bitCast(K.read(Register), E->Ty) : nullptr;
@@ -149,9 +153,8 @@ private:
       Made.Args.push_back(K.read(Register));
     Made.Args.append(Sources);
     // The way down a tree takes what the way up took.
-    const auto Earlier = llvm::find_if(Out, [&](const Stmt &S) {
-      return S.is(StmtKind::Permute) && S.Args == Made.Args;
-    });
+    const auto Earlier = llvm::find_if(
+        Out, [&](const Stmt &S) { return S.is(StmtKind::Permute) && S.Args == Made.Args; });
     if (Earlier != Out.end())
       return Earlier->Target;
     Made.Target = addWords(Level::Lane);
@@ -182,7 +185,7 @@ private:
     Block Stmts;
     for (Stmt &S : std::exchange(Loop.Body, {}))
       append(Stmts, S.is(StmtKind::If) && S.condition()->isTrue() ? std::move(S.Body)
-                                                                 : blockOf(std::move(S)));
+                                                                  : blockOf(std::move(S)));
     for (Stmt &S : Stmts) {
       if (!S.isLoop())
         for (const Expr *&Arg : S.Args)

@@ -9,8 +9,8 @@
 
 namespace unwarp {
 
-/// Replaces a shared array by a register for each store, if every lane's index into it is a constant
-/// and that costs less. The tree must be scheduled.
+/// Replaces a shared array by a register for each store, if every lane's index into it is a
+/// constant and that costs less. The tree must be scheduled.
 void promoteShared(Block &Tree, Uniformity &Levels, Kernel &K, const BlockShape &Shape);
 
 /// From all the vectors of a Permute's registers to those of its target.

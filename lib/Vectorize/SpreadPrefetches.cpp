@@ -4,7 +4,7 @@ namespace unwarp {
 
 static bool prefetchesRun(const Stmt &S) {
   return S.is(StmtKind::Call) && S.Function->Name == "lanes::prefetch" && S.Args[1]->isConstant() &&
- !S.address()->HasLoad;
+         !S.address()->HasLoad;
 }
 
 /// Moves the prefetches into the loop, if each of its vectors gets a fair share of them.

@@ -45,7 +45,7 @@ __global__ void handMadeBarrier(int *out, unsigned *arrived, volatile int *relea
 
 // The blocks wait for later ones, so one worker has to hold them all.
 // CHECK-LABEL: kernel 'lookAhead'
-// CHECK: a fiber for each warp
+// CHECK: a fiber for each block
 // CHECK-NOT: take turns
 __global__ void lookAhead(int *out, volatile int *sums) {
   __shared__ int before;

@@ -82,15 +82,17 @@ private:
   /// Runs that lie end to end, one for each element of a thread, are fetched as one, in order.
   void joinRuns(Block &Stmts) {
     const auto Fetches = [&](const Stmt &S) { return S.Function == Prefetch; };
-    for (auto First = Stmts.begin(); (First = std::find_if(First, Stmts.end(), Fetches)) != Stmts.end();) {
+    for (auto First = Stmts.begin();
+         (First = std::find_if(First, Stmts.end(), Fetches)) != Stmts.end();) {
       const int64_t RowBytes = First->Args[1]->isConstant() ? First->Args[1]->value() : 0;
       int64_t Runs = 1;
       const auto Continues = [&](const Stmt &S) {
         return Fetches(S) && S.Args[1] == First->Args[1] &&
                constantDistance(First->address(), S.address(), K) == Runs * RowBytes * Shape.rows();
       };
-      for (auto Next = First + 1; RowBytes * Shape.rows() != 0 &&
-                                  (Next = std::find_if(First + 1, Stmts.end(), Continues)) != Stmts.end();
+      for (auto Next = First + 1;
+           RowBytes * Shape.rows() != 0 &&
+           (Next = std::find_if(First + 1, Stmts.end(), Continues)) != Stmts.end();
            ++Runs)
         Stmts.erase(Next);
       if (Runs > 1) {
@@ -154,7 +156,9 @@ private:
     // Where the next block's run lies elsewhere, nothing else fetches the line in which this ends.
     constexpr int64_t CacheLine = 64;
     const bool StandsAlone = Policy.IsFlat && RowBytes <= 2 * CacheLine && Shape.rows() == 1 &&
-                             contains(Ahead, [](const Expr *E) { return E->Kind == Op::Mul && !E->arg(1)->isConstant(); });
+                             contains(Ahead, [](const Expr *E) {
+                               return E->Kind == Op::Mul && !E->arg(1)->isConstant();
+                             });
     const Expr *Bytes = K.binary(Op::Mul, laneCount(Shape, K), Run.Stride);
     Out.push_back({.Kind = StmtKind::Call,
                    .Origin = Origin,

@@ -96,7 +96,8 @@ static llvm::SmallVector<Run> streamsAhead(const Stmt &Loop, const AffineAxis &L
       Unknown.reset(S.Target->Id);
     }
   const auto IsOwn = [&](const Expr *E) {
-    return E->is(Builtin::BlockX) || (E->Kind == Op::Read && Lanes.Levels.of(E) == Level::Row && !Stepped.contains(E));
+    return E->is(Builtin::BlockX) ||
+           (E->Kind == Op::Read && Lanes.Levels.of(E) == Level::Row && !Stepped.contains(E));
   };
   LanePatterns Patterns(Lanes);
   llvm::DenseSet<const Expr *> Fetched;
@@ -136,11 +137,13 @@ static llvm::SmallVector<const Expr *> endsOfLists(const Stmt &Loop, const Affin
   return Ends;
 }
 
-static Stmt makePrefetch(unsigned Origin, const Expr *Start, const Expr *Bytes, const Callee *Prefetch) {
+static Stmt makePrefetch(unsigned Origin, const Expr *Start, const Expr *Bytes,
+                         const Callee *Prefetch) {
   return {.Kind = StmtKind::Call, .Origin = Origin, .Args = {Start, Bytes}, .Function = Prefetch};
 }
 
-static void prefetchLists(Block &Stmts, const AffineAxis &Lanes, const Callee *Prefetch, Kernel &K) {
+static void prefetchLists(Block &Stmts, const AffineAxis &Lanes, const Callee *Prefetch,
+                          Kernel &K) {
   for (Stmt &S : std::exchange(Stmts, {})) {
     if (!S.PerThread) {
       prefetchLists(S.Body, Lanes, Prefetch, K);

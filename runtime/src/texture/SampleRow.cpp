@@ -49,7 +49,8 @@ void sampleRow(unsigned long *Results, int Lane, int LastLane, const void *Handl
                             First, X, Y, Z, Layer, Wanted});
   for (; Lane < LastLane; ++Lane)
     if (Wanted[Lane])
-    Results[Lane] = sample(Handle, How, First, X[Lane], Y[Lane], Z[Lane], Layer[Lane], Level[Lane]);
+      Results[Lane] =
+          sample(Handle, How, First, X[Lane], Y[Lane], Z[Lane], Layer[Lane], Level[Lane]);
 }
 
 } // namespace unwarp::texel

@@ -71,7 +71,8 @@ template <int... Lanes> UNWARP_SIMD WordPairs unzip(Uints Low, Uints High, Seque
 template <int... Pieces>
 UNWARP_SIMD WordPairs loadPairs(const char *Base, const Ints &Offsets, Sequence<Pieces...>) {
   return unzip(loadPieces<8>(Base + get<int>(&Offsets, Pieces / 2 * 4 + Pieces % 2)...),
-               loadPieces<8>(Base + get<int>(&Offsets, Pieces / 2 * 4 + Pieces % 2 + 2)...), EachLane());
+               loadPieces<8>(Base + get<int>(&Offsets, Pieces / 2 * 4 + Pieces % 2 + 2)...),
+               EachLane());
 }
 UNWARP_SIMD WordPairs loadPairs(const char *Base, const Ints &Offsets) {
   return loadPairs(Base, Offsets, EachOfHalf());

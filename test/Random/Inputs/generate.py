@@ -5,8 +5,8 @@ The same text is a C++ program once reference.h is included ahead of it.
 
 from __future__ import annotations
 
+from layouts import Layouts
 from statements import Context
-from waiting import Waiting
 
 SHAPES = [
     (1, 1, 1), (7, 1, 1), (32, 1, 1), (33, 1, 1), (64, 1, 1), (96, 1, 1), (100, 1, 1), (128, 1, 1), (256, 1, 1),
@@ -59,7 +59,7 @@ static dim3 hidden(dim3 size) {
   return dim3(sizes[0], sizes[1], sizes[2]);
 }
 
-constexpr int Slots = 6 * 256 * 16 + 32;
+constexpr int Slots = 6 * 256 * 21 + 32;
 // `alias + far` is `out`, though `alias` points into another allocation.
 static unsigned *in, *out, *alias;
 static int far;
@@ -95,7 +95,7 @@ int main() {{
 """
 
 
-class Generator(Waiting):
+class Generator(Layouts):
     def kernel(self, number: int) -> tuple[str, str]:
         """The definition and the launch."""
         self.warps = self.number(0, 2) == 0 or "lanes cross" in self.features
@@ -109,6 +109,7 @@ class Generator(Waiting):
             "STATE;\n__shared__ unsigned tile[16][16];\nunsigned *shared = &tile[0][0];",
             "unsigned many[300] = {};" if self.large else "",
             "for (int i = t; i < 256; i += size) shared[i] = i;\n__syncthreads();" if self.barriers else "",
+            self.tree(top) if "layouts" in self.features else "",
             self.wait(top) if "waits" in self.features else "",
             self.chain(top) if "chains" in self.features else "",
             self.grid_barrier(top, cooperative) if "grid barriers" in self.features else "",

@@ -19,6 +19,7 @@ FEATURES = {
     "locks": 0.1,
     "chains": 0.08,
     "grid barriers": 0.08,
+    "layouts": 0.3,
 }
 
 
