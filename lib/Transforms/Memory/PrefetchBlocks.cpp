@@ -15,6 +15,8 @@
 namespace unwarp {
 namespace {
 
+constexpr int64_t LineBytes = 64;
+
 struct FetchPolicy {
   int64_t BlocksAhead;
   uint64_t MaxRowBytes;
@@ -27,7 +29,7 @@ struct FetchPolicy {
 
 constexpr FetchPolicy ForTiles{2, 256, 10, false, false};
 constexpr FetchPolicy ForPhases{4, 8192, 40, true, false};
-constexpr FetchPolicy ForSweeps{4, 16384, 16, true, true};
+constexpr FetchPolicy ForSweeps{4, 8192, 16, true, true};
 
 /// The registers with a number that one thread has drawn from a counter, for its block to go by.
 VariableSet findTickets(const Block &Tree) {
@@ -101,18 +103,15 @@ private:
                                  K.binary(Op::Mul, Row, (Runs - 1) * RowBytes)),
                        K.intConstant(Runs * RowBytes)};
       }
-      // Large records are taken a field at a time, with work in between.
-      const bool IsPlain = Runs == 1 && RowBytes <= int64_t{32} * Shape.Lanes;
-      First = IsPlain && Policy.SkipsSingleRuns ? Stmts.erase(First) : First + 1;
+      First = Runs == 1 && Policy.SkipsSingleRuns ? Stmts.erase(First) : First + 1;
     }
   }
 
   void fetch(const Expr *Address, bool InLoop, unsigned Origin, Block &Out) {
-    constexpr int64_t MaxStride = 128;
     if (rootObject(Address))
       return;
     if (const std::optional<Affine> Parts = Analysis.Lanes.split(Address)) {
-      if (Parts->Stride > 0 && Parts->Stride <= (Policy.IsFlat ? MaxStride : MaxStride / 2) &&
+      if (Parts->Stride > 0 && Parts->Stride <= LineBytes &&
           (Policy.IsFlat || Analysis.Levels.of(Parts->Base) == Level::Row))
         fetchRun(*Parts, InLoop, Origin, Out);
       return;
@@ -154,15 +153,14 @@ private:
     Fetched.push_back(Place);
     Arrays.insert(rootPointer(Start));
     // Where the next block's run lies elsewhere, nothing else fetches the line in which this ends.
-    constexpr int64_t CacheLine = 64;
-    const bool StandsAlone = Policy.IsFlat && RowBytes <= 2 * CacheLine && Shape.rows() == 1 &&
+    const bool StandsAlone = Policy.IsFlat && RowBytes <= 2 * LineBytes && Shape.rows() == 1 &&
                              contains(Ahead, [](const Expr *E) {
                                return E->Kind == Op::Mul && !E->arg(1)->isConstant();
                              });
     const Expr *Bytes = K.binary(Op::Mul, laneCount(Shape, K), Run.Stride);
     Out.push_back({.Kind = StmtKind::Call,
                    .Origin = Origin,
-                   .Args = {Ahead, K.binary(Op::Add, Bytes, StandsAlone ? CacheLine : 0)},
+                   .Args = {Ahead, K.binary(Op::Add, Bytes, StandsAlone ? LineBytes : 0)},
                    .Function = Prefetch});
   }
 
@@ -186,8 +184,10 @@ private:
 void prefetchBlocks(Block &Tree, Kernel &K, const BlockShape &Shape) {
   if (Shape.Size[1] > 1 && Shape.Lanes >= WarpSize / 4)
     BlockPrefetcher(Tree, K, Shape, ForTiles).visit(Tree, false);
-  else if (Shape.Size[1] == 1)
-    BlockPrefetcher(Tree, K, Shape, containsMeeting(Tree) ? ForPhases : ForSweeps)
+  else if (Shape.Size[1] == 1) // With narrower vectors, the CPU looks fewer lines ahead.
+    BlockPrefetcher(Tree, K, Shape,
+                    containsMeeting(Tree) || Shape.target().bytes() == LineBytes / 2 ? ForPhases
+                                                                                     : ForSweeps)
         .visit(Tree, false);
 }
 

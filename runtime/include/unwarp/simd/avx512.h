@@ -136,8 +136,9 @@ UNWARP_SIMD Register<double> fused(Register<double> A, Register<double> B, Regis
 UNWARP_SIMD Floats rsqrt(Floats X) {
   const Floats Estimate = _mm512_rsqrt14_ps(X);
   const Floats Error = _mm512_fnmadd_ps(X * Estimate, Estimate, _mm512_set1_ps(1));
-  return _mm512_mask3_fmadd_ps(Error, 0.5f * Estimate, Estimate,
-                               _mm512_cmp_ps_mask(Error, Error, _CMP_ORD_Q));
+  // The multipliers have enough to do.
+  const auto Half = (Floats)((Uints)Estimate - (1U << 23));
+  return _mm512_mask3_fmadd_ps(Error, Half, Estimate, _mm512_cmp_ps_mask(Error, Error, _CMP_ORD_Q));
 }
 
 // Sums neighbouring products in 16 bits, with saturation.

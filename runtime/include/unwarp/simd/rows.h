@@ -20,22 +20,19 @@ UNWARP_SIMD unsigned bitsWithin(const Mask *Flags, int Part, int First, int Last
 }
 
 UNWARP_SIMD bool any(const Mask *Flags, int First, int Last) {
-  unsigned Bits = 0;
-  if (__builtin_constant_p(First) && __builtin_constant_p(Last) && (First | Last) % Width == 0) {
+  const bool IsWhole = __builtin_constant_p(First | Last) && (First | Last) % Width == 0;
+  if (IsWhole && Last - First <= 32) {
     Mask Union = mask(false);
-#pragma GCC unroll 4
-    for (int Part = First / Width; Part < Last / Width; ++Part) {
+#pragma GCC unroll 8
+    for (int Part = First / Width; Part < Last / Width; ++Part)
       Union = Union | Flags[Part];
-      // One load of many small masks would wait for all their stores to reach the cache.
-      if constexpr (sizeof(Mask) < Bytes)
-        if (Last - First > 32)
-          __asm__("" : "+r"(Union));
-    }
     return any(Union);
   }
+  // What follows then need not wait for the masks that were made last.
   for (int Part = First / Width; Part * Width < Last; ++Part)
-    Bits |= bitsWithin(Flags, Part, First, Last);
-  return Bits != 0;
+    if (IsWhole ? any(Flags[Part]) : bitsWithin(Flags, Part, First, Last) != 0)
+      return true;
+  return false;
 }
 
 // Each row starts at a whole vector.
