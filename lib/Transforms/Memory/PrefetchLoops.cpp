@@ -79,11 +79,17 @@ struct Run {
 
 } // namespace
 
-/// What the loop will load further along the streams that belong to its row or block.
+/// Whether the value follows from the block's number, given the registers that do.
+static bool isOfBlock(const Expr *Value, const VariableSet &OfBlock) {
+  return readsAny(Value, OfBlock) ||
+         contains(Value, [](const Expr *E) { return E->is(Builtin::BlockX); });
+}
+
+/// What the loop will load further along the streams that belong to its block.
 static llvm::SmallVector<Run> streamsAhead(const Stmt &Loop, const AffineAxis &Lanes,
-                                           const Definitions &Outer, Kernel &K) {
+                                           const VariableSet &OfBlock, Kernel &K) {
   constexpr int64_t CacheLine = 64, Distance = 2048;
-  constexpr uint64_t MinWork = 100;
+  constexpr uint64_t MinWork = 60;
   llvm::SmallVector<Run> Runs;
   if (sizeOf(Loop.Body) < MinWork || containsBarrier(Loop.Body))
     return Runs;
@@ -95,10 +101,6 @@ static llvm::SmallVector<Run> streamsAhead(const Stmt &Loop, const AffineAxis &L
       Stepped[K.read(S.Target)] = S.value();
       Unknown.reset(S.Target->Id);
     }
-  const auto IsOwn = [&](const Expr *E) {
-    return E->is(Builtin::BlockX) ||
-           (E->Kind == Op::Read && Lanes.Levels.of(E) == Level::Row && !Stepped.contains(E));
-  };
   LanePatterns Patterns(Lanes);
   llvm::DenseSet<const Expr *> Fetched;
   walkAccesses(Loop.Body, [&](const Expr *Address, bool Stores) {
@@ -110,11 +112,16 @@ static llvm::SmallVector<Run> streamsAhead(const Stmt &Loop, const AffineAxis &L
     const Expr *Now = Parts->Base;
     const Expr *Next = K.replace(Now, [&](const Expr *Part) { return Stepped.lookup(Part); });
     const int64_t Step = constantDistance(Now, Next, K).value_or(0);
-    if (Step >= CacheLine && Step <= Distance &&
-        (contains(Now, IsOwn) || contains(Outer.resolve(Now, K), IsOwn)) &&
-        Fetched.insert(splitDisplacement(Now, K).Base).second)
-      Runs.push_back({K.element(K.castToPointer(Now, K.byte()), K.intConstant(Distance)),
-                      K.intConstant(Step)});
+    if (Step < CacheLine || Step > Distance || !isOfBlock(Now, OfBlock) ||
+        !Fetched.insert(splitDisplacement(Now, K).Base).second)
+      return;
+    // The block's other rows take the rest of the step.
+    const uint64_t Span =
+        std::ranges::max(Patterns.values(Parts->Offset).take_front(Lanes.Bounds.Shape.maxLanes()));
+    const auto Ahead = static_cast<int64_t>(llvm::alignTo(Distance, Step));
+    Runs.push_back({K.element(K.castToPointer(Now, K.byte()), K.intConstant(Ahead)),
+                    K.intConstant(static_cast<int64_t>(
+                        std::min<uint64_t>(Step, llvm::alignTo(Span + 1, CacheLine))))});
   });
   return Runs;
 }
@@ -161,10 +168,11 @@ void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Not
     return;
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
   const Callee *Prefetch = K.addCallee({"lanes::prefetch", Callee::Pure});
-  const Block Unchanged = Tree;
-  const Definitions Outer = findDefinitions(Unchanged);
+  VariableSet OfBlock;
   llvm::DenseSet<const Stmt *> Alone;
   walk(Tree, [&](const Stmt &S) {
+    if (S.is(StmtKind::Assign) && isOfBlock(S.value(), OfBlock))
+      OfBlock.set(S.Target->Id);
     if (S.PerThread)
       walk(S, [&](const Stmt &Inner) { Alone.insert(&Inner); });
   });
@@ -172,7 +180,7 @@ void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Not
     if (!Loop.isLoop() || containsLoop(Loop.Body) || Alone.contains(&Loop) ||
         (Loop.Remainder && Levels.varies(Loop.condition())))
       return;
-    llvm::SmallVector<Run> Runs = streamsAhead(Loop, Lanes, Outer, K);
+    llvm::SmallVector<Run> Runs = streamsAhead(Loop, Lanes, OfBlock, K);
     for (const Expr *Start : runsAhead(Loop, Lanes, K))
       Runs.push_back({Start, K.binary(Op::Mul, laneCount(Shape, K),
                                       static_cast<int64_t>(Start->Ty->Element->Size))});
