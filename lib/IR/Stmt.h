@@ -122,6 +122,10 @@ struct Stmt {
   bool orders() const {
     return isMeeting() || is(StmtKind::Fence) || is(StmtKind::Require) || is(StmtKind::Unsupported);
   }
+  /// A call with no effect and no result is a hint: to fetch Args[1] bytes from its address on.
+  bool isPrefetch() const {
+    return is(StmtKind::Call) && !Target && !Function->hasEffects() && Args.size() == 2;
+  }
   bool isLoop() const { return is(StmtKind::While); }
 };
 

@@ -70,7 +70,7 @@ private:
                                                 "sums over memory of its own");
     if (S.is(StmtKind::Atomic) && isScalar(S, Lanes))
       noteScalar(S, "this atomic runs one lane at a time");
-    else if (S.is(StmtKind::Call) && !endsKernel(*S.Function))
+    else if (S.is(StmtKind::Call) && !endsKernel(*S.Function) && !S.isPrefetch())
       noteScalar(S, nameOfCall(S, *S.Function) + " is called one lane at a time");
     else if (S.Volatile || llvm::any_of(S.Args, std::mem_fn(&Expr::HasVolatile)))
       noteScalar(S, "this volatile access runs one lane at a time");

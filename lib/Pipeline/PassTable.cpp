@@ -172,6 +172,7 @@ constexpr Pass ForVersion[] = {
     {"hoist-uniform", Phase::Lane, Optional, apply<hoistUniformWork>},
     {"prefetch-blocks", Phase::Lane, Tuning, apply<prefetchBlocks>},
     {"prefetch-loops", Phase::Lane, IfLikely, apply<prefetchLoops>},
+    {"prefetch-lists", Phase::Lane, Tuning, apply<prefetchLists>},
     {"jam-rows", Phase::Lane, Tuning, apply<jamRows>},
     {"reuse-tested-loads", Phase::Lane, IfLikely, apply<reuseTestedLoads>},
 

@@ -13,6 +13,7 @@ unwarp_add_stage(Transforms
   Memory/NarrowIndices.cpp
   Memory/PointerIndices.cpp
   Memory/PrefetchBlocks.cpp
+  Memory/PrefetchLists.cpp
   Memory/PrefetchLoops.cpp
   Memory/ScalarPromotion.cpp
   Memory/SharedAccesses.cpp

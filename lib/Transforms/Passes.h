@@ -159,6 +159,8 @@ void hoistUniformWork(Block &Tree, Kernel &K, const BlockShape &Shape);
 void prefetchBlocks(Block &Tree, Kernel &K, const BlockShape &Shape);
 /// Fetches ahead in loops that jump from one contiguous run to the next, as grid-stride loops do.
 void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes);
+/// Fetches the ends of the lists that the threads are about to walk in lock-step.
+void prefetchLists(Block &Tree, Kernel &K, const BlockShape &Shape);
 
 // Steps that several passes take.
 

@@ -1,15 +1,14 @@
 #include "Vectorize/SpreadPrefetches.h"
 
+#include "Transforms/Memory/Prefetch.h"
+
 namespace unwarp {
 
-static bool prefetchesRun(const Stmt &S) {
-  return S.is(StmtKind::Call) && S.Function->Name == "lanes::prefetch" && S.Args[1]->isConstant() &&
-         !S.address()->HasLoad;
-}
+static bool prefetchesRun(const Stmt &S) { return S.isPrefetch() && S.Args[1]->isConstant(); }
 
 /// Moves the prefetches into the loop, if each of its vectors gets a fair share of them.
 static void spreadInto(Stmt &Loop, Block &Before, Kernel &K, uint64_t Width) {
-  constexpr uint64_t CacheLine = 64, MinVectors = 4;
+  constexpr uint64_t MinVectors = 4;
   if (!Loop.Vector || !Loop.Args[0]->isFalse() || !Loop.Args[1]->isConstant() ||
       Loop.Args[1]->Bits < MinVectors * Width)
     return;
@@ -24,8 +23,7 @@ static void spreadInto(Stmt &Loop, Block &Before, Kernel &K, uint64_t Width) {
   });
   for (Stmt &S : llvm::make_range(Shared, Before.end())) {
     const auto ForLane = static_cast<int64_t>(S.Args[1]->Bits / Lanes);
-    S.Args = {K.element(K.castToPointer(S.Args[0], K.byte()),
-                        K.binary(Op::Mul, K.builtin(Builtin::Lane), ForLane)),
+    S.Args = {bytesPast(S.address(), K.binary(Op::Mul, K.builtin(Builtin::Lane), ForLane), K),
               K.intConstant(ForLane * static_cast<int64_t>(Width))};
   }
   Loop.Body.insert(Loop.Body.begin(), Shared, Before.end());

@@ -21,10 +21,6 @@ struct JamLimits {
 constexpr JamLimits JamChoices[] = {{8, 24000, 60}, {4, 16000, 50}, {4, 6000, 25}, {2, 6000, 25}};
 constexpr size_t MinSharedLoads = 12;
 
-bool isPrefetch(const Stmt &S) {
-  return S.is(StmtKind::Call) && S.Function->Kind == Callee::Pure && !S.Target && !S.Args.empty();
-}
-
 class RowJammer {
 public:
   RowJammer(const Block &Tree, const Uniformity &Levels, const BlockShape &Jammed, Kernel &K)
@@ -37,7 +33,7 @@ public:
     const auto Flush = [&] {
       llvm::DenseSet<const Expr *> Fetched;
       for (Stmt &S : mergeByLoads(std::exchange(ForRows, std::vector<Block>(Own.size()))))
-        if (!isPrefetch(S) || Fetched.insert(S.address()).second)
+        if (!S.isPrefetch() || Fetched.insert(S.address()).second)
           Result.push_back(std::move(S));
       Pending = {};
     };

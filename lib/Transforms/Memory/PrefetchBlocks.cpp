@@ -9,13 +9,12 @@
 #include "Analysis/Displacement.h"
 #include "Analysis/Liveness.h"
 #include "Analysis/StrideEstimates.h"
+#include "Transforms/Memory/Prefetch.h"
 
 #include "llvm/ADT/DenseSet.h"
 
 namespace unwarp {
 namespace {
-
-constexpr int64_t LineBytes = 64;
 
 struct FetchPolicy {
   int64_t BlocksAhead;
@@ -57,7 +56,7 @@ public:
   BlockPrefetcher(const Block &Tree, Kernel &K, const BlockShape &Shape, const FetchPolicy &Policy)
       : K(K), Shape(Shape), Policy(Policy), Unchanged(Tree), Defined(findDefinitions(Unchanged)),
         Analysis(Unchanged, Shape, K), Estimator(Unchanged, Analysis.Lanes),
-        Tickets(findTickets(Unchanged)), Prefetch(K.addCallee({"lanes::prefetch", Callee::Pure})) {}
+        Tickets(findTickets(Unchanged)) {}
 
   void visit(Block &Stmts, bool InLoop) {
     for (Stmt &S : std::exchange(Stmts, {})) {
@@ -69,9 +68,9 @@ public:
                  !containsBarrier(S.Body)) {
         visit(S.Body, true);
         Swept.insert_range(Arrays);
-      } else if (!S.isBranch() || (Policy.IsFlat && !S.isLoop())) {
+      } else if (!S.isBranch() || (Policy.IsFlat && !containsLoop(S))) {
         Unknown = assignedIn(S.Body) | assignedIn(S.Else);
-        walkAccesses(containsLoop(S) ? makeIf(S.Origin, S.condition(), {}) : S,
+        walkAccesses(S,
                      [&](const Expr *Address, bool) { fetch(Address, InLoop, S.Origin, Stmts); });
       }
       Stmts.push_back(std::move(S));
@@ -83,35 +82,41 @@ public:
 private:
   /// Runs that lie end to end, one for each element of a thread, are fetched as one, in order.
   void joinRuns(Block &Stmts) {
-    const auto Fetches = [&](const Stmt &S) { return S.Function == Prefetch; };
-    for (auto First = Stmts.begin();
-         (First = std::find_if(First, Stmts.end(), Fetches)) != Stmts.end();) {
-      const int64_t RowBytes = First->Args[1]->isConstant() ? First->Args[1]->value() : 0;
+    for (size_t Position = 0; Position < Stmts.size();) {
+      Stmt &First = Stmts[Position++];
+      if (!First.isPrefetch())
+        continue;
+      const int64_t RowBytes = First.Args[1]->isConstant() ? First.Args[1]->value() : 0;
       int64_t Runs = 1;
-      const auto Continues = [&](const Stmt &S) {
-        return Fetches(S) && S.Args[1] == First->Args[1] &&
-               constantDistance(First->address(), S.address(), K) == Runs * RowBytes * Shape.rows();
-      };
-      for (auto Next = First + 1;
-           RowBytes * Shape.rows() != 0 &&
-           (Next = std::find_if(First + 1, Stmts.end(), Continues)) != Stmts.end();
-           ++Runs)
-        Stmts.erase(Next);
-      if (Runs > 1) {
-        const Expr *Row = Shape.rows() == 1 ? K.intConstant(0) : K.builtin(Builtin::Row);
-        First->Args = {K.element(K.castToPointer(First->address(), K.byte()),
-                                 K.binary(Op::Mul, Row, (Runs - 1) * RowBytes)),
-                       K.intConstant(Runs * RowBytes)};
-      }
-      First = Runs == 1 && Policy.SkipsSingleRuns ? Stmts.erase(First) : First + 1;
+      while (RowBytes * Shape.rows() != 0 &&
+             takeRun(Stmts, Position, First, Runs * RowBytes * Shape.rows()))
+        ++Runs;
+      const Expr *Row = Shape.rows() == 1 ? K.intConstant(0) : K.builtin(Builtin::Row);
+      if (Runs > 1)
+        First.Args = {bytesPast(First.address(), K.binary(Op::Mul, Row, (Runs - 1) * RowBytes), K),
+                      K.intConstant(Runs * RowBytes)};
+      else if (Policy.SkipsSingleRuns)
+        Stmts.erase(Stmts.begin() + static_cast<ptrdiff_t>(--Position));
     }
+  }
+
+  /// Removes the prefetch, from `Position` on, that is like `First` but `Distance` further.
+  bool takeRun(Block &Stmts, size_t Position, const Stmt &First, int64_t Distance) {
+    const auto Found = llvm::find_if(llvm::drop_begin(Stmts, Position), [&](const Stmt &S) {
+      return S.isPrefetch() && S.Args[1] == First.Args[1] &&
+             constantDistance(First.address(), S.address(), K) == Distance;
+    });
+    if (Found == Stmts.end())
+      return false;
+    Stmts.erase(Found);
+    return true;
   }
 
   void fetch(const Expr *Address, bool InLoop, unsigned Origin, Block &Out) {
     if (rootObject(Address))
       return;
     if (const std::optional<Affine> Parts = Analysis.Lanes.split(Address)) {
-      if (Parts->Stride > 0 && Parts->Stride <= LineBytes &&
+      if (Parts->Stride > 0 && Parts->Stride <= CacheLine &&
           (Policy.IsFlat || Analysis.Levels.of(Parts->Base) == Level::Row))
         fetchRun(*Parts, InLoop, Origin, Out);
       return;
@@ -153,15 +158,13 @@ private:
     Fetched.push_back(Place);
     Arrays.insert(rootPointer(Start));
     // Where the next block's run lies elsewhere, nothing else fetches the line in which this ends.
-    const bool StandsAlone = Policy.IsFlat && RowBytes <= 2 * LineBytes && Shape.rows() == 1 &&
+    const bool StandsAlone = Policy.IsFlat && RowBytes <= 2 * CacheLine && Shape.rows() == 1 &&
                              contains(Ahead, [](const Expr *E) {
                                return E->Kind == Op::Mul && !E->arg(1)->isConstant();
                              });
     const Expr *Bytes = K.binary(Op::Mul, laneCount(Shape, K), Run.Stride);
-    Out.push_back({.Kind = StmtKind::Call,
-                   .Origin = Origin,
-                   .Args = {Ahead, K.binary(Op::Add, Bytes, StandsAlone ? LineBytes : 0)},
-                   .Function = Prefetch});
+    Out.push_back(
+        makePrefetch(Origin, Ahead, K.binary(Op::Add, Bytes, StandsAlone ? CacheLine : 0), K));
   }
 
   Kernel &K;
@@ -174,7 +177,6 @@ private:
   const VariableSet Tickets;
   /// What the statement that is being looked at assigns, and so is not known ahead of it.
   VariableSet Unknown;
-  const Callee *Prefetch;
   llvm::SmallVector<Displacement> Fetched;
   llvm::DenseSet<const Expr *> Arrays, Swept;
 };
@@ -182,13 +184,14 @@ private:
 } // namespace
 
 void prefetchBlocks(Block &Tree, Kernel &K, const BlockShape &Shape) {
+  // With vectors of half a line, the CPU looks too few lines ahead to keep up with any run.
+  const bool FallsBehind =
+      (Shape.target().hasVectors() && Shape.target().bytes() == CacheLine / 2) ||
+      containsMeeting(Tree);
   if (Shape.Size[1] > 1 && Shape.Lanes >= WarpSize / 4)
     BlockPrefetcher(Tree, K, Shape, ForTiles).visit(Tree, false);
-  else if (Shape.Size[1] == 1) // With narrower vectors, the CPU looks fewer lines ahead.
-    BlockPrefetcher(Tree, K, Shape,
-                    containsMeeting(Tree) || Shape.target().bytes() == LineBytes / 2 ? ForPhases
-                                                                                     : ForSweeps)
-        .visit(Tree, false);
+  else if (Shape.Size[1] == 1)
+    BlockPrefetcher(Tree, K, Shape, FallsBehind ? ForPhases : ForSweeps).visit(Tree, false);
 }
 
 } // namespace unwarp

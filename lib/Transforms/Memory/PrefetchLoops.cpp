@@ -3,12 +3,11 @@
 #include "Transforms/Passes.h"
 
 #include "Analysis/Affine.h"
-#include "Analysis/CountedLoop.h"
 #include "Analysis/Dependence.h"
 #include "Analysis/Displacement.h"
 #include "Analysis/LanePatterns.h"
 #include "Analysis/Liveness.h"
-#include "Analysis/StridedAccesses.h"
+#include "Transforms/Memory/Prefetch.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -42,7 +41,6 @@ countersAhead(const Stmt &Loop, const AffineAxis &Lanes, Kernel &K) {
 /// Where the contiguous accesses of the loop will start some iterations on.
 static llvm::SmallVector<const Expr *> runsAhead(const Stmt &Loop, const AffineAxis &Lanes,
                                                  Kernel &K) {
-  constexpr int64_t CacheLine = 64;
   const auto Ahead = countersAhead(Loop, Lanes, K);
   const Definitions Defined = findDefinitions(Loop.Body);
   VariableSet Unknown = assignedIn(Loop.Body);
@@ -88,7 +86,7 @@ static bool isOfBlock(const Expr *Value, const VariableSet &OfBlock) {
 /// What the loop will load further along the streams that belong to its block.
 static llvm::SmallVector<Run> streamsAhead(const Stmt &Loop, const AffineAxis &Lanes,
                                            const VariableSet &OfBlock, Kernel &K) {
-  constexpr int64_t CacheLine = 64, Distance = 2048;
+  constexpr int64_t Distance = 2048;
   constexpr uint64_t MinWork = 60;
   llvm::SmallVector<Run> Runs;
   if (sizeOf(Loop.Body) < MinWork || containsBarrier(Loop.Body))
@@ -119,55 +117,17 @@ static llvm::SmallVector<Run> streamsAhead(const Stmt &Loop, const AffineAxis &L
     const uint64_t Span =
         std::ranges::max(Patterns.values(Parts->Offset).take_front(Lanes.Bounds.Shape.maxLanes()));
     const auto Ahead = static_cast<int64_t>(llvm::alignTo(Distance, Step));
-    Runs.push_back({K.element(K.castToPointer(Now, K.byte()), K.intConstant(Ahead)),
-                    K.intConstant(static_cast<int64_t>(
-                        std::min<uint64_t>(Step, llvm::alignTo(Span + 1, CacheLine))))});
+    const auto Bytes =
+        static_cast<int64_t>(std::min<uint64_t>(Step, llvm::alignTo(Span + 1, CacheLine)));
+    Runs.push_back({bytesPast(Now, K.intConstant(Ahead), K), K.intConstant(Bytes)});
   });
   return Runs;
-}
-
-/// The first and last elements of the lists that the threads walk in lock-step, as in a graph. A
-/// gather waits for one miss after another.
-static llvm::SmallVector<const Expr *> endsOfLists(const Stmt &Loop, const AffineAxis &Lanes,
-                                                   Kernel &K) {
-  const std::optional<CountedLoop> Counted = matchCountedLoop(Loop);
-  llvm::SmallVector<const Expr *> Ends;
-  if (!Counted || !Lanes.Levels.varies(Counted->Limit) || Lanes.split(Counted->Limit))
-    return Ends;
-  const Expr *Last = K.binary(Op::Sub, Counted->Limit, Counted->Inclusive ? 0 : 1);
-  for (const auto &[Written, Moves] : findStridedAccesses(Loop, K))
-    if (!rootObject(Written) && classifyAccess(Written, Lanes) == Access::Scattered &&
-        Moves.BytesPerIteration == static_cast<int64_t>(Written->Ty->Element->Size))
-      llvm::append_values(Ends, Moves.Address, K.replace(Moves.Address, [&](const Expr *E) {
-        return E->Var == Counted->Counter ? Last : nullptr;
-      }));
-  return Ends;
-}
-
-static Stmt makePrefetch(unsigned Origin, const Expr *Start, const Expr *Bytes,
-                         const Callee *Prefetch) {
-  return {.Kind = StmtKind::Call, .Origin = Origin, .Args = {Start, Bytes}, .Function = Prefetch};
-}
-
-static void prefetchLists(Block &Stmts, const AffineAxis &Lanes, const Callee *Prefetch,
-                          Kernel &K) {
-  for (Stmt &S : std::exchange(Stmts, {})) {
-    if (!S.PerThread) {
-      prefetchLists(S.Body, Lanes, Prefetch, K);
-      prefetchLists(S.Else, Lanes, Prefetch, K);
-    }
-    if (S.isLoop() && !S.PerThread)
-      for (const Expr *End : endsOfLists(S, Lanes, K))
-        Stmts.push_back(makePrefetch(S.Origin, End, K.intConstant(1), Prefetch));
-    Stmts.push_back(std::move(S));
-  }
 }
 
 void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes) {
   if (!containsLoop(Tree))
     return;
   const auto &[Levels, Bounds, Lanes] = LaneAnalysis(Tree, Shape, K);
-  const Callee *Prefetch = K.addCallee({"lanes::prefetch", Callee::Pure});
   VariableSet OfBlock;
   llvm::DenseSet<const Stmt *> Alone;
   walk(Tree, [&](const Stmt &S) {
@@ -187,11 +147,10 @@ void prefetchLoops(Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Not
     if (Runs.empty() || Runs.size() > MaxStreams)
       return;
     for (const auto [Start, Bytes] : Runs)
-      Loop.Body.insert(Loop.Body.begin(), makePrefetch(Loop.Origin, Start, Bytes, Prefetch));
+      Loop.Body.insert(Loop.Body.begin(), makePrefetch(Loop.Origin, Start, Bytes, K));
     Notes.push_back(
         K.remark(RemarkKind::Transformed, Loop.Origin, "this loop prefetches its next runs"));
   });
-  prefetchLists(Tree, Lanes, Prefetch, K);
 }
 
 } // namespace unwarp
