@@ -3,6 +3,7 @@ unwarp_add_stage(Fallback
   Check/Accesses.cpp
   Check/Calls.cpp
   Check/Inlining.cpp
+  Check/QuickChecks.cpp
   Check/Sites.cpp
   DeviceModule.cpp
   Entries.cpp

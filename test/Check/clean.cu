@@ -1,5 +1,6 @@
 // --check keeps sound code compiling and quiet, however it is spelled.
 // RUN: %unwarp -Ofc=max -Xcompiler -Wall,-Werror --check %s -o %t && %t 2>&1 | FileCheck %s
+// RUN: %unwarp --check %s -o %t && %t 2>&1 | FileCheck %s
 // CHECK-NOT: error
 // CHECK: sound: ok
 // CHECK-NOT: {{.}}

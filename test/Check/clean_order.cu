@@ -1,5 +1,6 @@
 // Every way to order blocks, streams and the host keeps --check quiet.
 // RUN: %unwarp -Ofc=max -Xcompiler -Wall,-Werror --check %s -o %t && %t 2>&1 | FileCheck %s
+// RUN: %unwarp --check %s -o %t && %t 2>&1 | FileCheck %s
 // CHECK-NOT: error
 // CHECK: ordered: ok
 // CHECK-NOT: {{.}}

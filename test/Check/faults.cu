@@ -1,6 +1,8 @@
 // Each kernel has one planted fault, which --check finds at its line. Nothing else is reported.
 // RUN: %unwarp -Ofc=max -w --check %s -o %t
 // RUN: env UNWARP_CHECK_TIMEOUT=0.2 not %t 2>&1 | FileCheck %s --implicit-check-not=error:
+// RUN: %unwarp -w --check %s -o %t
+// RUN: env UNWARP_CHECK_TIMEOUT=0.2 not %t 2>&1 | FileCheck %s --implicit-check-not=error:
 #include <cooperative_groups.h>
 #include <cuda/std/utility>
 

@@ -4,11 +4,11 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/xxhash.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -87,10 +87,17 @@ GEPOperator *memberSubscriptIn(Value &Address, const Value &Object, llvm::Type &
              : nullptr;
 }
 
+/// What the markers of a module's functions collect.
+struct Places {
+  /// The places of a kernel take shortcuts in a row, so that they do not displace one another.
+  uint64_t NextSlot;
+  std::vector<QuickCheck> Quick{};
+};
+
 class AccessMarker {
 public:
-  AccessMarker(Function &Owner, const Sites &Lines)
-      : Owner(Owner), Lines(Lines), Device(Lines.Device),
+  AccessMarker(Function &Owner, const Sites &Lines, Places &Marked)
+      : Owner(Owner), Lines(Lines), Marked(Marked), Device(Lines.Device),
         Always(Device.File.environment().Emulation ? MayUseHost : 0U) {}
 
   void mark() {
@@ -269,25 +276,27 @@ private:
     IRBuilder<> Builder(&Access);
     const Site At = Lines.of(Access);
     How |= Always | (Access.isVolatile() ? Volatile : 0U) | (At.IsCollective ? InCollective : 0U);
-    Constant *Fields =
-        ConstantStruct::getAnon({At.File, At.Line, Builder.getInt32(Size),
-                                 Builder.getInt32(Alignment.value()), Builder.getInt32(How)});
-    auto *Place = new GlobalVariable(*Device.IR, Fields->getType(), /*isConstant=*/true,
-                                     GlobalValue::InternalLinkage, Fields, "place");
-    // The runtime tells places apart by their addresses' low bits.
-    Place->setAlignment(Align(8));
-    SmallVector<Value *> Arguments{Address, Place};
+    How |= mayNameShared(*objectAt(Address), Device) ? NamesShared : 0U;
+    // A type may claim more, but no access of a GPU needs it.
+    Alignment = std::min(Alignment, Align(16));
+    Constant *Fields = ConstantStruct::getAnon(
+        {At.File, At.Line, Builder.getInt32(Size), Builder.getInt32(Alignment.value()),
+         Builder.getInt32(How), Builder.getInt32(Marked.NextSlot++ % ShortcutCount)});
+    SmallVector<Value *> Arguments{
+        Address, new GlobalVariable(*Device.IR, Fields->getType(), /*isConstant=*/true,
+                                    GlobalValue::InternalLinkage, Fields, "place")};
     const unsigned Manner = How & (Reads | Writes | Volatile | Atomic);
     if (Manner != Reads)
       Arguments.push_back(Stored ? Stored : Constant::getNullValue(Builder.getPtrTy()));
-    const std::string Fixed =
-        utostr(Size <= 16 && isPowerOf2_64(Size) && Alignment <= Size ? Size : 0);
-    Address.set(Device.callHook(Builder,
-                                Manner == Reads    ? "checkRead" + Fixed
-                                : Manner == Writes ? "checkWrite" + Fixed
-                                                   : "checkAccess",
-                                Arguments));
-    Checks.insert(Address);
+    CallInst *Check = Device.callHook(Builder,
+                                      Manner == Reads    ? "checkRead"
+                                      : Manner == Writes ? "checkWrite"
+                                                         : "checkAccess",
+                                      Arguments);
+    Address.set(Check);
+    Checks.insert(Check);
+    if ((Manner == Reads || Manner == Writes) && hasQuickCheck(Size, Alignment))
+      Marked.Quick.push_back({Check, Size, Alignment, Manner == Writes, bool(How & NamesShared)});
   }
 
   void checkStore(StoreInst &Store) {
@@ -316,6 +325,10 @@ private:
       const StringRef Operation = operationOf(*Primitive);
       const uint64_t Size =
           Primitive->getASTContext().getTypeSizeInChars(Primitive->getReturnType()).getQuantity();
+      if (!Always && !keepsUsersCode(Device) &&
+          isSharedVariable(*objectAt(Each.getOperand(0)), Device))
+        cast<CallInst>(Each).setCalledFunction(
+            withoutLock(*cast<CallInst>(Each).getCalledFunction()));
       checkAccess(Each.getOperandUse(0), Size, Align(Size),
                   Operation == "Exchange" ? Writes | Atomic | Swaps
                   : Operation.empty()     ? Update | Swaps
@@ -356,6 +369,7 @@ private:
 
   Function &Owner;
   const Sites &Lines;
+  Places &Marked;
   DeviceModule &Device;
   const unsigned Always;
   AllocaInst *Slot = nullptr;
@@ -395,8 +409,10 @@ void listFunctions(DeviceModule &Device) {
 void checkAccesses(DeviceModule &Device) {
   const checks::Sites Lines(Device);
   checks::inlineForChecks(Lines);
+  checks::Places Marked{.NextSlot = xxh3_64bits(Device.Request.Input)};
   for (Function *Each : checks::checkedFunctions(Device))
-    checks::AccessMarker(*Each, Lines).mark();
+    checks::AccessMarker(*Each, Lines, Marked).mark();
+  checks::inlineQuickChecks(Marked.Quick, Lines);
   if (!Device.File.environment().Emulation)
     checks::listFunctions(Device);
 }

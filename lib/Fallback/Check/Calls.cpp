@@ -12,8 +12,8 @@ namespace unwarp {
 namespace checks {
 namespace {
 
-/// The header's constants of the same names.
-enum CallKind : unsigned { Inner, Meets, Orders };
+/// The size of the header's `Call`.
+constexpr unsigned CallWords = 4;
 
 class CallMarker {
 public:
@@ -61,17 +61,23 @@ private:
 
   void markMeeting(CallInst &Call, const Function &Callee, const clang::FunctionDecl &Declared) {
     const bool IsLibrary = !Device.isUsers(Callee);
-    const auto Surround = [&](CallKind Kind) {
-      const Site At = Lines.of(Call);
-      surroundCall(Call, "enterCheckedCall",
-                   {Lines.number(Kind), Lines.number(++Calls), At.File, At.Line},
-                   "leaveCheckedCall", Device);
-    };
+    IRBuilder<> After(Call.getNextNode());
+    After.SetCurrentDebugLocation(Call.getDebugLoc());
     if (IsLibrary && Ordering.contains(&Callee) && isInNamespace(Declared, "cuda") &&
-        !Declared.isConstexpr())
-      Surround(Orders);
-    if (Lines.Meeting.contains(&Callee))
-      Surround(IsLibrary ? Meets : Inner);
+        !Declared.isConstexpr()) {
+      Lines.callBefore(Call, "beginOrdering", {});
+      Device.callHook(After, "endOrdering", {});
+    }
+    if (!Lines.Meeting.contains(&Callee))
+      return;
+    Function &Owner = *Call.getFunction();
+    IRBuilder<> Entry(&Owner.getEntryBlock(), Owner.getEntryBlock().begin());
+    Value *Frame =
+        Entry.CreateAlloca(ArrayType::get(Entry.getInt64Ty(), CallWords), nullptr, "call");
+    Value *Thread = Lines.threadStateIn(Owner);
+    Constant *Number = Lines.number(++Calls);
+    Lines.callBefore(Call, "enterCheckedCall", {Frame, Thread, Lines.number(IsLibrary), Number});
+    Device.callHook(After, "leaveCheckedCall", {Frame, Thread, Number, Lines.of(Call).Line});
   }
 
   bool markHeapCall(CallInst &Call, const Function &Callee, const clang::FunctionDecl &Declared) {

@@ -9,6 +9,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PassInstrumentation.h"
+#include "llvm/Transforms/Scalar/LowerAtomicPass.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
@@ -152,6 +153,25 @@ void inlineForChecks(const Sites &Lines) {
       if (Recursive.contains(Each) && Device.isUsers(*Each) && !Device.File.environment().Emulation)
         countFrames(*Each, FunctionSet(llvm::from_range, Members), Lines);
     }
+}
+
+Function *withoutLock(Function &Primitive) {
+  const std::string Name = (Primitive.getName() + ".unlocked").str();
+  if (Function *Known = Primitive.getParent()->getFunction(Name))
+    return Known;
+  ValueToValueMapTy Copies;
+  Function *Copy = CloneFunction(&Primitive, Copies);
+  Copy->setName(Name);
+  Copy->setLinkage(GlobalValue::InternalLinkage);
+  Copy->setComdat(nullptr);
+  for (Instruction *Each : to_vector(make_pointer_range(instructions(*Copy))))
+    if (auto *Call = dyn_cast<CallInst>(Each); Call && Call->hasFnAttr(Attribute::AlwaysInline)) {
+      InlineFunctionInfo Inlined;
+      InlineFunction(*Call, Inlined);
+    }
+  FunctionAnalysisManager Unused;
+  LowerAtomicPass().run(*Copy, Unused);
+  return Copy;
 }
 
 void splitVariables(Function &Owner) {

@@ -60,6 +60,15 @@ CallInst *Sites::callBefore(Instruction &At, StringRef Hook, ArrayRef<Value *> A
   return Device.callHook(Builder, Hook, All);
 }
 
+Instruction *Sites::threadStateIn(Function &Owner) const {
+  Instruction *&Known = ThreadStates[&Owner];
+  if (!Known) {
+    IRBuilder<> Builder(&Owner.getEntryBlock(), startOf(Owner));
+    Known = Device.callHook(Builder, "ownState", {});
+  }
+  return Known;
+}
+
 Constant *Sites::number(uint64_t Value) const {
   return ConstantInt::get(llvm::Type::getInt64Ty(Device.IR->getContext()), Value);
 }

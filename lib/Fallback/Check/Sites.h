@@ -16,9 +16,10 @@ enum AccessBits : unsigned {
   Swaps = 16,
   MayUseHost = 32,
   Peeks = 64,
-  InCollective = 128
+  InCollective = 128,
+  NamesShared = 256
 };
-constexpr unsigned InLibrary = 1U << 31;
+constexpr unsigned InLibrary = 1U << 31, ShortcutCount = 256;
 
 enum class Author : uint8_t {
   User,
@@ -46,6 +47,8 @@ public:
   llvm::CallInst *callBefore(llvm::Instruction &At, llvm::StringRef Hook,
                              llvm::ArrayRef<llvm::Value *> Arguments) const;
   llvm::Constant *number(uint64_t Value) const;
+  /// The running thread's `ThreadState`, which a function asks for at its start.
+  llvm::Instruction *threadStateIn(llvm::Function &Owner) const;
 
   DeviceModule &Device;
   /// The functions in which threads may meet.
@@ -53,14 +56,35 @@ public:
 
 private:
   llvm::DenseSet<const llvm::DISubprogram *> Users, Collectives;
+  mutable llvm::DenseMap<const llvm::Function *, llvm::Instruction *> ThreadStates;
 };
 
 /// Inlines small functions, so that fewer accesses need a check, and the libraries' functions, so
 /// that what they do is found at the user's own line. Counts the frames of recursive calls.
 void inlineForChecks(const Sites &Lines);
 
+/// A copy of an atomic primitive that takes no lock, for shared memory, which one OS thread has to
+/// itself.
+llvm::Function *withoutLock(llvm::Function &Primitive);
+
 /// Turns a function's own variables into values, as far as they have not had a check.
 void splitVariables(llvm::Function &Owner);
+
+/// The check of a plain access that covers a few whole words, or lies within one.
+struct QuickCheck {
+  llvm::CallInst *Call;
+  uint64_t Size;
+  llvm::Align Alignment;
+  bool Writes, IsShared;
+};
+
+bool hasQuickCheck(uint64_t Size, llvm::Align Alignment);
+bool isSharedVariable(const llvm::Value &Object, const DeviceModule &Device);
+/// Whether a shared variable is seen to flow into the pointer. A wrong guess costs only time.
+bool mayNameShared(const llvm::Value &Pointer, const DeviceModule &Device);
+
+/// Has the common case settled without a call, for as many as compile time allows.
+void inlineQuickChecks(llvm::MutableArrayRef<QuickCheck> Checks, const Sites &Lines);
 
 /// A debugger and gcov must see the user's functions as they are written.
 inline bool keepsUsersCode(const DeviceModule &Device) {

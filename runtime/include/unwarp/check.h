@@ -29,21 +29,24 @@ enum : unsigned {
   Peeks = 64,
   // By a library's collective, which may read slots that it goes on to ignore.
   InCollective = 128,
+  // It seems to be to a shared variable, so that the test to inline is the one for shared memory.
+  NamesShared = 256,
 };
 
 // One access in the program's text. It has static storage.
 struct Place {
   const char *File;
   unsigned Line, Size, Alignment, How;
+  // Which of a block's shortcuts it uses, perhaps with other places.
+  unsigned Slot;
 };
 
-// The sizes of plain accesses that have hooks of their own. 0 stands for any.
-#define UNWARP_CHECKED_SIZES(each) each(0) each(1) each(2) each(4) each(8) each(16)
+constexpr unsigned ShortcutCount = 256;
 
 // These return Address, or after a finding that makes it unsafe, memory to use in its place. The
 // first two are for plain accesses. Value is what will be stored, or null.
-template <unsigned Size> void *read(void *Address, const Place &At) noexcept;
-template <unsigned Size> void *write(void *Address, const Place &At, const void *Value) noexcept;
+void *read(void *Address, const Place &At) noexcept;
+void *write(void *Address, const Place &At, const void *Value) noexcept;
 void *access(void *Address, const Place &At, const void *Value) noexcept;
 
 // Returns the index to use in place of one that is out of bounds.
@@ -72,29 +75,20 @@ void *noteNew(Site At, void *Address, size_t Size) noexcept;
 // Precedes `operator delete`. Returns the address to delete: null if it has been deleted before.
 void *noteDelete(Site At, void *Address) noexcept;
 
-// Lives as long as a call that may synchronize.
-class Call {
-public:
-  enum Kind : unsigned char {
-    // To the user's own function.
-    Inner,
-    // To a barrier or warp function, or a library's function that has one.
-    Meets,
-    // To something that orders memory in a way that the checker cannot follow.
-    Orders,
-  };
-
-  // Number tells calls on one line apart.
-  Call(Kind What, unsigned Number, Site At) noexcept;
-  Call(const Call &) = delete;
-  Call &operator=(const Call &) = delete;
-  ~Call();
-
-  Kind What;
+// Lives as long as a call in which threads may meet.
+struct Call {
+  // Whether it is to a barrier or warp function, or a library's function that has one, and not to
+  // the user's own function.
+  bool Meets;
+  // Tells calls on one line apart.
   unsigned Number;
   Site At;
-  const Call *Caller = nullptr;
+  const Call *Caller;
 };
+
+// Around a call to something that orders memory in a way that the checker cannot follow.
+void beginOrdering(Site At) noexcept;
+void endOrdering() noexcept;
 
 // The thread is at a `return`, so that if it exits now, it means to.
 void noteReturn() noexcept;

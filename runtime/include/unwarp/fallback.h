@@ -9,6 +9,7 @@
 #include <unwarp/launch.h>
 #include <unwarp/math.h>
 #include <unwarp/primitives.h>
+#include <unwarp/shadow.h>
 
 namespace unwarp::fallback {
 
@@ -65,31 +66,77 @@ UNWARP_INLINE void launch(const Kernel &Launched, const void *const *Arguments) 
 // The translator gives each pair of these a frame of 64 bytes.
 UNWARP_INLINE void enterCall(void *Frame, unsigned Site) { new (Frame) CallSite(Site); }
 UNWARP_INLINE void leaveCall(CallSite *Frame) { Frame->~CallSite(); }
+static_assert(sizeof(CallSite) <= 64);
 
 // For --check.
 
 #define UNWARP_SITE const char *File, unsigned Line
 
-UNWARP_INLINE void enterCheckedCall(void *Frame, unsigned Kind, unsigned Number, UNWARP_SITE) {
-  new (Frame) check::Call(check::Call::Kind(Kind), Number, {File, Line});
+using check::ownState;
+UNWARP_INLINE check::BlockState *blockStateOf(check::ThreadState &Thread) { return Thread.Block; }
+
+UNWARP_INLINE void enterCheckedCall(check::Call *Frame, check::ThreadState &Thread, bool Meets,
+                                    unsigned Number, UNWARP_SITE) {
+  *Frame = {Meets, Number, {File, Line}, Thread.Innermost};
+  Thread.Innermost = Frame;
+  Thread.Path += check::hashOfCall(Number, Line);
 }
-UNWARP_INLINE void leaveCheckedCall(check::Call *Frame) { Frame->~Call(); }
-static_assert(sizeof(CallSite) <= 64 && sizeof(check::Call) <= 64);
+UNWARP_INLINE void leaveCheckedCall(check::Call *Frame, check::ThreadState &Thread, unsigned Number,
+                                    unsigned Line) {
+  Thread.Innermost = Frame->Caller;
+  Thread.Path -= check::hashOfCall(Number, Line);
+}
+static_assert(sizeof(check::Call) == 32);
+
+UNWARP_INLINE void beginOrdering(UNWARP_SITE) { check::beginOrdering({File, Line}); }
+using check::endOrdering;
 
 using check::allowHostMemory, check::popFrame;
 using check::awaitAsyncCopies, check::beginAsyncCopy, check::commitAsyncCopies, check::endAsyncCopy;
 using check::beginItem, check::beginParallelLoop, check::endParallelLoop, check::releaseAccesses;
 using check::noteFunction, check::noteReturn, check::noteStatic, check::noteSystemScope;
 
-#define UNWARP_PLAIN_CHECKS(size)                                                                  \
-  UNWARP_INLINE void *checkRead##size(void *Address, const check::Place &At) {                     \
-    return check::read<size>(Address, At);                                                         \
-  }                                                                                                \
-  UNWARP_INLINE void *checkWrite##size(void *Address, const check::Place &At, const void *Value) { \
-    return check::write<size>(Address, At, Value);                                                 \
-  }
-UNWARP_CHECKED_SIZES(UNWARP_PLAIN_CHECKS)
-#undef UNWARP_PLAIN_CHECKS
+UNWARP_INLINE void *checkRead(void *Address, const check::Place &At) {
+  return check::read(Address, At);
+}
+UNWARP_INLINE void *checkWrite(void *Address, const check::Place &At, const void *Value) {
+  return check::write(Address, At, Value);
+}
+
+// These take the place of the plain checks above. The alignment is 2 to the power of Shift, and
+// the rotation puts a misaligned address out of reach.
+#define UNWARP_ACCESS                                                                              \
+  check::BlockState &Block, check::ThreadState &Thread, size_t Size, size_t Shift, char *Address,  \
+      const check::Place &At
+#define UNWARP_RETURN_IF(test)                                                                     \
+  const check::Shortcut &Way = Block.Shortcuts[At.Slot];                                           \
+  const size_t Index =                                                                             \
+      __builtin_rotateright64(uintptr_t(Address) - uintptr_t(Way.Range.Start), Shift);             \
+  const check::QuickAccess Made{Block.Times, Way, Thread.Rank, Address, Size};                     \
+  if (__builtin_expect(Way.For == &At && Index < Way.Reach && Made.test, true))                    \
+  return Address
+
+UNWARP_INLINE void *readGlobal(UNWARP_ACCESS) {
+  UNWARP_RETURN_IF(readGlobal());
+  return check::read(Address, At);
+}
+UNWARP_INLINE void *readShared(UNWARP_ACCESS) {
+  UNWARP_RETURN_IF(readShared());
+  return check::read(Address, At);
+}
+UNWARP_INLINE void *writeGlobal(UNWARP_ACCESS, const void *Value) {
+  check::noteActivity(Block.Active);
+  UNWARP_RETURN_IF(writeGlobal(Value));
+  return check::write(Address, At, Value);
+}
+UNWARP_INLINE void *writeShared(UNWARP_ACCESS, const void *Value) {
+  check::noteActivity(Block.Active);
+  UNWARP_RETURN_IF(writeShared());
+  return check::write(Address, At, Value);
+}
+#undef UNWARP_RETURN_IF
+#undef UNWARP_ACCESS
+
 UNWARP_INLINE void *checkAccess(void *Address, const check::Place &At, const void *Value) {
   return check::access(Address, At, Value);
 }
@@ -98,14 +145,19 @@ UNWARP_INLINE void checkCall(const void *Address, UNWARP_SITE) {
 }
 UNWARP_INLINE void pushFrame(unsigned Bytes, UNWARP_SITE) { check::pushFrame(Bytes, {File, Line}); }
 
+inline __attribute__((noinline, cold)) char *correctIndex(char *Address, long long Offset,
+                                                          long long Length, long long Stride,
+                                                          const char *Name, UNWARP_SITE) {
+  const long long Index = (Offset < 0 ? Offset - Stride + 1 : Offset) / Stride;
+  return Address + (check::badIndex(Index, Length, Name, {File, Line}) - Index) * Stride;
+}
 // Returns the address to use in place of one that lies outside the array.
 UNWARP_INLINE char *checkIndex(char *Address, char *Array, long long Length, long long Stride,
                                const char *Name, UNWARP_SITE) {
-  const long long Offset = (long long)Address - (long long)Array;
-  if (Offset >= 0 && Offset < Length * Stride)
-    return Address;
-  const long long Index = (Offset < 0 ? Offset - Stride + 1 : Offset) / Stride;
-  return Address + (check::badIndex(Index, Length, Name, {File, Line}) - Index) * Stride;
+  const uintptr_t Offset = uintptr_t(Address) - uintptr_t(Array);
+  return __builtin_expect(Offset < uintptr_t(Length * Stride), true)
+             ? Address
+             : correctIndex(Address, Offset, Length, Stride, Name, File, Line);
 }
 
 UNWARP_INLINE void checkCopy(void *To, const void *From, size_t Size, unsigned How, UNWARP_SITE) {

@@ -1,4 +1,4 @@
-// The hooks for accesses. Most end in a look at the place's shortcut and at a cell or two.
+// The hooks for accesses that no inlined test has settled.
 #include "check/Accesses.h"
 
 #include "check/BlockChecker.h"
@@ -33,12 +33,20 @@ bool isSafe(const Access &Made, const Place *At) {
   };
   bool Safe = true;
   Shortcut Spare;
-  if (CurrentThread)
+  if (CurrentThread) {
     withChecker([&](BlockChecker &Own, const Thread &Self) {
-      Safe = Own.check(Self, Made, WayOf(Own, Spare));
+      Shortcut &Way = WayOf(Own, Spare);
+      Safe = Own.check(Self, Made, Way);
+      // Inlined tests take no lock.
+      if (At && !Self.OnHostThread)
+        Own.extendReach(Way, *At);
     });
-  else if (CurrentLibrary)
-    Safe = CurrentLibrary->check(Made, WayOf(*CurrentLibrary, Spare));
+  } else if (LibraryChecker *Own = CurrentLibrary) {
+    Shortcut &Way = WayOf(*Own, Spare);
+    Safe = Own->check(Made, Way);
+    if (At)
+      Own->extendReach(Way, *At);
+  }
   return Safe;
 }
 
@@ -48,17 +56,15 @@ bool isSafe(const Access &Made, const Place *At) {
                     At.How,
                     {At.File, At.Line},
                     static_cast<const char *>(Value)};
-  // A type may claim more, but no access of a GPU needs it.
-  const unsigned Alignment = std::min(At.Alignment, 16U);
   // A GPU has a thread's own variables in registers, or aligns them as their uses need.
   const bool IsAligned =
-      !(uintptr_t(Address) & (Alignment - 1)) ||
+      !(uintptr_t(Address) & (At.Alignment - 1)) ||
       (CurrentThread ? CurrentThread->stack().contains(Address)
                      : (At.Line & InLibrary) || osThreadStack().contains(Address));
   if (!IsAligned)
     reportHere(
         {Kind::Misaligned, Made.At,
-         Made.describe() + format(" at an address that is not a multiple of %u", Alignment)});
+         Made.describe() + format(" at an address that is not a multiple of %u", At.Alignment)});
   else if (isSafe(Made, &At))
     return Address;
   // Going on with zeros shows all of a program's faults in one run.
@@ -66,74 +72,116 @@ bool isSafe(const Access &Made, const Place *At) {
   return std::memset(Substitute, 0, At.Size);
 }
 
-/// A size of 0 stands for the place's own. Any other is its alignment too.
-template <size_t FixedSize>
-const Shortcut *shortcutTo(AccessChecker &Own, void *Address, const Place &At) {
-  const Shortcut &Way = Own.shortcutFor(At);
-  const size_t Offset = uintptr_t(Address) - uintptr_t(Way.Range.Start);
-  const bool Leads = Way.For == &At && Offset < Way.Range.Size &&
-                     Offset + (FixedSize ? FixedSize : At.Size) <= Way.Range.Size &&
-                     !(uintptr_t(Address) & ((FixedSize ? FixedSize : At.Alignment) - 1));
+Shortcut *shortcutTo(AccessChecker &Own, void *Address, const Place &At) {
+  Shortcut &Way = Own.shortcutFor(At);
+  const bool Leads = Way.For == &At && Way.Range.holds(Address, At.Size) &&
+                     !(uintptr_t(Address) & (At.Alignment - 1));
   return __builtin_expect(Leads, true) ? &Way : nullptr;
 }
 
-template <size_t FixedSize, bool IsWrite>
-bool tryShortcut(AccessChecker &Own, SharedChecker *Shared, unsigned Rank, void *Address,
-                 const Place &At, const void *Value) {
-  const Shortcut *Way = shortcutTo<FixedSize>(Own, Address, At);
-  if (!Way)
-    return false;
-  const size_t Size = FixedSize ? FixedSize : At.Size;
-  const size_t Offset = uintptr_t(Address) - uintptr_t(Way->Range.Start);
-  if (Way->Leads == Shortcut::Global ||
-      (!FixedSize && Way->Leads == Shortcut::Paged &&
-       Own.Global.hasMarkedPage(*Way->Range.In, Address, Size, IsWrite))) {
-    auto *Cells = static_cast<Cell *>(Way->Cells);
-    return IsWrite ? Own.Global.tryWrite<FixedSize>(Cells, Offset, Size, Way->Bits, Rank, Address,
-                                                    Value)
-                   : Own.Global.tryRead<FixedSize>(Cells, Offset, Size, Way->Bits, Rank);
-  }
-  if (Shared && Way->Leads == Shortcut::Shared) {
-    auto *First = static_cast<SharedChecker::History *>(Way->Cells);
-    return IsWrite ? Shared->tryWrite<FixedSize>(First, Offset, Size, Way->Bits, Rank)
-                   : Shared->tryRead<FixedSize>(First, Offset, Size, Way->Bits, Rank);
-  }
-  return Way->Leads == Shortcut::Unchecked;
+/// Calls `Try(Part, OffsetInAccess)` for the part in each word, while that returns true.
+template <class Test>
+bool tryWords(AccessChecker &Own, const Shortcut &Way, Record Rank, size_t Offset, size_t Size,
+              Test Try) {
+  return forEachWord(Offset, Size, [&](size_t Word, Record Bytes) {
+    const size_t Lead = std::countr_zero(Bytes), Start = Word * WordSize + Lead;
+    return Try({Own.State.Times, Way, Rank, Way.Range.Start + Start, std::bit_width(Bytes) - Lead},
+               Start - Offset);
+  });
 }
 
-/// Of any size, by a kernel or a library.
+template <bool IsWrite>
+bool tryShortcut(AccessChecker &Own, SharedChecker *Shared, Record Rank, char *Address,
+                 const Place &At, const void *Value) {
+  Shortcut *Way = shortcutTo(Own, Address, At);
+  if (!Way)
+    return false;
+  const size_t Offset = Address - Way->Range.Start;
+  switch (Way->Leads) {
+  case Shortcut::Slow:
+    return false;
+  case Shortcut::Unchecked:
+    return true;
+  case Shortcut::Shared: {
+    if (tryWords(Own, *Way, Rank, Offset, At.Size, [](const QuickAccess &Made, size_t) {
+          return IsWrite ? Made.writeShared() : Made.readShared();
+        }))
+      return true;
+    auto *First = Way->shadowOf<History>(Way->Range.Start);
+    return IsWrite ? Shared->tryWrite(First, Offset, At.Size, Way->Bits, rankOf(Rank))
+                   : Shared->tryRead(First, Offset, At.Size, Way->Bits, rankOf(Rank));
+  }
+  case Shortcut::Paged:
+    if (!Own.Global.hasMarkedPage(*Way->Range.In, Address, IsWrite) ||
+        !Own.Global.hasMarkedPage(*Way->Range.In, Address + At.Size - 1, IsWrite))
+      return false;
+    Own.extendReach(*Way, At);
+    break;
+  case Shortcut::Global:
+    break;
+  }
+  return tryWords(Own, *Way, Rank, Offset, At.Size, [&](const QuickAccess &Made, size_t Within) {
+    return IsWrite ? Made.writeGlobal(Value ? static_cast<const char *>(Value) + Within : nullptr)
+                   : Made.readGlobal();
+  });
+}
+
 template <bool IsWrite>
 [[gnu::noinline, gnu::flatten]] void *accessPlainly(void *Address, const Place &At,
                                                     const void *Value) noexcept {
   const Thread *Self = CurrentThread;
-  const bool IsDone =
-      Self ? Self->stack().contains(Address) ||
-                 (Running.holds(Self) &&
-                  tryShortcut<0, IsWrite>(*Running.Checker, &Running.Checker->Shared, Self->Rank,
-                                          Address, At, Value))
-           : !CurrentLibrary || tryShortcut<0, IsWrite>(*CurrentLibrary, nullptr,
-                                                        CurrentLibrary->Rank, Address, At, Value);
+  AccessChecker *Own = CurrentLibrary;
+  SharedChecker *Shared = nullptr;
+  if (Running.holds(Self)) [[likely]] {
+    Own = Running.Checker;
+    Shared = &Running.Checker->Shared;
+  } else if (Self) {
+    return accessSlowly(Address, At, Value);
+  } else if (!Own) {
+    return Address;
+  }
+  const bool IsDone = tryShortcut<IsWrite>(
+      *Own, Shared, Self ? recordOfRank(Self->Rank) : CurrentLibrary->Item.Rank,
+      static_cast<char *>(Address), At, Value);
   return IsDone ? Address : accessSlowly(Address, At, Value);
 }
 
-/// Most of a kernel's accesses end here, so this calls nothing that returns.
-template <size_t Size, bool IsWrite>
-void *accessQuickly(void *Address, const Place &At, const void *Value) {
+/// What an inlined test does, for a word in either space. This calls nothing that returns.
+template <bool IsWrite> void *accessQuickly(void *Address, const Place &At, const void *Value) {
   const Thread *Self = CurrentThread;
-  if (Running.holds(Self) && tryShortcut<Size, IsWrite>(*Running.Checker, &Running.Checker->Shared,
-                                                        Running.rankOf(Self), Address, At, Value))
-      [[likely]]
+  if (!Running.holds(Self))
+    return accessPlainly<IsWrite>(Address, At, Value);
+  if (Self->Resume.Runs->contains(Address))
     return Address;
+  if (At.Size == WordSize && At.Alignment >= WordSize)
+    if (const Shortcut *Way = shortcutTo(*Running.Checker, Address, At)) {
+      const Record Rank = recordOfRank(Self->Rank);
+      const QuickAccess Made{Running.Checker->State.Times, *Way, Rank, static_cast<char *>(Address),
+                             WordSize};
+      if (Way->Leads == Shortcut::Shared   ? (IsWrite ? Made.writeShared() : Made.readShared())
+          : Way->Leads == Shortcut::Global ? (IsWrite ? Made.writeGlobal(Value) : Made.readGlobal())
+                                           : Way->Leads == Shortcut::Unchecked)
+        return Address;
+    }
   return accessPlainly<IsWrite>(Address, At, Value);
+}
+
+[[gnu::noinline]] ThreadState *stateOutsideRunningBlock() {
+  static constinit BlockState NoBlock{.Times = {}, .Active = &Active, .Shortcuts = {}};
+  static constinit thread_local ThreadState Unchecked{.Block = &NoBlock};
+  ThreadState *Found = CurrentLibrary && !CurrentThread ? &CurrentLibrary->Item : &Unchecked;
+  withChecker([&](BlockChecker &Own, const Thread &Self) { Found = &Own.stateOf(Self); });
+  return Found;
 }
 
 /// Counters and histograms in shared memory.
 bool tryUpdate(void *Address, const Place &At) {
   const Thread *Self = CurrentThread;
-  if (At.How != (Reads | Writes | Atomic) || At.Size != WordSize || !Running.holds(Self))
+  if ((At.How & ~NamesShared) != (Reads | Writes | Atomic) || At.Size != WordSize ||
+      !Running.holds(Self))
     return false;
   BlockChecker &Own = *Running.Checker;
-  const Shortcut *Way = shortcutTo<WordSize>(Own, Address, At);
+  const Shortcut *Way = shortcutTo(Own, Address, At);
   if (!Way || Way->Leads != Shortcut::Shared)
     return false;
   Own.notePoll(*Self, {At.File, At.Line});
@@ -143,17 +191,36 @@ bool tryUpdate(void *Address, const Place &At) {
 
 } // namespace
 
+void AccessChecker::extendReach(Shortcut &Way, const Place &At) const {
+  const auto &[Start, Size, In] = Way.Range;
+  const bool Fits = At.How & NamesShared
+                        ? Way.Leads == Shortcut::Shared
+                        : Way.Leads == Shortcut::Global || Way.Leads == Shortcut::Paged;
+  if (!Fits || (uintptr_t(Start) & (At.Alignment - 1)))
+    return;
+  const unsigned Shift = std::countr_zero(At.Alignment);
+  size_t Bytes = Size;
+  // The test marks no pages, so it gets those from the start that have their marks.
+  if (Way.Leads == Shortcut::Paged) {
+    Bytes = Way.Reach ? ((Way.Reach - 1) << Shift) + At.Size : 0;
+    while (Bytes < Size && Global.hasMarkedPage(*In, Start + Bytes, At.How & Writes))
+      Bytes = std::min(Size, Bytes + PageSize - uintptr_t(Start + Bytes) % PageSize);
+  }
+  Way.Reach = Bytes < At.Size ? 0 : ((Bytes - At.Size) >> Shift) + 1;
+}
+
 bool AccessChecker::checkGlobal(const Access &Made, Shortcut &Way, unsigned Rank) {
-  if (!Way.holds(Made)) {
+  if (!Way.Range.holds(Made.Address, Made.Size)) {
     const std::optional<Window> Found = Global.locate(Made, Rank);
     if (!Found)
       return false;
-    Region *In = Found->In;
-    Way.leadTo(!In                           ? Shortcut::Unchecked
-               : In->Base != In->firstWord() ? Shortcut::Slow
-               : In->Pages                   ? Shortcut::Paged
-                                             : Shortcut::Global,
-               Found->Start, Found->Size, In ? In->Cells : nullptr, In);
+    const Region *In = Found->In;
+    leadTo(Way,
+           !In                           ? Shortcut::Unchecked
+           : In->Base != In->firstWord() ? Shortcut::Slow
+           : In->Pages                   ? Shortcut::Paged
+                                         : Shortcut::Global,
+           *Found, In ? In->Cells : nullptr);
   }
   if (Way.Range.In)
     Global.check(*Way.Range.In, Made, Way.Bits, Rank);
@@ -178,7 +245,7 @@ void LibraryChecker::begin(Activity::Form Is, uint64_t Blocks) {
                                  {unsigned(std::clamp<uint64_t>(Blocks, 1, INT32_MAX)), 1, 1},
                                  {ItemsPerBlock, 1, 1}});
   workStarts(*Current);
-  Rank = BlockNumber = 0;
+  Item.Rank = BlockNumber = 0;
 }
 
 void LibraryChecker::beginLoop(uint64_t Items) {
@@ -186,11 +253,11 @@ void LibraryChecker::beginLoop(uint64_t Items) {
     begin(Activity::Form::Loop, divideCeil(Items, ItemsPerBlock));
 }
 
-void LibraryChecker::beginItem(uint64_t Item) {
+void LibraryChecker::beginItem(uint64_t Number) {
   if (Depth != 1)
     return;
-  Rank = Item % ItemsPerBlock;
-  if (std::exchange(BlockNumber, Item / ItemsPerBlock) != Item / ItemsPerBlock)
+  Item.Rank = recordOfRank(Number % ItemsPerBlock);
+  if (std::exchange(BlockNumber, Number / ItemsPerBlock) != Number / ItemsPerBlock)
     Global.blockStarts(BlockNumber);
 }
 
@@ -204,18 +271,18 @@ bool LibraryChecker::check(const Access &Made, Shortcut &Way) {
   if (Own.contains(Made.Address)) {
     auto *Bottom = static_cast<char *>(const_cast<void *>(Own.Bottom));
     if (!(Made.At.Line & InLibrary))
-      Way.leadTo(Shortcut::Unchecked, Bottom, Own.Size, nullptr);
+      leadTo(Way, Shortcut::Unchecked, {Bottom, Own.Size});
     else if (Made.Address < Callers)
-      Way.leadTo(Shortcut::Unchecked, Bottom, Callers - Bottom, nullptr);
+      leadTo(Way, Shortcut::Unchecked, {Bottom, size_t(Callers - Bottom)});
     else
       checkHostAccess(Made, Way);
     return true;
   }
-  if (!Way.holds(Made) && Global.isOnHost(Made)) {
+  if (!Way.Range.holds(Made.Address, Made.Size) && Global.isOnHost(Made)) {
     checkHostAccess(Made, Way);
     return true;
   }
-  const bool IsSafe = checkGlobal(Made, Way, Rank);
+  const bool IsSafe = checkGlobal(Made, Way, rank());
   if (Made.How & Swaps)
     noteFence(/*ToOtherBlocks=*/true);
   return IsSafe;
@@ -232,12 +299,11 @@ void LibraryChecker::checkHostAccess(const Access &Made, Shortcut &Way) {
   if (IsFault)
     Global.report(
         {Kind::HostPointer, Made.At, Made.describe() + " of host memory, which a GPU cannot reach"},
-        Rank);
+        rank());
   if (IsFault || MayUseHost)
-    Way.leadTo(Shortcut::Unchecked, Made.Address - uintptr_t(Made.Address) % PageSize, PageSize,
-               nullptr);
+    leadTo(Way, Shortcut::Unchecked, {Made.Address - uintptr_t(Made.Address) % PageSize, PageSize});
   else
-    Way.leadTo(Shortcut::Unchecked, Made.Address, Made.Size, nullptr);
+    leadTo(Way, Shortcut::Unchecked, {Made.Address, Made.Size});
 }
 
 void reportHere(Finding Found) {
@@ -245,27 +311,24 @@ void reportHere(Finding Found) {
     if (const BlockChecker *Own = checkerOf(*CurrentThread->Owner->Owner))
       Own->Global.report(std::move(Found), CurrentThread->Rank);
   } else if (CurrentLibrary) {
-    CurrentLibrary->Global.report(std::move(Found), CurrentLibrary->Rank);
+    CurrentLibrary->Global.report(std::move(Found), CurrentLibrary->rank());
   }
 }
 
-template <unsigned Size> [[gnu::flatten]] void *read(void *Address, const Place &At) noexcept {
-  return Size ? accessQuickly<Size, false>(Address, At, nullptr)
-              : accessPlainly<false>(Address, At, nullptr);
+ThreadState *ownState() noexcept {
+  if (Running.holds(CurrentThread)) [[likely]]
+    return &Running.Checker->stateOf(*CurrentThread);
+  return stateOutsideRunningBlock();
 }
 
-template <unsigned Size>
+[[gnu::flatten]] void *read(void *Address, const Place &At) noexcept {
+  return accessQuickly<false>(Address, At, nullptr);
+}
+
 [[gnu::flatten]] void *write(void *Address, const Place &At, const void *Value) noexcept {
-  noteActivity();
-  return Size ? accessQuickly<Size, true>(Address, At, Value)
-              : accessPlainly<true>(Address, At, Value);
+  noteActivity(&Active);
+  return accessQuickly<true>(Address, At, Value);
 }
-
-#define UNWARP_INSTANTIATE(Size)                                                                   \
-  template void *read<Size>(void *, const Place &) noexcept;                                       \
-  template void *write<Size>(void *, const Place &, const void *) noexcept;
-UNWARP_CHECKED_SIZES(UNWARP_INSTANTIATE)
-#undef UNWARP_INSTANTIATE
 
 void *access(void *Address, const Place &At, const void *Value) noexcept {
   return tryUpdate(Address, At) ? Address : accessSlowly(Address, At, Value);

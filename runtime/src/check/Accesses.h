@@ -5,49 +5,37 @@
 
 namespace unwarp::check {
 
-/// Where one place's last access lay, since its next one most likely lies there too.
-struct alignas(64) Shortcut {
-  /// `Paged` is global memory that the host may use too.
-  enum Way : unsigned char { Slow, Unchecked, Global, Paged, Shared };
+/// Whether some checked thread has stored or started since a block that waits last looked.
+inline constinit bool Active = false;
 
-  bool holds(const Access &Made) const { return Range.holds(Made.Address, Made.Size); }
-  void leadTo(Way By, char *Start, size_t Size, void *History, Region *In = nullptr) {
-    Range = {Start, Size, In};
-    Leads = By;
-    Cells = History;
-  }
-
-  const Place *For = nullptr;
-  Window Range;
-  /// Those of the range's first word.
-  void *Cells = nullptr;
-  Record Bits = 0;
-  Way Leads = Slow;
-  /// How often in a row it has moved up through the host's memory.
-  unsigned Steps = 0;
-};
+/// `First` is the shadow of the range's first word.
+template <class Shadow = Cell>
+void leadTo(Shortcut &Way, Shortcut::Way By, const Window &Range, Shadow *First = nullptr) {
+  Way.Range = Range;
+  Way.Leads = By;
+  Way.Origin = uintptr_t(First) - uintptr_t(Range.Start) * (sizeof(Shadow) / WordSize);
+  Way.Reach = 0;
+}
 
 class AccessChecker {
 public:
   void workStarts(Operation &Starting) {
     Global.workStarts(Starting);
-    for (Shortcut &Each : Shortcuts)
+    for (Shortcut &Each : State.Shortcuts)
       Each.For = nullptr;
   }
 
   /// It may still be another place's.
-  Shortcut &shortcutFor(const Place &At) {
-    return Shortcuts[uintptr_t(&At) / alignof(Place) % Shortcuts.size()];
-  }
+  Shortcut &shortcutFor(const Place &At) { return State.Shortcuts[At.Slot]; }
+  /// Lets the place's inlined test settle as much of the shortcut's range as it may.
+  void extendReach(Shortcut &Way, const Place &At) const;
 
   /// Returns whether the access is safe to make.
   bool checkGlobal(const Access &Made, Shortcut &Way, unsigned Rank);
 
-  Ordering Order;
+  BlockState State{.Times = {}, .Active = &Active, .Shortcuts = {}};
+  Ordering Order{State.Times};
   GlobalChecker Global{Order};
-
-private:
-  std::array<Shortcut, 256> Shortcuts;
 };
 
 /// Follows the work of a library on this thread, whose loops are like kernels.
@@ -60,11 +48,14 @@ public:
   ~LibraryChecker();
 
   void beginLoop(uint64_t Items);
-  void beginItem(uint64_t Item);
+  void beginItem(uint64_t Number);
   void endLoop();
   bool check(const Access &Made, Shortcut &Way);
 
-  unsigned Rank = 0, Depth = 0;
+  unsigned rank() const { return rankOf(Item.Rank); }
+
+  ThreadState Item{.Block = &State};
+  unsigned Depth = 0;
   bool MayUseHost = false;
 
 private:
@@ -80,14 +71,6 @@ private:
 
 inline constinit thread_local LibraryChecker *CurrentLibrary
     __attribute__((tls_model("initial-exec"))) = nullptr;
-
-/// Whether some checked thread has stored or started since a block that waits last looked.
-inline constinit std::atomic<bool> Active = false;
-
-inline void noteActivity() {
-  if (!Active.load(std::memory_order_relaxed))
-    Active.store(true, std::memory_order_relaxed);
-}
 
 /// For a finding of the running thread, or of the library's running item.
 void reportHere(Finding Found);

@@ -30,11 +30,6 @@ std::pair<const Call *, const Call *> firstDifference(const Call *A, const Call 
   return Found;
 }
 
-uint64_t hashOf(const Call &Made) {
-  const uint64_t Mixed = (uint64_t{Made.Number} << 32 | Made.At.Line) * 0x9e37'79b9'7f4a'7c15;
-  return Mixed ^ Mixed >> 32;
-}
-
 } // namespace
 
 BlockChecker::~BlockChecker() { Running = {}; }
@@ -43,28 +38,40 @@ void BlockChecker::launchStarts() {
   Running = {};
   workStarts(*Checked.Run->Options.Checked);
   States.resize(Checked.Threads.size());
+  for (unsigned Rank = 0; FullState &Each : States) {
+    Each.Block = &State;
+    Each.Rank = recordOfRank(Rank++);
+  }
 }
 
 void BlockChecker::blockStarts() {
-  noteActivity();
+  noteActivity(&Active);
   Shared.blockStarts();
   Order.blockStarts(Checked.Threads.size());
   const Extent Grid = Checked.Run->Shape.GridDim;
   Global.blockStarts((uint64_t{Checked.Index.z} * Grid.y + Checked.Index.y) * Grid.x +
                      Checked.Index.x);
-  std::ranges::fill(States, State{});
+  for (FullState &Each : States) {
+    Each.Innermost = nullptr;
+    Each.Poll.File = nullptr;
+    Each.StackBytes = Each.Path = 0;
+    Each.Returned = false;
+  }
+  AnyReturned = false;
 }
 
 void BlockChecker::blockMeets() {
-  checkBarrier();
+  if (AnyReturned || !allTookOnePath())
+    checkBarrier();
   Order.meetAll();
-  Global.passBarrier();
-  Shared.passBarrier();
 }
 
 void BlockChecker::lanesMeet(const Warp &In, LaneMask Group) {
-  checkMask(In, Group);
-  forEachLane(Group, [&](unsigned Lane) { stateOf(In.Lanes[Lane]).Returned = false; });
+  // A group's lanes have all given the same mask.
+  if (Group != ~LaneMask{0} || In.Requests[0].Mask != Group)
+    checkMask(In, Group);
+  if (AnyReturned)
+    forEachLane(Group, [&](unsigned Lane) { stateOf(In.Lanes[Lane]).Returned = false; });
   const unsigned Number = &In - Checked.Warps.data();
   if (Group == In.Live)
     return Order.meetWarp(Number, Group);
@@ -93,7 +100,7 @@ bool BlockChecker::check(const Thread &By, const Access &Made, Shortcut &Way) {
   if (By.stack().contains(Made.Address))
     return true;
   if ((Made.How & (Writes | Atomic)) == Writes)
-    noteActivity();
+    noteActivity(&Active);
   if ((Made.How & Atomic) || ((Made.How & Reads) && (Made.How & Volatile)))
     notePoll(By, Made.At);
   bool IsSafe = true;
@@ -101,9 +108,11 @@ bool BlockChecker::check(const Thread &By, const Access &Made, Shortcut &Way) {
   if (IsShared) {
     const SharedArena::Placed *In = Shared.check(Made, Way.Bits, By.Rank);
     if ((IsSafe = In))
-      Way.leadTo(Shortcut::Shared, In->Address, In->Size, Shared.historyAt(In->Address));
-  } else if (const Window Argument = Way.holds(Made) ? Window() : argumentAt(Made); Argument.Size) {
-    Way.leadTo(Shortcut::Unchecked, Argument.Start, Argument.Size, nullptr);
+      leadTo(Way, Shortcut::Shared, {In->Address, In->Size}, Shared.historyAt(In->Address));
+  } else if (const Window Argument =
+                 Way.Range.holds(Made.Address, Made.Size) ? Window() : argumentAt(Made);
+             Argument.Size) {
+    leadTo(Way, Shortcut::Unchecked, Argument);
   } else {
     IsSafe = checkGlobal(Made, Way, By.Rank);
   }
@@ -128,7 +137,7 @@ bool BlockChecker::reportEndlessWait(double Seconds) {
 /// The barrier or warp function that the thread is in, unless it came there by inline PTX.
 const Call *BlockChecker::meetingOf(const Thread &Of) {
   const Call *Innermost = stateOf(Of).Innermost;
-  return Innermost && Innermost->What == Call::Meets ? Innermost : nullptr;
+  return Innermost && Innermost->Meets ? Innermost : nullptr;
 }
 
 /// An early `return` is the accepted way for surplus threads to leave.
@@ -136,13 +145,24 @@ bool BlockChecker::ranOffTheEnd(const Thread &Of) {
   return !(Of.Owner->Live & Of.Bit) && !stateOf(Of).Returned;
 }
 
+/// Whether no thread has left, and all have come by the same calls.
+bool BlockChecker::allTookOnePath() const {
+  uint32_t Differences = 0;
+  for (const FullState &Each : States)
+    Differences |= Each.Path ^ States.front().Path;
+  return !Differences && std::ranges::all_of(Checked.Warps, [&](const Warp &Each) {
+    return size_t(std::popcount(Each.Live)) ==
+           std::min<size_t>(LanesPerWarp, States.size() - Each.Lanes->Rank);
+  });
+}
+
 void BlockChecker::checkBarrier() {
   auto Live = [](const Thread &Each) { return Each.Owner->Live & Each.Bit; };
   const Thread &First = *std::ranges::find_if(Checked.Threads, Live);
   const Call *Barrier = meetingOf(First);
-  const uint64_t Path = stateOf(First).Path;
+  const uint32_t Path = stateOf(First).Path;
   for (const Thread &Each : Checked.Threads) {
-    State &Known = stateOf(Each);
+    FullState &Known = stateOf(Each);
     const bool IsLive = Live(Each);
     Known.Returned &= !IsLive;
     if (!Barrier || (IsLive && Known.Path == Path))
@@ -197,32 +217,22 @@ void BlockChecker::checkMask(const Warp &In, LaneMask Group) {
   });
 }
 
-Call::Call(Kind What, unsigned Number, Site At) noexcept : What(What), Number(Number), At(At) {
-  withChecker([this](BlockChecker &Own, const Thread &Self) {
-    BlockChecker::State &Known = Own.stateOf(Self);
-    Caller = std::exchange(Known.Innermost, this);
-    Known.Path += hashOf(*this);
-    if (this->What == Orders) {
-      Known.Poll = this->At;
-      Own.release(Self, /*ToOtherBlocks=*/true);
-    }
+void beginOrdering(Site At) noexcept {
+  withChecker([&](BlockChecker &Own, const Thread &Self) {
+    Own.stateOf(Self).Poll = At;
+    Own.release(Self, /*ToOtherBlocks=*/true);
   });
 }
 
-Call::~Call() {
-  withChecker([this](BlockChecker &Own, const Thread &Self) {
-    BlockChecker::State &Known = Own.stateOf(Self);
-    Known.Innermost = Caller;
-    Known.Path -= hashOf(*this);
-    if (What == Orders) {
-      Own.Global.acquire();
-      Own.Order.acquire(Self.Rank);
-    }
+void endOrdering() noexcept {
+  withChecker([](BlockChecker &Own, const Thread &Self) {
+    Own.Global.acquire();
+    Own.Order.acquire(Self.Rank);
   });
 }
 
 void noteReturn() noexcept {
-  withChecker([](BlockChecker &Own, const Thread &Self) { Own.stateOf(Self).Returned = true; });
+  withChecker([](BlockChecker &Own, const Thread &Self) { Own.noteReturn(Self); });
 }
 
 void noteSystemScope() noexcept {
@@ -252,11 +262,11 @@ void popFrame(unsigned Bytes) noexcept {
 }
 
 void beginAsyncCopy() noexcept {
-  withChecker([](BlockChecker &Own, const Thread &) { Own.Shared.IsCopying = true; });
+  withChecker([](BlockChecker &Own, const Thread &) { Own.State.Times.IsCopying = true; });
 }
 
 void endAsyncCopy() noexcept {
-  withChecker([](BlockChecker &Own, const Thread &) { Own.Shared.IsCopying = false; });
+  withChecker([](BlockChecker &Own, const Thread &) { Own.State.Times.IsCopying = false; });
 }
 
 void commitAsyncCopies() noexcept {
@@ -288,9 +298,9 @@ std::string describeCallSite(const Thread &Of) {
 
 bool waitsForever(Block &Stalled) {
   uint64_t Now = nanosecondsNow();
-  if (check::Active.load(std::memory_order_relaxed)) {
+  if (const std::atomic_ref Active(check::Active); Active.load(std::memory_order_relaxed)) {
     check::LastActive = Now;
-    check::Active = false;
+    Active = false;
   }
   double Limit = check::secondsUntilDeadlock();
   return Limit > 0 && double(int64_t(Now - check::LastActive)) > Limit * 1e9 &&

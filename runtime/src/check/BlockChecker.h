@@ -9,10 +9,7 @@ namespace unwarp::check {
 
 class BlockChecker final : public BlockObserver, public AccessChecker {
 public:
-  struct State {
-    const Call *Innermost = nullptr;
-    /// The sum of a hash of each of those calls, which spares a barrier a look at every stack.
-    uint64_t Path = 0;
+  struct FullState : ThreadState {
     /// Its last volatile or atomic read.
     Site Poll{};
     /// What its recursion would take of a GPU's stack.
@@ -24,7 +21,7 @@ public:
   explicit BlockChecker(Block &Checked) : Checked(Checked), Shared(Checked, Order, Global) {}
   ~BlockChecker() override;
 
-  State &stateOf(const Thread &Of) { return States[Of.Rank]; }
+  FullState &stateOf(const Thread &Of) { return States[Of.Rank]; }
 
   void launchStarts();
   void blockStarts() override;
@@ -41,6 +38,7 @@ public:
     stateOf(By).Poll = At;
     Order.acquire(By.Rank);
   }
+  void noteReturn(const Thread &By) { stateOf(By).Returned = AnyReturned = true; }
   void release(const Thread &By, bool ToOtherBlocks);
   /// Reports a thread that polls memory, if there is one.
   bool reportEndlessWait(double Seconds);
@@ -52,11 +50,14 @@ private:
   Window argumentAt(const Access &Made) const;
   const Call *meetingOf(const Thread &Of);
   bool ranOffTheEnd(const Thread &Of);
+  bool allTookOnePath() const;
   void checkBarrier();
   std::string maskFault(const Warp &In, LaneMask Group, unsigned Lane);
   void checkMask(const Warp &In, LaneMask Group);
 
-  std::vector<State> States;
+  std::vector<FullState> States;
+  /// Some thread may have `Returned` set.
+  bool AnyReturned = false;
 };
 
 inline BlockChecker *checkerOf(const Block &Checked) {
@@ -66,7 +67,6 @@ inline BlockChecker *checkerOf(const Block &Checked) {
 /// The block whose fibers this OS thread ran last. The way there from a thread is three loads long.
 struct RunningBlock {
   bool holds(const Thread *Self) const { return uintptr_t(Self) - uintptr_t(First) < Bytes; }
-  unsigned rankOf(const Thread *Self) const { return unsigned(Self - First); }
 
   const Thread *First = nullptr;
   size_t Bytes = 0;

@@ -83,9 +83,9 @@ void markPages(Region &In, const Access &Made, Serial By) {
 
 void GlobalChecker::workStarts(Operation &Starting) {
   Work = &Starting;
-  SettledBits = firstRecordOf(Starting.Settled);
-  FirstBits = firstRecordOf(Starting.Described.First);
-  SpanBits = firstRecordOf(Starting.Described.End) - FirstBits;
+  Times.Settled = firstRecordOf(Starting.Settled);
+  Times.Launch = firstRecordOf(Starting.Described.First);
+  Times.LaunchSpan = firstRecordOf(Starting.Described.End) - Times.Launch;
   Recent = {};
   Other = {};
   blockStarts(0);
@@ -94,8 +94,9 @@ void GlobalChecker::workStarts(Operation &Starting) {
 void GlobalChecker::blockStarts(uint64_t Number) {
   Number %= Work->Progress.size();
   Progress = &Work->Progress[Number];
-  BlockBits = FirstBits + firstRecordOf(Serial(Number));
-  BarrierBits = GridBarriers = 0;
+  Times.Block = Times.Launch + firstRecordOf(Serial(Number));
+  Order.publish();
+  GridBarriers = 0;
   HasAcquired = HasFenced = false;
 }
 
@@ -180,7 +181,7 @@ bool GlobalChecker::isUninitialized(const Region &In, const Access &Made) const 
   return forEachWord(Made.Address - In.Base, Made.Size, [&](size_t Word, Record) {
     const char *At = In.Base + Word * WordSize;
     // The host's stores leave no record, and one of them may be the pattern by chance.
-    return looksUnwritten(At) && !In.Cells[Word].Write.load(std::memory_order_relaxed) &&
+    return looksUnwritten(At) && !In.Cells[Word].Write.load() &&
            (!In.IsManaged || looksUnwritten(At + WordSize) ||
             (Word > 0 && looksUnwritten(At - WordSize)));
   });
@@ -210,36 +211,44 @@ void GlobalChecker::check(Region &In, const Access &Made, Record Bits, unsigned 
     noteFlag(&In, Made);
   if (In.Pages)
     markPages(In, Made, Work->Described.First);
-  const Record Own = recordOf(Rank) | Bits;
+  Times.IsUsed = true;
+  const Record Own = Times.Now | recordOfRank(Rank) | Bits;
   const size_t Offset = Made.Address - In.firstWord();
+  Cell *const Cells = In.Cells;
+  const Record Settled = Times.Settled;
+  const bool IsWrite = Made.How & Writes;
   forEachWord(Offset, Made.Size, [&](size_t Word, Record Bytes) {
-    checkWord(In, Word, Made, Own | Bytes);
+    if (std::max(Cells[Word].Write.load(), Cells[Word].Read.load()) >= Settled)
+      checkWord(In, Word, Made, Own | Bytes);
+    else if (!IsWrite)
+      Cells[Word].Read.store(Own | Bytes);
     return true;
   });
-  if (!(Made.How & Writes))
+  if (!IsWrite)
     return;
   if (Made.Value && isPlain(Own) && Work->Described.Is == Activity::Form::Kernel)
     std::memmove(Made.Address, Made.Value, Made.Size);
   forEachWord(Offset, Made.Size, [&](size_t Word, Record Bytes) {
-    In.Cells[Word].Write.store(Own | Bytes, std::memory_order_release);
+    Cells[Word].Write.release(Own | Bytes);
     return true;
   });
 }
 
-[[gnu::always_inline]] inline void GlobalChecker::checkWord(Region &In, size_t Word,
-                                                            const Access &Made, Record Own) {
+void GlobalChecker::checkWord(Region &In, size_t Word, const Access &Made, Record Own) {
   Cell &Past = In.Cells[Word];
-  const Record Write = Past.Write.load(std::memory_order_acquire);
-  const Record Read = Past.Read.load(std::memory_order_acquire);
+  const Record Write = Past.Write.acquire();
+  const Record Read = Past.Read.acquire();
   const bool IsWrite = Made.How & Writes;
-  const bool FollowsWrite = isOld(Write, Own) || checkPair(In, Word, Made, Own, Write, true);
-  const bool FollowsRead = isOld(Read, Own) || checkPair(In, Word, Made, Own, Read, false);
+  const bool FollowsWrite =
+      Times.isOldInGlobal(Write, Own & RankBits) || checkPair(In, Word, Made, Own, Write, true);
+  const bool FollowsRead =
+      Times.isOldInGlobal(Read, Own & RankBits) || checkPair(In, Word, Made, Own, Read, false);
 
   // Of a kernel's readers the first stays, since a writer is most often the latest of them.
   const Record Lost = IsWrite ? Write : Read;
-  const bool IsOthers = Lost - FirstBits >= SpanBits;
+  const bool IsOthers = !Times.isInLaunch(Lost);
   if (!IsWrite && (FollowsRead || IsOthers))
-    Past.Read.store(Own, std::memory_order_relaxed);
+    Past.Read.store(Own);
   if (IsOthers && (IsWrite ? !FollowsWrite && !isPlain(Write) : !FollowsRead) &&
       In.LastDisplaced.load(std::memory_order_relaxed) != Other.First) {
     In.LastDisplaced = Other.First;
@@ -256,7 +265,7 @@ bool GlobalChecker::checkPair(Region &In, size_t Word, const Access &Made, Recor
              Made.leavesUnchanged(In.firstWord() + Word * WordSize));
   };
   const Activity &Self = Work->Described;
-  if (Earlier - FirstBits < SpanBits) {
+  if (Times.isInLaunch(Earlier)) {
     if (!IsWrite && !EarlierWrites)
       return false;
     // A kernel that waits may poll a flag that is stored plainly.
@@ -332,10 +341,6 @@ void GlobalChecker::release() {
 void GlobalChecker::arriveAtGridBarrier() {
   const BlockProgress::Arrivals Before = Progress->Grid;
   Progress->Grid = {++GridBarriers, uint16_t(std::min(Order.end(), LastTick + 1)), Before.Last};
-}
-
-void GlobalChecker::passBarrier() {
-  BarrierBits = Record{std::min(Order.lastBarrier(), LastTick)} << TickShift;
 }
 
 } // namespace unwarp::check

@@ -207,7 +207,7 @@ bool reportIfPending(char *Address, bool Writes) {
     return false;
   const Cell &Past = In->Cells[(Address - In->firstWord()) / WordSize];
   for (const bool OtherWrites : {true, false}) {
-    const Record Other = OtherWrites ? Past.Write : Past.Read;
+    const Record Other = (OtherWrites ? Past.Write : Past.Read).acquire();
     if (!(Writes || OtherWrites) || !(Other >> uintptr_t(Address) % WordSize & 1))
       continue;
     if (const std::optional<Activity> Unfinished = findUnordered(serialOf(Other), nullptr)) {

@@ -41,7 +41,8 @@ public:
   Operation Work;
 
 private:
-  Ordering Order;
+  Epoch Times;
+  Ordering Order{Times};
   GlobalChecker Checker{Order};
 };
 

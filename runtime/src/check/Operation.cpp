@@ -66,7 +66,7 @@ void Operation::checkDisplaced(Region &In) {
   }
   for (const Region::Displaced &Each : Others)
     for (const bool Writes : {true, false}) {
-      const Record Own = Writes ? In.Cells[Each.Word].Write : In.Cells[Each.Word].Read;
+      const Record Own = (Writes ? In.Cells[Each.Word].Write : In.Cells[Each.Word].Read).acquire();
       if (!Described.holds(serialOf(Own)) || Described.holds(Each.By) || Described.MayWait ||
           !(Writes || Each.Writes) || !shareBytes(Own, Each.Made) ||
           (!isPlain(Own) && !isPlain(Each.Made)))

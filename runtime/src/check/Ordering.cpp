@@ -21,18 +21,22 @@ void Ordering::blockStarts(size_t Threads) {
   Known.resize(Threads);
   Tick = Barrier = 0;
   WarpMet = {};
+  std::ranges::fill(Times.WarpMet, 0);
+  publish();
 }
 
 void Ordering::meetAll() {
-  Barrier = advance();
-  if (std::exchange(AnyKnown, false))
+  Barrier = end();
+  advance();
+  if (std::exchange(Times.AnyKnown, false))
     std::ranges::fill(Known, nullptr);
   Released = nullptr;
 }
 
 void Ordering::meetWarp(unsigned Number, LaneMask Live) {
   WarpMet[Number] = advance();
-  if (!AnyKnown)
+  Times.WarpMet[Number] = Times.SharedNow;
+  if (!Times.AnyKnown)
     return;
   const Knowledge *Lanes = &Known[Number * LanesPerWarp];
   bool KnowTheSame = true;
@@ -65,27 +69,30 @@ void Ordering::meet(const ThreadSet &Members) {
     (*Joined)[Rank] = Tick;
     Known[Rank] = Joined;
   });
-  AnyKnown = true;
+  Times.AnyKnown = true;
 }
 
 void Ordering::release(unsigned Rank) {
   auto Joined =
       Released ? std::make_shared<Ticks>(*Released) : std::make_shared<Ticks>(Known.size());
-  if (Known[Rank] && Known[Rank] != Released)
+  if (Known[Rank] && !Known[Rank]->WereReleased)
     raiseTo(*Joined, *Known[Rank]);
   addWarpOf(Rank, *Joined);
   (*Joined)[Rank] = advance();
+  Joined->WereReleased = true;
   Released = std::move(Joined);
 }
 
 void Ordering::learnReleased(unsigned Rank) {
-  AnyKnown = true;
-  if (!Known[Rank] || std::ranges::equal(*Known[Rank], *Released, std::less_equal())) {
+  Times.AnyKnown = true;
+  if (!Known[Rank] || Known[Rank]->WereReleased ||
+      std::ranges::equal(*Known[Rank], *Released, std::less_equal())) {
     Known[Rank] = Released;
     return;
   }
   auto Joined = std::make_shared<Ticks>(*Released);
   raiseTo(*Joined, *Known[Rank]);
+  Joined->WereReleased = false;
   Known[Rank] = std::move(Joined);
 }
 

@@ -4,23 +4,26 @@
 // all that came before; only smaller meetings, flags and locks need vectors of ticks.
 #pragma once
 
+#include "check/Records.h"
 #include "exec/Block.h"
 
 namespace unwarp::check {
 
 class Ordering {
 public:
-  void blockStarts(size_t Threads);
+  explicit Ordering(Epoch &Times) : Times(Times) {}
 
-  /// For an access that is about to be recorded.
-  uint32_t now() {
-    IsUsed = true;
-    return Tick;
+  void blockStarts(size_t Threads);
+  /// Brings the times up to date with the tick, after that or the block has changed.
+  void publish() {
+    Times.Now = Times.Block | Record{std::min(Tick, LastTick)} << TickShift;
+    Times.BarrierSpan = Record{std::min(Barrier, LastTick)} << TickShift;
+    Times.SharedNow = Times.SharedBlock + (Record{Tick} << TickShift);
+    Times.SharedBarrier = Times.SharedBlock + (Record{Barrier} << TickShift);
   }
+
   /// All accesses so far lie below this tick.
-  uint32_t end() const { return Tick + IsUsed; }
-  /// All accesses below this tick come before all that follow.
-  uint32_t lastBarrier() const { return Barrier; }
+  uint32_t end() const { return Tick + Times.IsUsed; }
 
   bool isBefore(uint32_t EarlierTick, unsigned EarlierRank, unsigned Rank) const {
     return EarlierTick < Barrier || EarlierRank == Rank ||
@@ -42,17 +45,28 @@ public:
       learnReleased(Rank);
   }
 
+  Epoch &Times;
+
 private:
   /// For each thread, the tick below which its accesses are known. Null knows nothing.
-  using Ticks = std::vector<uint32_t>;
+  struct Ticks : std::vector<uint32_t> {
+    using vector::vector;
+    /// These have been `Released`, which only grows, and so holds them all.
+    bool WereReleased = false;
+  };
   using Knowledge = std::shared_ptr<const Ticks>;
 
-  uint32_t advance() { return Tick += std::exchange(IsUsed, false); }
+  uint32_t advance() {
+    Tick += std::exchange(Times.IsUsed, false);
+    publish();
+    return Tick;
+  }
   void addWarpOf(unsigned Rank, Ticks &To) const;
   [[gnu::noinline]] void learnReleased(unsigned Rank);
 
-  uint32_t Tick = 0, Barrier = 0;
-  bool IsUsed = false, AnyKnown = false;
+  uint32_t Tick = 0;
+  /// All accesses below this tick come before all that follow.
+  uint32_t Barrier = 0;
   std::array<uint32_t, MaxWarps> WarpMet{};
   std::vector<Knowledge> Known;
   Knowledge Released;

@@ -1,22 +1,16 @@
-// What shadow memory keeps of an access to a word: who made it, when and where, in 64 bits.
+// The fields of the records in <unwarp/shadow.h>, and the accesses that they stand for.
 #pragma once
 
 #include "check/Findings.h"
 #include "check/Timelines.h"
+
+#include <unwarp/shadow.h>
 
 #include <algorithm>
 #include <cstring>
 
 namespace unwarp::check {
 
-/// From the top: the block's serial, the block's tick, the thread's rank, the line's number, the
-/// manner, and a bit for each byte. So later accesses compare greater. In shared memory, the tick
-/// takes the serial's bits too.
-using Record = uint64_t;
-
-constexpr size_t WordSize = 4;
-constexpr unsigned MannerShift = 4, LineShift = 6, RankShift = 19, TickShift = 29, SerialShift = 40;
-constexpr Record AllBytes = 0xf;
 /// In global memory, a block's later ticks are all this one, which races with nothing in the block.
 constexpr uint32_t LastTick = (1U << (SerialShift - TickShift)) - 1;
 static_assert(SerialShift + SerialBits == 64);
@@ -26,6 +20,7 @@ enum class Manner : unsigned { Plain, Volatile, Atomic, Swapping };
 constexpr Serial serialOf(Record Of) { return Serial(Of >> SerialShift); }
 constexpr uint32_t tickOf(Record Of) { return uint32_t(Of >> TickShift) & LastTick; }
 constexpr unsigned rankOf(Record Of) { return unsigned(Of >> RankShift) & 1023; }
+constexpr Record recordOfRank(unsigned Rank) { return Record{Rank} << RankShift; }
 constexpr Manner mannerOf(Record Of) { return Manner(Of >> MannerShift & 3); }
 constexpr bool isPlain(Record Of) { return mannerOf(Of) == Manner::Plain; }
 constexpr bool shareBytes(Record A, Record B) { return A & B & AllBytes; }
@@ -35,19 +30,9 @@ constexpr Record firstRecordOf(Serial Number) { return Record{Number} << SerialS
 Record placeBits(Site At, unsigned How);
 Site siteOf(Record Of);
 
-/// Calls `Visit(Word, Bytes)` for each word that the range touches, while that returns true. A
-/// `FixedSize` other than 0 is the size, which is a power of two that divides the offset.
-template <size_t FixedSize = 0, class Visitor>
+/// Calls `Visit(Word, Bytes)` for each word that the range touches, while that returns true.
+template <class Visitor>
 [[gnu::always_inline]] inline bool forEachWord(size_t Offset, size_t Size, Visitor Visit) {
-  if constexpr (FixedSize >= WordSize) {
-#pragma GCC unroll 4
-    for (size_t Word = 0; Word < FixedSize / WordSize; ++Word)
-      if (!Visit(Offset / WordSize + Word, AllBytes))
-        return false;
-    return true;
-  } else if constexpr (FixedSize > 0) {
-    return Visit(Offset / WordSize, ((Record{1} << FixedSize) - 1) << Offset % WordSize);
-  }
   if ((Offset | Size) % WordSize == 0) [[likely]] {
     for (size_t Word = Offset / WordSize; Word < (Offset + Size) / WordSize; ++Word)
       if (!Visit(Word, AllBytes))
@@ -63,17 +48,9 @@ template <size_t FixedSize = 0, class Visitor>
   return true;
 }
 
-/// Libraries write memory unseen, so a word counts as never written only while it holds this. It
-/// is not a number as a float, huge as a double, and invalid as a pointer.
-constexpr uint32_t Unwritten = 0xffd5'b7a3;
-
 /// The range starts at a word, and has room for its last.
 inline void fillUnwritten(char *Start, size_t Size) {
   std::fill_n(reinterpret_cast<uint32_t *>(Start), (Size + WordSize - 1) / WordSize, Unwritten);
-}
-
-[[gnu::no_sanitize("address")]] inline bool looksUnwritten(const char *Word) {
-  return *reinterpret_cast<const uint32_t *>(Word) == Unwritten;
 }
 
 struct Access {

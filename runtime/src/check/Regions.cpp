@@ -156,14 +156,14 @@ void removeRegion(const void *Base) {
 
 void forgetHistory() {
   // Storing only where something is leaves the untouched pages of a shadow uncommitted.
-  const auto Lower = []<class T>(std::atomic<T> &Value, T To) {
-    if (Value.load(std::memory_order_relaxed) > To)
-      Value.store(To, std::memory_order_relaxed);
+  const auto Lower = [](AtomicRecord &Value, Record To) {
+    if (Value.load() > To)
+      Value.store(To);
   };
   for (const std::shared_ptr<Region> &Each : liveRegions()) {
     for (Cell &Word : std::span(Each->Cells, Each->Cells ? Each->cellCount() : 0)) {
       Lower(Word.Write, firstRecordOf(LongAgo));
-      Lower(Word.Read, Record{0});
+      Lower(Word.Read, 0);
     }
     for (PageUse &Page : std::span(Each->Pages, Each->Pages ? Each->pageCount() : 0))
       Page.Write = Page.Read = 0;

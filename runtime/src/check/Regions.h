@@ -10,11 +10,6 @@ namespace unwarp::check {
 
 constexpr size_t PageSize = 4096;
 
-/// The last write of a word, and one of the reads since. Workers share these without a lock.
-struct Cell {
-  std::atomic<Record> Write, Read;
-};
-
 /// The last work that has written to a page, and that has read from it.
 struct PageUse {
   std::atomic<Serial> Write, Read;

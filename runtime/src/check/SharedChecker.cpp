@@ -5,7 +5,7 @@
 namespace unwarp::check {
 namespace {
 
-constexpr size_t HistoryBytes = SharedArena::Capacity / WordSize * sizeof(SharedChecker::History);
+constexpr size_t HistoryBytes = SharedArena::Capacity / WordSize * sizeof(History);
 
 std::string nameOf(const SharedArena::Placed &Placed) {
   if (!Placed.Variable)
@@ -22,7 +22,8 @@ size_t distance(const SharedArena::Placed &From, const char *Address) {
 } // namespace
 
 SharedChecker::SharedChecker(Block &Checked, Ordering &Order, const GlobalChecker &Reporter)
-    : Checked(Checked), Order(Order), Reporter(Reporter), Histories(HistoryBytes) {
+    : Checked(Checked), Order(Order), Times(Order.Times), Reporter(Reporter),
+      Histories(HistoryBytes) {
   if (!Histories.data())
     throw std::bad_alloc();
 }
@@ -32,13 +33,12 @@ void SharedChecker::blockStarts() {
     for (const auto &[Word, Group] : Each.Words)
       Word->Write = 0;
   Pending.clear();
-  BaseBits += Record{Order.end() + 1} << TickShift;
-  if (BaseBits >= InFlight / 2) {
+  Times.SharedBlock += Record{Order.end() + 1} << TickShift;
+  if (Times.SharedBlock >= InFlight / 2) {
     madvise(Histories.data(), HistoryBytes, MADV_DONTNEED);
-    BaseBits = Record{1} << TickShift;
+    Times.SharedBlock = Record{1} << TickShift;
   }
-  BarrierBits = BaseBits;
-  IsCopying = false;
+  Times.IsCopying = false;
   Marked = 0;
   variablesAdded();
 }
@@ -93,7 +93,8 @@ bool SharedChecker::isUninitialized(const Access &Made) const {
   return (Made.How & (Reads | InCollective)) == Reads &&
          forEachWord(Made.Address - First, Made.Size, [&](size_t Number, Record) {
            const char *Word = First + Number * WordSize;
-           return std::max(historyAt(Word)->Write, historyAt(Word)->FlagWrite) < BaseBits &&
+           return std::max(historyAt(Word)->Write, historyAt(Word)->FlagWrite) <
+                      Times.SharedBlock &&
                   looksUnwritten(Word);
          });
 }
@@ -117,7 +118,7 @@ bool SharedChecker::findRace(const History &Past, const char *Word, const Access
            needOrder(Earlier, EarlierWrites, Own, IsWrite, /*InOneBlock=*/true);
   };
 
-  if (Past.Write >= InFlight && shareBytes(Past.Write, Own) && !IsCopying)
+  if (Past.Write >= InFlight && shareBytes(Past.Write, Own) && !Times.IsCopying)
     return Report(Kind::Unordered, "an asynchronous copy", Past.Write,
                   "starts the copy here, and has not waited for it");
   for (const Record Earlier : {Past.Write, Past.FlagWrite})
@@ -135,7 +136,7 @@ bool SharedChecker::findRace(const History &Past, const char *Word, const Access
 void SharedChecker::remember(History &Past, Record Own, bool Writes) {
   if (!Writes) {
     Past.Reads[!isBefore(Past.Reads[0], rankOf(Own))] = Own;
-  } else if (!IsCopying) {
+  } else if (!Times.IsCopying) {
     (isPlain(Own) ? Past.Write : Past.FlagWrite) = Own;
   } else {
     Pending.resize(Checked.Threads.size());
