@@ -43,6 +43,20 @@ __global__ void handMadeBarrier(int *out, unsigned *arrived, volatile int *relea
   }
 }
 
+// A warp's lanes poll as one, so all have seen their turn before the first passes it on.
+// CHECK-LABEL: kernel 'warpsInTurn'
+// CHECK: a fiber for each warp
+__global__ void warpsInTurn(int *out) {
+  __shared__ volatile int turn;
+  turn = 2;
+  __syncthreads();
+  while (turn != threadIdx.x / 32) {
+  }
+  out[threadIdx.x] = turn;
+  if (threadIdx.x % 32 == 0)
+    turn = turn - 1;
+}
+
 // The blocks wait for later ones, so one worker has to hold them all.
 // CHECK-LABEL: kernel 'lookAhead'
 // CHECK: a fiber for each block
@@ -207,6 +221,9 @@ int main() {
 
   handMadeBarrier<<<7, 64>>>(out = array(1024, 1), array<unsigned>(1), array(1));
   expect("handMadeBarrier", out, 448, [](int i) { return (i + 6 * 64) % 448 + 6; });
+
+  warpsInTurn<<<1, 96>>>(out);
+  expect("warpsInTurn", out, 96, [](int i) { return i / 32; });
 
   lookAhead<<<10, 100>>>(out, array(64));
   expect("lookAhead", out, 1000, [](int) { return 55 - 22 + 50; });

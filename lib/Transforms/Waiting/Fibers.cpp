@@ -16,6 +16,7 @@ struct Attempt {
   std::optional<Remark> Refusal{};
   /// Of the code that runs in rounds.
   uint64_t Interleaved = 0;
+  bool SplitsWarps = false;
 };
 
 bool isGridBarrier(const Stmt &S) {
@@ -80,6 +81,7 @@ void proveProgress(Attempt &Made, Kernel &K) {
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
     Interleaving Done = interleaveWaits(Made.Tree, K, Made.Shape, Made.Notes);
     Made.Interleaved += Done.Size;
+    Made.SplitsWarps |= Done.SplitsWarps;
     if ((Made.Refusal = std::move(Done.Refusal)) || (Round != 0 && Done.Size == 0) ||
         (Made.Refusal = ensureConvergence(Made.Tree, K, Made.Shape, Made.Provided, Made.Notes)))
       return;
@@ -131,10 +133,12 @@ std::optional<Remark> ensureProgress(Block &Tree, Kernel &K, BlockShape &Shape,
   constexpr uint64_t CostOfWarps = 150;
   Attempt Best = forBlocks({Tree, Shape, Provided}, K);
   const bool MayGain = Best.Refusal ? Best.Refusal->Kind != RemarkKind::DivergentWarpSync
-                                    : Best.Interleaved > CostOfWarps;
+                                    : Best.SplitsWarps || Best.Interleaved > CostOfWarps;
   if (MayGain && allowsWarpFibers(Tree, Shape))
     if (Attempt Other = forWarps({std::move(Tree), Shape, Provided}, K);
-        Best.Refusal || (!Other.Refusal && Other.Interleaved + CostOfWarps < Best.Interleaved))
+        Best.Refusal ||
+        (!Other.Refusal && std::pair(Other.SplitsWarps, Other.Interleaved + CostOfWarps) <
+                               std::pair(Best.SplitsWarps, Best.Interleaved)))
       Best = std::move(Other);
   Tree = std::move(Best.Tree);
   Shape = Best.Shape;

@@ -133,7 +133,7 @@ void replaceRange(Block &Stmts, size_t Position, size_t End, const Block &With) 
 class Interleaver {
 public:
   Interleaver(const Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes)
-      : K(K), Sent(Tree, Shape, K), Notes(Notes) {}
+      : K(K), Sent(Tree, Shape, K), Levels(analyzeUniformity(Tree)), Notes(Notes) {}
 
   /// Returns false if a wait needs rounds that take in more than these statements.
   bool visit(Block &Stmts) {
@@ -154,6 +154,7 @@ public:
   }
 
   uint64_t Size = 0;
+  bool SplitsWarps = false;
   /// The origin of the last wait that needed rounds.
   unsigned Culprit = 0;
 
@@ -205,6 +206,8 @@ private:
     if (needsLockstep(Region))
       return false;
     Size += sizeOf(Region);
+    SplitsWarps |= contains(
+        Region, [&](const Stmt &S) { return isWaitLoop(S) && !Levels.varies(S.condition()); });
     Notes.push_back(K.remark(RemarkKind::Transformed, Culprit,
                              "threads take turns from this wait up to their last signal"));
     const Block Rounds = inRounds(Region.vec());
@@ -215,6 +218,7 @@ private:
 
   Kernel &K;
   const Signals Sent;
+  const Uniformity Levels;
   Remarks &Notes;
   llvm::SmallVector<llvm::ArrayRef<Stmt>> Here;
 };
@@ -226,7 +230,7 @@ Interleaving interleaveWaits(Block &Tree, Kernel &K, const BlockShape &Shape, Re
     return {};
   Interleaver Pass(Tree, K, Shape, Notes);
   if (Pass.visit(Tree))
-    return {Pass.Size};
+    return {Pass.Size, Pass.SplitsWarps};
   return {.Refusal = K.remark(RemarkKind::SpinWait, Pass.Culprit,
                               "this loop may wait for a lane of its own warp, which has to meet "
                               "others before it signals")};

@@ -15,6 +15,9 @@ Stmt makeCollective(unsigned Origin, llvm::StringRef Function, llvm::ArrayRef<co
 struct Interleaving {
   /// Of the code that now runs in rounds, in tree nodes.
   uint64_t Size = 0;
+  /// Lanes that a GPU lets poll as one now do so in turn. The first to get through could take away
+  /// what the others have yet to see.
+  bool SplitsWarps = false;
   /// A wait that this cannot make safe.
   std::optional<Remark> Refusal{};
 };

@@ -25,7 +25,7 @@ public:
 
   void launchStarts();
   void blockStarts() override;
-  void sharedMemoryUsed() override { Shared.variablesAdded(); }
+  void sharedVariableAdded() override { Shared.variablesAdded(); }
   void blockWaitsForGrid() override { Global.arriveAtGridBarrier(); }
   void blockMeets() override;
   void threadsMeet(const ThreadSet &Members) override { Order.meet(Members); }

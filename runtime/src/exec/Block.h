@@ -192,8 +192,7 @@ class BlockObserver {
 public:
   virtual ~BlockObserver() = default;
   virtual void blockStarts() = 0;
-  /// A thread has asked for an address, perhaps of a variable that had none.
-  virtual void sharedMemoryUsed() = 0;
+  virtual void sharedVariableAdded() = 0;
   virtual void blockWaitsForGrid() = 0;
   virtual void blockMeets() = 0;
   virtual void threadsMeet(const ThreadSet &Members) = 0;

@@ -77,18 +77,26 @@ void giveWay() {
   wait([](Warp &Own, Thread &Self) { Own.Parked |= Self.Bit; });
 }
 
-void *sharedAddress(const SharedVariable *Variable) {
-  Block &Own = ownBlock();
+[[gnu::noinline]] void *placeShared(Block &Own, const SharedVariable *Variable) {
   void *Address = nullptr;
   {
     auto Guard = lockIfOnHostThreads(Own);
     Address = Own.Shared.find(Variable);
     if (Own.Observer)
-      Own.Observer->sharedMemoryUsed();
+      Own.Observer->sharedVariableAdded();
   }
   if (!Address)
     failGrid(DeviceFault::OutOfResources, "no room is left in shared memory");
   return Address;
+}
+
+void *sharedAddress(const SharedVariable *Variable) {
+  Block &Own = ownBlock();
+  if (!Own.Team)
+    for (const SharedArena::Placed &Each : Own.Shared.layout())
+      if (Each.Variable == Variable)
+        return Each.Address;
+  return placeShared(Own, Variable);
 }
 
 void checkBarrierId(unsigned Id) {
