@@ -62,7 +62,8 @@ static bool mayLockMemory(const Stmt &S) {
 }
 
 static std::string printSelect(const Plan &Planned, const Kernel &Owner) {
-  std::string Text = "static ::unwarp::RunBlocks select(const ::unwarp::Grid &launch) {\n";
+  std::string Text =
+      "UNWARP_GLUE static ::unwarp::RunBlocks select(const ::unwarp::Grid &launch) {\n";
   uint64_t Smallest = UINT64_MAX;
   for (const Version &Made : Planned.Versions)
     Smallest = std::min(Smallest, Made.SmallestIndexedElement);

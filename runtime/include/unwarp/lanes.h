@@ -15,6 +15,14 @@
 
 #define UNWARP_BLOCK UNWARP_KERNEL_TARGET UNWARP_OUT_OF_LINE __attribute__((flatten)) static
 
+// For what leads from a launch to its blocks. Each kernel has several such functions, and the
+// passes of g++ take a millisecond or two even over the shortest.
+#ifdef __clang__
+#define UNWARP_GLUE
+#else
+#define UNWARP_GLUE __attribute__((optimize("O0")))
+#endif
+
 #define UNWARP_PRAGMA(text) _Pragma(#text)
 #define UNWARP_IGNORE(warning) UNWARP_PRAGMA(GCC diagnostic ignored warning)
 
@@ -69,8 +77,9 @@ UNWARP_INLINE unsigned slotsFor(Extent Size, unsigned Width) {
   return (Size.x + Width - 1) / Width * Width * Size.y * Size.z;
 }
 
-template <void (*RunBlock)(const Grid &, Extent)>
-void forEachBlock(const Grid &Launch, uint64_t First, uint64_t Last) {
+// Out of line, so that one copy serves all of a file's kernels.
+UNWARP_OUT_OF_LINE static inline void runBlocks(const Grid &Launch, uint64_t First, uint64_t Last,
+                                                void (*RunBlock)(const Grid &, Extent)) {
   const Extent Size = Launch.GridDim;
   Extent Index{static_cast<unsigned>(First), 0, 0};
   if (First >= Size.x)
@@ -83,10 +92,21 @@ void forEachBlock(const Grid &Launch, uint64_t First, uint64_t Last) {
   }
 }
 
-template <RunBlocks Run> void flushing(const Grid &Launch, uint64_t First, uint64_t Last) {
+template <void (*RunBlock)(const Grid &, Extent)>
+UNWARP_GLUE void forEachBlock(const Grid &Launch, uint64_t First, uint64_t Last) {
+  runBlocks(Launch, First, Last, RunBlock);
+}
+
+UNWARP_OUT_OF_LINE static inline void runFlushing(const Grid &Launch, uint64_t First, uint64_t Last,
+                                                  RunBlocks Run) {
   math::setProcessorFlushing(true);
   Run(Launch, First, Last);
   math::setProcessorFlushing(false);
+}
+
+template <RunBlocks Run>
+UNWARP_GLUE void flushing(const Grid &Launch, uint64_t First, uint64_t Last) {
+  runFlushing(Launch, First, Last, Run);
 }
 
 [[noreturn]] UNWARP_INLINE void assertFailed(const void *Condition, const void *File, unsigned Line,
@@ -108,7 +128,8 @@ UNWARP_INLINE bool indexMayWrap(const Grid &Launch, size_t ElementSize) {
 }
 
 // The same, for an index from the pointer at this offset in an argument.
-inline bool indexMayWrap(const Grid &Launch, size_t ElementSize, unsigned Argument, long Offset) {
+UNWARP_OUT_OF_LINE static inline bool indexMayWrap(const Grid &Launch, size_t ElementSize,
+                                                   unsigned Argument, long Offset) {
   const void *Pointer;
   __builtin_memcpy(&Pointer, &argument<char>(Launch, Argument) + Offset, sizeof Pointer);
   if (indexMayWrap(Launch, ElementSize))

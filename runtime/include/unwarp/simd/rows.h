@@ -55,29 +55,35 @@ UNWARP_SIMD unsigned ballot(const Mask *Flags) {
 class Active {
 public:
   UNWARP_SIMD Active(const Mask *Flags, int First, int Last)
-      : Flags(Flags), First(First), Last(Last), Start(First / Width * Width - 32) {
-    refill();
-  }
+      : Flags(Flags), Last(First < Last ? Last : 0), Start(int(First & -Width) - 32),
+        Wanted(~0U << unsigned(First) % Width) {}
 
   UNWARP_INLINE Active begin() const { return *this; }
   UNWARP_INLINE int end() const { return 0; }
-  UNWARP_INLINE bool operator!=(int) const { return Bits != 0; }
-  UNWARP_INLINE int operator*() const { return Start + __builtin_ctz(Bits); }
-  UNWARP_SIMD void operator++() {
-    Bits &= Bits - 1;
-    refill();
+  UNWARP_SIMD bool operator!=(int) {
+    while (Bits == 0) {
+      if ((Start += 32) >= Last)
+        return false;
+      const int Left = Last - Start;
+      Bits = bitsFrom(Flags + unsigned(Start) / Width, Left, Counting<WarpVectors>::Type()) &
+             Wanted & ~0U >> (Left < 32 ? 32 - Left : 0);
+      Wanted = ~0U;
+    }
+    return true;
   }
+  UNWARP_INLINE int operator*() const { return Start + __builtin_ctz(Bits); }
+  UNWARP_INLINE void operator++() { Bits &= Bits - 1; }
 
 private:
-  UNWARP_SIMD void refill() {
-    while (Bits == 0 && (Start += 32) < Last)
-      for (int Part = 0; Part < WarpVectors && Start + Part * Width < Last; ++Part)
-        Bits |= bitsWithin(Flags, Start / Width + Part, First, Last) << Part * Width;
+  // The first vector stands in for those past the row's end.
+  template <int... Parts>
+  static UNWARP_SIMD unsigned bitsFrom(const Mask *Flags, int Left, Sequence<Parts...>) {
+    return ((bits(Flags[Parts * Width < Left ? Parts : 0]) << Parts * Width) | ...);
   }
 
   const Mask *Flags;
-  int First, Last, Start;
-  unsigned Bits = 0;
+  int Last, Start;
+  unsigned Wanted, Bits = 0;
 };
 
 template <int... Parts>
