@@ -120,8 +120,13 @@ private:
 
   bool shouldSkipFunctionBody(clang::Decl *Declared) override {
     const clang::FunctionDecl *Function = Declared->getAsFunction();
-    return Function && saysDeviceOnly(*Function) &&
-           !isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(Function);
+    if (!Function || isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(Function))
+      return false;
+    // Only as a template can a header's function lead back to the user's text.
+    const clang::SourceManager &Sources = Function->getASTContext().getSourceManager();
+    return saysDeviceOnly(*Function) ||
+           (!Function->isTemplated() &&
+            !Sources.isWrittenInMainFile(Sources.getExpansionLoc(Function->getLocation())));
   }
 
   void record(clang::Decl &Declared) {

@@ -35,7 +35,8 @@ inline constexpr llvm::StringLiteral DelayToggle = "_Pragma(\"unwarp_delay\")";
 class ParsedFile {
 public:
   /// Parses desugared tokens as plain C++, with Clang's `Warnings` on. The host's view skips the
-  /// bodies that only the device runs. Null if Clang cannot start.
+  /// bodies that only the device runs, and most in headers that stay an `#include`. Null if Clang
+  /// cannot start.
   static std::unique_ptr<ParsedFile> parse(Tokens Code, const Environment &Around,
                                            llvm::ArrayRef<llvm::StringRef> Warnings);
   ~ParsedFile();
