@@ -10,6 +10,8 @@ namespace {
 
 /// g++ takes about a millisecond for each.
 constexpr size_t LinesForFile = 6000, LinesForKernel = 120;
+/// At -O1, it takes a third of that.
+constexpr size_t MostLines = 200'000;
 
 constexpr Effort LesserEfforts[] = {
     {.MaxVersions = 2}, {.MaxVersions = 1}, {.MaxVersions = 1, .Tunes = false}};
@@ -55,6 +57,17 @@ bool fitBudget(MutableArrayRef<LoweredKernel> Kernels,
     }
   }
   return Total <= Budget;
+}
+
+SmallVector<size_t> kernelsOverLimit(ArrayRef<LoweredKernel> Kernels) {
+  const SmallVector<size_t> Lines(map_range(Kernels, linesOf));
+  auto Order = to_vector(seq(Kernels.size()));
+  stable_sort(Order, [&](size_t A, size_t B) { return Lines[A] > Lines[B]; });
+  size_t Total = sum_of(Lines), Count = 0;
+  while (Total > MostLines)
+    Total -= Lines[Order[Count++]];
+  Order.truncate(Count);
+  return Order;
 }
 
 } // namespace unwarp

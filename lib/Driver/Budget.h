@@ -10,4 +10,8 @@ namespace unwarp {
 bool fitBudget(llvm::MutableArrayRef<LoweredKernel> Kernels,
                llvm::function_ref<LoweredKernel(size_t, Effort)> Lower);
 
+/// The kernels that must do without lane loops for the rest to compile within about a minute. They
+/// are the largest.
+llvm::SmallVector<size_t> kernelsOverLimit(llvm::ArrayRef<LoweredKernel> Kernels);
+
 } // namespace unwarp

@@ -65,6 +65,13 @@ LoweredKernel lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef N
           Planned.Versions.front().Shape.Fibers, Options.Spent};
 }
 
+Verdict giveUpLaneLoops(const clang::FunctionDecl &Function, const Verdict &Lowered) {
+  const Verdict Slow = runOnFibers(Lowered.Name, Lowered.Position, RemarkKind::TooLarge,
+                                   "the loops of this file would take minutes to compile, and this "
+                                   "kernel's are among the longest; -Ofc=0 lifts the limit");
+  return fallBack(Function, Slow.Reasons.front(), Slow);
+}
+
 Verdict runOnFibers(std::string Name, SourcePosition At, RemarkKind Kind,
                     const llvm::Twine &Reason) {
   Verdict Decided;

@@ -30,6 +30,9 @@ LoweredKernel lowerKernel(const clang::FunctionDecl &Function, llvm::StringRef N
                           llvm::ArrayRef<BlockSize> LikelySizes, const LoweringOptions &Options,
                           NamedDeclarations &Named, PassRunner &Passes);
 
+/// The verdict for a kernel whose lane loops do not fit into its file.
+Verdict giveUpLaneLoops(const clang::FunctionDecl &Function, const Verdict &Lowered);
+
 /// The verdict for a kernel that runs on fibers for one reason.
 Verdict runOnFibers(std::string Name, SourcePosition At, RemarkKind Kind,
                     const llvm::Twine &Reason);

@@ -63,7 +63,8 @@ public:
       : Options(Options), Report(Options.Warnings), Passes(Options.Passes) {}
 
   std::optional<Translation> run() {
-    const std::optional<Views> Read = readViews(Options.Source, Strings, Report);
+    const std::optional<Views> Read =
+        timed("read", [&] { return readViews(Options.Source, Strings, Report); });
     if (!Read)
       return std::nullopt;
     Result.UserFiles = Read->UserFiles.getArrayRef();
@@ -74,6 +75,11 @@ public:
   }
 
 private:
+  template <class Stage> std::invoke_result_t<Stage> timed(StringRef Name, Stage Run) {
+    const TimeRegion Timed(Passes.timer(Name));
+    return Run();
+  }
+
   void translate(const Views &Read) {
     const View Host = Read.host(), Device = Read.device();
     const bool HasHost = Options.Source.HasHost;
@@ -86,14 +92,12 @@ private:
       Kernels.push_back(Facts.Kernel);
       describeKernel(Facts, Device.File);
     }
-    lowerKernels(Kernels, Device);
 
     FallbackRequest Request{Device, Code, Options.Source.Input, HasHost, Read.TestsArch};
-    Request.IsHot =
-        !Device.Declared.Tasks.empty() || Options.Source.Relocatable ||
-        any_of(Result.Verdicts, [](const Verdict &Each) { return Each.How != Way::LaneLoops; });
+    lowerKernels(Kernels, Device, Request);
     addVariables(Variables, Device.File, Request);
-    Fallback Made = makeFallback(Request, Options.Fallback, Report);
+    Fallback Made =
+        timed("fallback", [&] { return makeFallback(Request, Options.Fallback, Report); });
     if (Report.failed())
       return;
     Result.FallbackObject = std::move(Made.Object);
@@ -131,7 +135,8 @@ private:
     Described.CallsHost = Facts.CallsHost && File.environment().Emulation;
   }
 
-  void lowerKernels(ArrayRef<const clang::FunctionDecl *> Kernels, const View &Device) {
+  void lowerKernels(ArrayRef<const clang::FunctionDecl *> Kernels, const View &Device,
+                    FallbackRequest &Request) {
     const LikelyBlockSizes Sizes = likelyBlockSizes(Device.File, Device.Declared);
     const auto Lower = [&](size_t Index, Effort Spent, Target::Id Machine) -> LoweredKernel {
       const clang::FunctionDecl &Function = *Kernels[Index];
@@ -163,10 +168,16 @@ private:
     std::vector<LoweredKernel> Lowered;
     for (const size_t Index : seq(Kernels.size()))
       Lowered.push_back(Lower(Index, {}, Options.Machine));
-    if (Options.HasBudget)
+    // Beside lane loops, the fallback runs only for launches that none of their versions fits.
+    for (const LoweredKernel &Each : Lowered)
+      Request.Hasty.push_back(Each.Decided.How == Way::LaneLoops);
+    if (Options.HasBudget) {
       Result.IsOverBudget = !fitBudget(Lowered, [&](size_t Index, Effort Spent) {
         return Lower(Index, Spent, Options.Machine);
       });
+      for (const size_t Index : kernelsOverLimit(Lowered))
+        Lowered[Index] = {giveUpLaneLoops(*Kernels[Index], Lowered[Index].Decided)};
+    }
 
     Result.Upgrades = Options.Upgrades;
     for (const auto [Index, Oldest] : enumerate(Lowered)) {

@@ -3,17 +3,23 @@
 #include "Fallback/Passes.h"
 #include "Fallback/Text/Text.h"
 #include "Frontend/Dialect/Repairs.h"
+#include "Support/Symbols.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/CodeGen/BackendUtil.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -109,8 +115,44 @@ void distrustAlignments(Function &Owner) {
   }
 }
 
+/// Marks a function that only the kernels in `FallbackRequest::Hasty` reach.
+constexpr StringLiteral HastyMark = "unwarp-hasty";
+
+void markHastyFunctions(DeviceModule &Device) {
+  SetVector<const Function *> Tuned;
+  for (const Function &Each : *Device.IR)
+    if (!Each.hasLocalLinkage() || Each.hasAddressTaken())
+      Tuned.insert(&Each);
+  for (const unsigned Number : Device.Request.Hasty.set_bits())
+    Tuned.remove(Device.IR->getFunction(symbolOf(Part::Thread, Number)));
+  for (size_t Next = 0; Next < Tuned.size(); ++Next)
+    for (const Instruction &Each : instructions(*Tuned[Next]))
+      if (const auto *Call = dyn_cast<CallBase>(&Each); Call && Call->getCalledFunction())
+        Tuned.insert(Call->getCalledFunction());
+  for (Function &Each : *Device.IR) {
+    if (Tuned.contains(&Each))
+      continue;
+    Each.addFnAttr(HastyMark);
+    // Kernels share one copy of a long function, such as `pow`.
+    Each.removeFnAttr(Attribute::AlwaysInline);
+    hideFloatConstants(Each);
+  }
+}
+
+/// Beside inlining, a hasty function gets only the passes that leave less for the back end to do.
+bool isWorthRunning(StringRef Pass, const Any &Unit) {
+  const Function *Owner = nullptr;
+  if (const auto *Whole = any_cast<const Function *>(&Unit))
+    Owner = *Whole;
+  else if (const auto *Inner = any_cast<const Loop *>(&Unit))
+    Owner = (*Inner)->getHeader()->getParent();
+  return !Owner || !Owner->hasFnAttribute(HastyMark) ||
+         is_contained({SROAPass::name(), EarlyCSEPass::name(), SimplifyCFGPass::name()}, Pass);
+}
+
 std::string compileObject(DeviceModule &Device, clang::CodeGenOptions Backend) {
   const FallbackOptions &Options = Device.Options;
+  markHastyFunctions(Device);
   if (Options.Debug == DebugInfo::None)
     StripDebugInfo(*Device.IR);
   const std::string Features = Options.Features.empty() ? "" : "+" + join(Options.Features, ",+");
@@ -121,14 +163,14 @@ std::string compileObject(DeviceModule &Device, clang::CodeGenOptions Backend) {
     Each.removeFnAttr("target-cpu");
     if (Options.Debugger)
       Each.addFnAttr("frame-pointer", "all");
-    // Hundreds of copies of `pow` would take longer to compile than the lane loops.
-    constexpr unsigned ManyCalls = 32;
-    if (!Device.Request.IsHot && Each.hasNUsesOrMore(ManyCalls) &&
-        !Device.nameIn("math", Each).empty())
-      Each.removeFnAttr(Attribute::AlwaysInline);
   }
-  // Beside lane loops it runs only for launches that none of their versions fits.
-  Backend.OptimizationLevel = std::min(Options.Optimization, Device.Request.IsHot ? 3U : 1U);
+  const bool IsAllHasty = Device.Request.Hasty.all() && !Options.Relocatable &&
+                          Device.Request.Device.Declared.Tasks.empty();
+  Backend.OptimizationLevel = std::min(Options.Optimization, IsAllHasty ? 1U : 3U);
+  Backend.PassBuilderCallbacks.emplace_back([](PassBuilder &Builder) {
+    Builder.getPassInstrumentationCallbacks()->registerShouldRunOptionalPassCallback(
+        isWorthRunning);
+  });
   Backend.VectorizeLoop = Backend.VectorizeSLP = Backend.OptimizationLevel > 1;
   Backend.UnrollLoops = Backend.OptimizationLevel > 1;
 

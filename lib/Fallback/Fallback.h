@@ -43,8 +43,8 @@ struct FallbackRequest {
   llvm::DenseSet<const clang::VarDecl *> OnHost{};
   /// The variables whose addresses other units need.
   std::vector<const clang::VarDecl *> Exposed{};
-  /// Some kernel or task has no other way to run.
-  bool IsHot = true;
+  /// For each kernel, whether the time to compile it counts for more than its speed.
+  llvm::BitVector Hasty{};
 };
 
 struct Fallback {

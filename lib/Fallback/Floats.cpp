@@ -93,24 +93,32 @@ bool isFused(const Value &Product, const FloatRules &Rules) {
          is_contained({Instruction::FAdd, Instruction::FSub}, Operation->user_back()->getOpcode());
 }
 
+/// Marks each call to `flushConstant`.
+constexpr StringLiteral FlushesConstantMark = "unwarp-flushes-constant";
+
 void flushAround(Instruction &Operation, bool ProcessorFlushes, DeviceModule &Device) {
   const FloatUse Kind = floatUseOf(Operation, Device);
   if (Kind == FloatUse::Ordinary || Kind == FloatUse::Unflushed)
     return;
   // The optimizer folds constants without knowing of the CPU's mode.
-  const StringRef Hook =
-      ProcessorFlushes && Kind == FloatUse::FollowsProcessor ? "flushConstant" : "flush";
+  const bool OnlyConstants = ProcessorFlushes && Kind == FloatUse::FollowsProcessor;
   const auto IsFlushed = [&](const Value &Each) {
     return Each.getType()->isFloatTy() && !isFused(Each, Device.Options.Floats);
   };
   IRBuilder<> Builder(&Operation);
+  const auto Flush = [&](Value *Each) {
+    CallInst *Call = Device.callHook(Builder, OnlyConstants ? "flushConstant" : "flush", Each);
+    if (OnlyConstants)
+      Call->addFnAttr(Attribute::get(Call->getContext(), FlushesConstantMark));
+    return Call;
+  };
   for (Use &Operand : Operation.operands())
     if (Kind != FloatUse::Selects && IsFlushed(*Operand) && !isa<SIToFPInst, UIToFPInst>(Operand))
-      Operand.set(Device.callHook(Builder, Hook, Operand.get()));
+      Operand.set(Flush(Operand.get()));
   if (!IsFlushed(Operation))
     return;
   Builder.SetInsertPoint(Operation.getParent(), std::next(Operation.getIterator()));
-  CallInst *Flushed = Device.callHook(Builder, Hook, &Operation);
+  CallInst *Flushed = Flush(&Operation);
   Operation.replaceUsesWithIf(Flushed, [&](const Use &Each) { return Each.getUser() != Flushed; });
 }
 
@@ -135,6 +143,15 @@ void applyFloatRules(DeviceModule &Device) {
       }
     }
   }
+}
+
+void hideFloatConstants(Function &Owner) {
+  for (Instruction &Each : make_early_inc_range(instructions(Owner)))
+    if (auto *Call = dyn_cast<CallInst>(&Each); Call && Call->hasFnAttr(FlushesConstantMark)) {
+      Call->replaceAllUsesWith(
+          IRBuilder<>(Call).CreateArithmeticFence(Call->getArgOperand(0), Call->getType()));
+      Call->eraseFromParent();
+    }
 }
 
 } // namespace unwarp

@@ -30,6 +30,9 @@ void localizeSymbols(DeviceModule &Device, Generator &Source);
 
 /// Flushes subnormal floats and approximates division, if the options ask for that.
 void applyFloatRules(DeviceModule &Device);
+/// Where that pass would flush a value only if it is a constant, keeps the optimizer from knowing
+/// and so leaves it to the CPU. This is slower to run, and much quicker to compile.
+void hideFloatConstants(llvm::Function &Owner);
 
 /// For `--check`, marks the calls by which threads meet, leave, and use the heap.
 void checkCalls(DeviceModule &Device);
