@@ -184,10 +184,12 @@ std::string Frame::declareStorage(const Variable *Var) {
                ? declareScalar(Var, Name + Bounds, false)
                : Types.declare(IsArray ? Var->Ty->Element : Var->Ty, Name + Bounds);
   };
+  // Flags are merged with & and |, and to a compiler one unset bit makes the whole result unset.
+  const bool IsCleared = Var->Where == Space::Register && Var->Ty->isBool();
   const auto Offset = Offsets.find(Var);
   if (Offset == Offsets.end())
-    return llvm::formatv("alignas({0}) {1};", std::max(Var->Align, CacheLine),
-                         Declare(Named.at(Var)));
+    return llvm::formatv("alignas({0}) {1}{2};", std::max(Var->Align, CacheLine),
+                         Declare(Named.at(Var)), IsCleared ? " = {}" : "");
   return llvm::formatv("auto &{0} = *({1})({2} + {3});", Named.at(Var), Declare("(*)"), Memory,
                        Offset->second);
 }
