@@ -24,6 +24,7 @@ public:
   /// Whether the branch at the end of `To` may keep a thread that would signal from its turn, while
   /// others wait inside it.
   bool holdsBackSignal(Path To) const;
+  const Uniformity &levels() const { return Levels; }
 
 private:
   enum class Outcome { Meets, GoesOn, Signals };

@@ -133,7 +133,7 @@ void replaceRange(Block &Stmts, size_t Position, size_t End, const Block &With) 
 class Interleaver {
 public:
   Interleaver(const Block &Tree, Kernel &K, const BlockShape &Shape, Remarks &Notes)
-      : K(K), Sent(Tree, Shape, K), Levels(analyzeUniformity(Tree)), Notes(Notes) {}
+      : K(K), Sent(Tree, Shape, K), Notes(Notes) {}
 
   /// Returns false if a wait needs rounds that take in more than these statements.
   bool visit(Block &Stmts) {
@@ -206,8 +206,9 @@ private:
     if (needsLockstep(Region))
       return false;
     Size += sizeOf(Region);
-    SplitsWarps |= contains(
-        Region, [&](const Stmt &S) { return isWaitLoop(S) && !Levels.varies(S.condition()); });
+    SplitsWarps |= contains(Region, [&](const Stmt &S) {
+      return isWaitLoop(S) && !Sent.levels().varies(S.condition());
+    });
     Notes.push_back(K.remark(RemarkKind::Transformed, Culprit,
                              "threads take turns from this wait up to their last signal"));
     const Block Rounds = inRounds(Region.vec());
@@ -218,7 +219,6 @@ private:
 
   Kernel &K;
   const Signals Sent;
-  const Uniformity Levels;
   Remarks &Notes;
   llvm::SmallVector<llvm::ArrayRef<Stmt>> Here;
 };
