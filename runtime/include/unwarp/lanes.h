@@ -86,7 +86,12 @@ UNWARP_OUT_OF_LINE static inline void runBlocks(const Grid &Launch, uint64_t Fir
     Index = {static_cast<unsigned>(First % Size.x), static_cast<unsigned>(First / Size.x % Size.y),
              static_cast<unsigned>(First / Size.x / Size.y)};
   for (; First != Last; ++First) {
-    RunBlock(Launch, Index);
+    // g++ would store x and y apart and load them as one, which waits for all of the last block's
+    // stores to reach the cache.
+    const uint64_t Pair = Index.x | uint64_t{Index.y} << 32;
+    Extent Passed{0, 0, Index.z};
+    __builtin_memcpy(&Passed, &Pair, sizeof Pair);
+    RunBlock(Launch, Passed);
     if (++Index.x == Size.x)
       Index = Index.y + 1 == Size.y ? Extent{0, 0, Index.z + 1} : Extent{0, Index.y + 1, Index.z};
   }
