@@ -13,6 +13,10 @@ constexpr size_t LinesForFile = 6000, LinesForKernel = 120;
 /// At -O1, it takes a third of that.
 constexpr size_t MostLines = 200'000;
 
+/// The smallest kernels stay tuned, up to this part of the file's lines. They cost the least to
+/// tune.
+constexpr size_t TunedPart = 8;
+
 constexpr Effort LesserEfforts[] = {
     {.MaxVersions = 2}, {.MaxVersions = 1}, {.MaxVersions = 1, .Tunes = false}};
 
@@ -35,10 +39,13 @@ bool fitBudget(MutableArrayRef<LoweredKernel> Kernels,
   size_t Total = sum_of(Lines);
   for (const Effort Less : LesserEfforts) {
     stable_sort(Order, [&](size_t A, size_t B) { return Lines[A] > Lines[B]; });
+    const size_t Spared = Less.Tunes ? 0 : Total / TunedPart;
+    size_t Unseen = Total;
     for (const size_t Index : Order) {
       LoweredKernel &Kept = Kernels[Index];
-      if (Total <= Budget || Lines[Index] <= LinesForKernel)
+      if (Total <= Budget || Lines[Index] <= LinesForKernel || Unseen <= Spared)
         break;
+      Unseen -= Lines[Index];
       if (Less.Tunes && Kept.Versions <= Less.MaxVersions)
         continue;
       LoweredKernel Tried = Lower(Index, Less);
