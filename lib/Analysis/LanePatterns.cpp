@@ -1,6 +1,7 @@
 #include "Analysis/LanePatterns.h"
 
 #include "Analysis/LinearForm.h"
+#include "Analysis/Liveness.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -53,14 +54,52 @@ std::optional<LanePattern> LanePatterns::compute(const Expr *E) {
     return LanePattern{Pool.constant(E->Ty, 0), E};
   if (E->Kind == Op::Read) {
     const Expr *Offset = Registers.lookup(E->Var);
-    return Offset ? std::optional(LanePattern{E, Offset}) : std::nullopt;
+    if (!Offset)
+      return std::nullopt;
+    return LanePattern{ConstantBases.lookup_or(E->Var, E), Offset};
   }
   if (E->Kind == Op::AddressOf && SplitsPrivate && E->Var->Where == Space::Private)
     return LanePattern{E, Pool.binary(Op::Mul, Pool.cast(Pool.builtin(Builtin::Lane), Pool.int64()),
                                       static_cast<int64_t>(E->Var->Ty->Size))};
+  if (const Expr *Resolved = inTermsOfLane(E))
+    return LanePattern{Pool.constant(E->Ty, 0), Resolved};
   if (E->isWidening())
     return widened(E->arg(0), E->Ty);
   return linearFactors(E).empty() ? bitwise(E) : linear(E);
+}
+
+/// Null unless the registers that it reads have constant bases.
+const Expr *LanePatterns::inTermsOfLane(const Expr *E) {
+  if (ConstantBases.empty() || E->Size > MaxOffsetSize)
+    return nullptr;
+  const Expr *Resolved = Pool.replace(E, [&](const Expr *Part) -> const Expr * {
+    const Expr *Base = Part->Kind == Op::Read ? ConstantBases.lookup(Part->Var) : nullptr;
+    return Base ? join({Base, Registers.lookup(Part->Var)}) : nullptr;
+  });
+  return dependsOnlyOnLane(Resolved) ? Resolved : nullptr;
+}
+
+/// Most offsets only weigh the lane's bits, however many steps made them. As a sum of its bit
+/// fields, such an offset stays short.
+const Expr *LanePatterns::shortened(const Expr *Offset) {
+  constexpr unsigned ShortEnough = 7;
+  if (Offset->Size <= ShortEnough)
+    return Offset;
+  const std::vector<int64_t> Table = values(Offset);
+  const auto WeightOf = [&](size_t Unit) { return static_cast<uint64_t>(Table[Unit]) - Table[0]; };
+  const Expr *Sum = noOffset(Offset->Ty);
+  for (size_t Unit = 1, End = 0; Unit < Table.size(); Unit = End) {
+    for (End = 2 * Unit; End < Table.size() && WeightOf(End) == 2 * WeightOf(End / 2);)
+      End *= 2;
+    const Expr *Field =
+        Pool.binary(Op::Div, Pool.builtin(Builtin::Lane), static_cast<int64_t>(Unit));
+    if (End < Table.size())
+      Field = Pool.binary(Op::Rem, Field, static_cast<int64_t>(End / Unit));
+    Sum = Pool.add(
+        Sum, Pool.binary(Op::Mul, Pool.cast(Field, Sum->Ty), static_cast<int64_t>(WeightOf(Unit))));
+  }
+  Sum = Pool.binary(Op::Add, Sum, Table[0]);
+  return Sum->Size < Offset->Size && llvm::equal(values(Sum), Table) ? Sum : Offset;
 }
 
 std::optional<LanePattern> LanePatterns::linear(const Expr *E) {
@@ -137,9 +176,11 @@ const Expr *LanePatterns::join(const LanePattern &Parts) const {
 }
 
 void LanePatterns::findRegisters(const Block &Tree) {
+  const Definitions Defined = findDefinitions(Tree);
   llvm::DenseSet<const Variable *> Rejected;
   for (bool Changed = true; std::exchange(Changed, false);) {
     Registers.clear();
+    ConstantBases.clear();
     Known.clear();
     walk(Tree, [&](const Stmt &S) {
       const Variable *Register = S.Target;
@@ -148,9 +189,13 @@ void LanePatterns::findRegisters(const Block &Tree) {
       const bool Eligible =
           S.is(StmtKind::Assign) && Levels.FromControl.lookup(Register) < Level::Lane;
       const std::optional<LanePattern> Value = Eligible ? split(S.value()) : std::nullopt;
-      if (Value && Value->Offset->Size <= MaxOffsetSize / 2 &&
-          Registers.try_emplace(Register, Value->Offset).first->second == Value->Offset)
+      const Expr *Offset = Value ? shortened(Value->Offset) : nullptr;
+      if (Offset && Offset->Size <= MaxOffsetSize * 3 / 4 &&
+          Registers.try_emplace(Register, Offset).first->second == Offset) {
+        if (Value->Base->isConstant() && Register->Ty->isInt() && Defined.onlyValue(Register))
+          ConstantBases[Register] = Value->Base;
         return;
+      }
       Rejected.insert(Register);
       // What was derived from its first assignment has to be looked at again.
       Changed |= Registers.erase(Register);

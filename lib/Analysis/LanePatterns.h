@@ -32,6 +32,8 @@ public:
 
 private:
   std::optional<LanePattern> compute(const Expr *E);
+  const Expr *inTermsOfLane(const Expr *E);
+  const Expr *shortened(const Expr *Offset);
   std::optional<LanePattern> linear(const Expr *E);
   std::optional<LanePattern> widened(const Expr *Narrow, const Type *To);
   std::optional<LanePattern> bitwise(const Expr *E);
@@ -40,6 +42,8 @@ private:
   const Uniformity &Levels;
   const Ranges &Bounds;
   ExprPool &Pool;
+  /// Of the Registers that never have another.
+  llvm::DenseMap<const Variable *, const Expr *> ConstantBases;
   llvm::DenseMap<const Expr *, std::optional<LanePattern>> Known;
   llvm::DenseMap<const Expr *, std::vector<int64_t>> Tables;
 };

@@ -168,10 +168,15 @@ std::string VectorPrinter::loadOne(const Expr *Address, const Mask &Active) {
 std::optional<AccessPlan> VectorPrinter::planAtOffsets(AccessRequest Request, const Expr *Leader,
                                                        Mask &Active, std::string &Start) {
   const Window Around = windowAround(Request.Columns);
-  const bool UsesWindow = Request.Masked && !Request.Stores && Around.Size <= MaxWindowBytes &&
-                          Around.Size >= Machine.bytes();
-  Request.Masked &= !UsesWindow;
-  std::optional<AccessPlan> Plan = planAccess(Request, Machine);
+  const bool HasWindow = Request.Masked && !Request.Stores && Around.Size <= MaxWindowBytes;
+  // Less than a vector is better loaded under the mask, where that can be done.
+  std::optional<AccessPlan> Plan =
+      HasWindow && Around.Size >= Machine.bytes() ? std::nullopt : planAccess(Request, Machine);
+  const bool UsesWindow = HasWindow && !Plan;
+  if (UsesWindow) {
+    Request.Masked = false;
+    Plan = planAccess(Request, Machine);
+  }
   if (!Plan)
     return std::nullopt;
   std::string Origin = "(char *)" + uniform(Leader, Active).within(ExprPrinter::Prefix);
@@ -338,6 +343,9 @@ void VectorPrinter::store(llvm::ArrayRef<const Expr *> Addresses,
   for (const Expr *Value : Values)
     Texts.push_back(value(K.cast(Value, inMemory(Value->Ty)), Wanted).Text);
   Mask Active = Wanted;
+  if (const Expr *Only = Addresses.front(); Addresses.size() == 1 && !Levels.varies(Only))
+    return Out.line("simd::storeLast(" + firstAddress(Only, Active) + ", " + Texts.front() +
+                    maskOperand(Active) + ");");
   std::string Start;
   const std::optional<AccessPlan> Plan = plan(Addresses, true, Active, Start);
   if (!Plan) {

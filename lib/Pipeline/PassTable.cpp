@@ -78,6 +78,11 @@ void promoteScalars(Lowering &L) {
     simplify(L.Tree, L.K);
 }
 
+void selectFromArrays(Lowering &L) {
+  if (selectElements(L.Tree, L.K))
+    splitAffineValues(L.Tree, L.K, L.Shape, {});
+}
+
 void splitPatterns(Lowering &L) {
   // A quotient of one pattern can be another.
   constexpr unsigned MaxRounds = 3;
@@ -141,6 +146,7 @@ constexpr Pass ForVersion[] = {
     Unroll,
     SplitAffineAndUnroll,
     {"prove-convergence", Phase::Lane, Required, proveConvergence},
+    {"select-elements", Phase::Lane, IfLikely, selectFromArrays},
     {"broadcast-reductions", Phase::Lane, Optional, apply<broadcastReductions>},
     SplitPatterns,
     {"split-rows", Phase::Lane, Tuning, splitRows},

@@ -32,6 +32,7 @@ unwarp_add_stage(Transforms
   Scalar/PatternRegisters.cpp
   Scalar/Promote.cpp
   Scalar/Propagate.cpp
+  Scalar/SelectElements.cpp
   Scalar/Simplify.cpp
   Scalar/SmallDotProducts.cpp
   Scalar/SplitRegisters.cpp

@@ -38,6 +38,9 @@ bool simplifyBranches(Block &Tree, Kernel &K);
 /// Splits private objects into registers, but for the parts that a variable index may reach.
 /// Returns whether there were any.
 bool promoteObjects(Block &Tree, Kernel &K);
+/// Turns the loads from a small private array, where nothing else has a variable index, into
+/// selects. Returns whether there were any.
+bool selectElements(Block &Tree, Kernel &K);
 
 // Memory.
 

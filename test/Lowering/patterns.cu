@@ -25,6 +25,49 @@ __global__ void quantized(int *out, const Packed *in) {
   out[threadIdx.x] = own.scale * __dp4a(own.halves[first] | own.halves[first + 1] << 16, 0x01020304, 0);
 }
 
+// Many steps lead from the lane to these addresses, and a few bytes are loaded under a mask.
+// CHECK-LABEL: namespace unwarp_nested
+// CHECK-LABEL: void block_32x2x1
+// CHECK-NOT: {{gather|Records|sameQuotient}}
+// CHECK: select(const
+struct Groups {
+  unsigned short scales[8];
+  int values[32];
+};
+__host__ __device__ int nestedValue(const Groups *in, int thread) {
+  const Groups &own = in[thread / 16];
+  const int place = 2 * (thread % 16), pair = 2 * (place / 2 / 4), group = pair / 2;
+  const int *values = own.values + 4 * pair + place / 2 % 4;
+  const int last = place - place % 8 + place % 8 / 4;
+  int scale;
+  if (group < 2)
+    scale = own.scales[group] + own.scales[group + 2];
+  else
+    scale = own.scales[group - 2] * own.scales[group + 2];
+  return scale * (values[0] - 3 * values[4]) + own.values[(last + 6) % 8];
+}
+__global__ void nested(int *out, const Groups *in) {
+  const int thread = 32 * threadIdx.y + threadIdx.x;
+  out[thread] = nestedValue(in, thread);
+}
+
+// The sums stay in registers, and a store to one address is no scatter.
+// CHECK-LABEL: namespace unwarp_ownSum
+// CHECK-LABEL: void block_64x1x1
+// CHECK-NOT: {{gather|scatter}}
+// CHECK: select(const
+__global__ void ownSum(int *out, const int *in, int count) {
+  __shared__ int firsts[2];
+  int sums[3] = {};
+  for (int i = 0; i < count; ++i)
+    for (int j = 0; j < 3; ++j)
+      sums[j] += in[i * 64 + threadIdx.x] * (j + 1);
+  if (in[threadIdx.x] % 32 == 5)
+    firsts[threadIdx.x / 32] = sums[1];
+  __syncwarp();
+  out[threadIdx.x] = sums[threadIdx.x % 3] + firsts[threadIdx.x / 32];
+}
+
 template <class T, int N> struct Record {
   T parts[N];
 };
@@ -85,6 +128,15 @@ int main() {
     const int scale = i / 2 * 5, low = scale + 1 + i % 2 * 2;
     return scale * (4 * low + 2 * (low + 1));
   });
+
+  int *wide = guarded<int>(64);
+  const auto *groups = (Groups *)guarded<int>(4 * 36);
+  nested<<<1, dim3(32, 2)>>>(wide, groups);
+  expect("nested", wide, 64, [&](int i) { return nestedValue(groups, i); });
+
+  ownSum<<<1, 64>>>(wide, guarded<int>(128), 2);
+  expect("ownSum", wide, 64,
+         [](int i) { return (2 * i + 64) * (i % 3 + 1) + 2 * (2 * (i / 32 * 32 + 5) + 64); });
 
   smallFactors<<<1, 32>>>(out, -1);
   expect("smallFactors", out, 32, [](int i) { return 1 + 63 * (i % 2 ? i - 4 * 128 : 4 * 255 - i); });

@@ -96,8 +96,9 @@ private:
     const auto Divides = [&](const Expr *E) { return asDivision(E) == Of; };
     bool IsScaled = false;
     walkExprs(Stmts, [&](const Expr *E) {
-      IsScaled |=
-          E->Kind == Op::Mul && !E->arg(1)->isConstant() && contains(Start.resolve(E), Divides);
+      IsScaled |= E->Kind == Op::Mul && E->Ty->isInt() && !E->arg(1)->isConstant() &&
+                  !(Levels.varies(E->arg(0)) && Levels.varies(E->arg(1))) &&
+                  contains(Start.resolve(E), Divides);
     });
     return !IsScaled && Bounds.Shape.target().hasVectors() && Of.Divisor->isConstant() &&
            llvm::isPowerOf2_64(Of.Divisor->Bits) && dependsOnlyOnLane(Of.Dividend);

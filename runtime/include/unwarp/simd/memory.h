@@ -79,6 +79,13 @@ UNWARP_SIMD Vector<T> gather(const void *Base, Ints Indices, Mask Active = mask(
   }
 }
 
+// For lanes that all store to one address.
+template <class T>
+UNWARP_SIMD void storeLast(T *Address, Vector<T> Values, Mask Active = mask(true)) {
+  if (any(Active))
+    *Address = get<T>(&Values, 31 - __builtin_clz(bits(Active)));
+}
+
 // Where the CPU has a scatter, it is no faster than these.
 template <class T>
 UNWARP_SIMD void scatter(Ulongs Addresses, Vector<T> Values, Mask Active = mask(true)) {

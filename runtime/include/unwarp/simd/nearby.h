@@ -9,14 +9,16 @@
 namespace unwarp::simd {
 namespace {
 
-// Consecutive elements, if that is what the active lanes turn out to have.
+// Consecutive elements, if that is what the active lanes turn out to have. With none active,
+// the address is anywhere, and a masked access to an unmapped page takes hundreds of cycles.
 
 template <class T> UNWARP_SIMD bool isRun(Ulongs Addresses, Mask Active) {
-  return !any(Active & notEqual(Addresses, ulongs(from(0)) * sizeof(T) + Addresses.Low[0]));
+  return any(Active) &&
+         !any(Active & notEqual(Addresses, ulongs(from(0)) * sizeof(T) + Addresses.Low[0]));
 }
 template <class T, int Scale> UNWARP_SIMD bool isRun(Ints Indices, Mask Active) {
   constexpr int Step = sizeof(T) / Scale;
-  return !any(Active & notEqual(Indices, from(0) * Step + Indices[0])) &&
+  return any(Active) && !any(Active & notEqual(Indices, from(0) * Step + Indices[0])) &&
          Indices[0] <= __INT_MAX__ - Width * Step;
 }
 
