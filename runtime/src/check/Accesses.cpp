@@ -25,27 +25,23 @@ constexpr unsigned ItemsPerBlock = 1024;
 
 /// Returns whether the access is safe to make. `At` is null for one that has no fixed size.
 bool isSafe(const Access &Made, const Place *At) {
-  const auto WayOf = [&](AccessChecker &Own, Shortcut &Spare) -> Shortcut & {
+  bool Safe = true;
+  const auto CheckWith = [&](AccessChecker &Own, bool MayInline, auto Check) {
+    Shortcut Spare;
     Shortcut &Way = At ? Own.shortcutFor(*At) : Spare;
     if (!At || Way.For != At)
       Way = {.For = At, .Range = {}, .Bits = placeBits(Made.At, Made.How)};
-    return Way;
+    Safe = Check(Way);
+    if (At && MayInline)
+      Own.extendReach(Way, *At);
   };
-  bool Safe = true;
-  Shortcut Spare;
   if (CurrentThread) {
     withChecker([&](BlockChecker &Own, const Thread &Self) {
-      Shortcut &Way = WayOf(Own, Spare);
-      Safe = Own.check(Self, Made, Way);
       // Inlined tests take no lock.
-      if (At && !Self.OnHostThread)
-        Own.extendReach(Way, *At);
+      CheckWith(Own, !Self.OnHostThread, [&](Shortcut &Way) { return Own.check(Self, Made, Way); });
     });
   } else if (LibraryChecker *Own = CurrentLibrary) {
-    Shortcut &Way = WayOf(*Own, Spare);
-    Safe = Own->check(Made, Way);
-    if (At)
-      Own->extendReach(Way, *At);
+    CheckWith(*Own, true, [&](Shortcut &Way) { return Own->check(Made, Way); });
   }
   return Safe;
 }
