@@ -12,7 +12,7 @@ namespace {
 
 /// More guesses than this are no use to anyone, and following values has to end somewhere.
 constexpr size_t MaxGuesses = 4;
-constexpr unsigned MaxSteps = 200;
+constexpr unsigned MaxSteps = 200, MaxStepsToKernels = 5000, MaxDepth = 16;
 constexpr int64_t MaxThreads = 1024;
 
 using Numbers = llvm::SmallVector<int64_t, MaxGuesses>;
@@ -77,7 +77,52 @@ std::optional<int64_t> apply(BinaryOperatorKind Operation, int64_t Left, int64_t
   }
 }
 
-/// Follows values through every initializer, assignment and argument, in no order.
+/// The object that `Value` copies, or else itself.
+const Expr *uncopied(const Expr *Value) {
+  const auto *Made = dyn_cast<CXXConstructExpr>(bare(Value));
+  return Made && Made->getConstructor()->isCopyOrMoveConstructor() ? uncopied(Made->getArg(0))
+                                                                   : bare(Value);
+}
+
+/// What a constructor or a list gives to the field; null if `Made` is neither, or gives nothing.
+const Expr *initialValue(const FieldDecl &Field, const Expr *Made) {
+  if (const auto *List = dyn_cast<InitListExpr>(Made)) {
+    const CXXRecordDecl *Class = List->getType()->getAsCXXRecordDecl();
+    const unsigned Place = Class ? Class->getNumBases() + Field.getFieldIndex() : 0;
+    return Class == Field.getParent() && Place < List->getNumInits() ? List->getInit(Place)
+                                                                     : nullptr;
+  }
+  const auto *Call = dyn_cast<CXXConstructExpr>(Made);
+  const auto *Constructor =
+      Call ? cast_or_null<CXXConstructorDecl>(Call->getConstructor()->getDefinition()) : nullptr;
+  if (!Constructor)
+    return nullptr;
+  for (const CXXCtorInitializer *Initializer : Constructor->inits()) {
+    if (Initializer->getMember() != &Field)
+      continue;
+    const auto *Given = dyn_cast_or_null<ParmVarDecl>(objectOf(uncopied(Initializer->getInit())));
+    return Given ? Call->getArg(Given->getFunctionScopeIndex()) : Initializer->getInit();
+  }
+  return nullptr;
+}
+
+struct Site {
+  const Expr *Kernel, *Block;
+};
+
+std::optional<Site> asSite(const Stmt &Statement) {
+  if (const std::optional<Launch> Found = asLaunch(Statement))
+    return Site{Found->Call->getCallee(), Found->Block};
+  const auto *Call = dyn_cast<CallExpr>(&Statement);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee || !Callee->getIdentifier() || Call->getNumArgs() < 3 ||
+      !llvm::is_contained({"cudaLaunchKernel", "cudaLaunchCooperativeKernel"}, Callee->getName()))
+    return std::nullopt;
+  return Site{Call->getArg(0), Call->getArg(2)};
+}
+
+/// Follows values through every initializer, assignment and argument, in no order. A function that
+/// is given the kernel to launch is taken one call at a time.
 class Guesser {
 public:
   explicit Guesser(const ASTContext &Context) : Context(Context) {}
@@ -86,10 +131,10 @@ public:
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Function))
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
         if (Initializer->isMemberInitializer())
-          Values[Initializer->getMember()].push_back(Initializer->getInit());
+          InitialValues[Initializer->getMember()].push_back(Initializer->getInit());
     forEachStatement(Function, [&](const Stmt &Statement) {
-      if (const std::optional<Launch> Site = asLaunch(Statement))
-        Launches.push_back(*Site);
+      if (const std::optional<Site> Found = asSite(Statement))
+        Launches.push_back(*Found);
       else if (const auto *Return = dyn_cast<ReturnStmt>(&Statement))
         Values[Function.getCanonicalDecl()].push_back(Return->getRetValue());
       else if (const auto *Update = dyn_cast<CompoundAssignOperator>(&Statement))
@@ -111,24 +156,31 @@ public:
 
   LikelyBlockSizes guess() {
     LikelyBlockSizes Likely;
-    for (const Launch &Site : Launches) {
-      Steps = 0;
-      MayMiss = false;
-      Sizes Blocks = sizesOf(Site.Block);
-      if (MayMiss && !llvm::is_contained(Blocks, ColumnBlock))
-        addGuess(Blocks, AnyBlock);
-      llvm::erase_if(Blocks, [](const BlockSize &Block) {
-        const int64_t Threads = int64_t(Block[0]) * Block[1] * Block[2];
-        return (Threads == 0 || Threads > MaxThreads) && Block != ColumnBlock && Block != AnyBlock;
+    for (const Site &Each : Launches) {
+      StepsToKernels = 0;
+      forEachKernel(Each.Kernel, 0, [&](const FunctionDecl *Kernel) {
+        addGuesses(Likely[Kernel], blocksOf(Each.Block));
       });
-      Steps = 0;
-      forEachKernel(Site.Call->getCallee(),
-                    [&](const FunctionDecl *Kernel) { addGuesses(Likely[Kernel], Blocks); });
     }
     return Likely;
   }
 
 private:
+  using Arguments = ArrayRef<const Expr *>;
+
+  Sizes blocksOf(const Expr *Value) {
+    Steps = 0;
+    MayMiss = false;
+    Sizes Blocks = sizesOf(Value);
+    if (MayMiss && !llvm::is_contained(Blocks, ColumnBlock))
+      addGuess(Blocks, AnyBlock);
+    llvm::erase_if(Blocks, [](const BlockSize &Block) {
+      const int64_t Threads = int64_t(Block[0]) * Block[1] * Block[2];
+      return (Threads == 0 || Threads > MaxThreads) && Block != ColumnBlock && Block != AnyBlock;
+    });
+    return Blocks;
+  }
+
   void learnAssignment(bool Assigns, const Expr *Target, const Expr *Value) {
     if (!Assigns)
       return;
@@ -138,11 +190,31 @@ private:
       Values[Object].push_back(Value);
   }
 
-  void learnArguments(const FunctionDecl *Callee, ArrayRef<const Expr *> Arguments) {
-    const FunctionDecl *Definition = Callee ? Callee->getDefinition() : nullptr;
-    if (Definition)
-      for (const auto [Parameter, Argument] : llvm::zip(Definition->parameters(), Arguments))
-        Values[Parameter].push_back(Argument);
+  void learnArguments(const FunctionDecl *Callee, Arguments Given) {
+    if (const FunctionDecl *Definition = Callee ? Callee->getDefinition() : nullptr)
+      Calls[Definition].push_back(Given);
+  }
+
+  /// Those that may have given the parameter its value.
+  ArrayRef<Arguments> callsFor(const ParmVarDecl &Parameter) const {
+    if (const Arguments *Only = Followed.lookup(Parameter.getDeclContext()))
+      return *Only;
+    const auto Found = Calls.find(Parameter.getDeclContext());
+    return Found == Calls.end() ? ArrayRef<Arguments>() : ArrayRef(Found->second);
+  }
+
+  /// Adds what the field starts with, in each object that `Object` may be. False if one is unknown.
+  bool addInitialValues(const FieldDecl &Field, const Expr *Object,
+                        llvm::SmallVectorImpl<const Expr *> &Found) {
+    Object = uncopied(Object);
+    if (const Expr *Value = initialValue(Field, Object)) {
+      Found.push_back(Value);
+      return true;
+    }
+    const llvm::SmallVector<const Expr *> Sources = sourcesOf(Object);
+    return !Sources.empty() && llvm::all_of(Sources, [&](const Expr *Source) {
+      return addInitialValues(Field, Source, Found);
+    });
   }
 
   /// The expressions that `Value` may take its value from unchanged.
@@ -161,9 +233,17 @@ private:
       Object = Callee->getCanonicalDecl();
     }
     llvm::SmallVector<const Expr *> Sources;
-    if (const auto *Variable = dyn_cast_or_null<VarDecl>(Object);
-        Variable && !isa<ParmVarDecl>(Variable))
+    if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Object)) {
+      for (const Arguments Given : callsFor(*Parameter).take_front(MaxSteps))
+        if (Parameter->getFunctionScopeIndex() < Given.size())
+          Sources.push_back(Given[Parameter->getFunctionScopeIndex()]);
+    } else if (const auto *Variable = dyn_cast_or_null<VarDecl>(Object)) {
       Sources.push_back(Variable->getAnyInitializer());
+    } else if (const auto *Access = dyn_cast<MemberExpr>(Value);
+               Access && isa<FieldDecl>(Object) &&
+               !addInitialValues(*cast<FieldDecl>(Object), Access->getBase(), Sources)) {
+      llvm::append_range(Sources, InitialValues.lookup(Object));
+    }
     if (const auto Known = Values.find(Object); Known != Values.end())
       llvm::append_range(Sources, ArrayRef(Known->second).take_front(MaxSteps));
     llvm::erase(Sources, nullptr);
@@ -260,25 +340,43 @@ private:
     return Guesses;
   }
 
-  void forEachKernel(const Expr *Callee, llvm::function_ref<void(const FunctionDecl *)> Visit) {
+  void forEachKernel(const Expr *Callee, unsigned Depth,
+                     llvm::function_ref<void(const FunctionDecl *)> Visit) {
+    if (Depth > MaxDepth || ++StepsToKernels > MaxStepsToKernels)
+      return;
     Callee = bare(Callee);
     if (const auto *Unary = dyn_cast<UnaryOperator>(Callee))
-      forEachKernel(Unary->getSubExpr(), Visit);
-    else if (const auto *Kernel = dyn_cast_or_null<FunctionDecl>(objectOf(Callee)))
-      Visit(Kernel);
-    else
+      return forEachKernel(Unary->getSubExpr(), Depth + 1, Visit);
+    if (const auto *Kernel = dyn_cast_or_null<FunctionDecl>(objectOf(Callee)))
+      return Visit(Kernel);
+    const auto FollowSources = [&] {
+      Steps = 0;
       for (const Expr *Source : sourcesOf(Callee))
-        forEachKernel(Source, Visit);
+        forEachKernel(Source, Depth + 1, Visit);
+    };
+    const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(objectOf(Callee));
+    if (!Parameter)
+      return FollowSources();
+    for (const Arguments &Call : callsFor(*Parameter)) {
+      const Arguments *Outer = std::exchange(Followed[Parameter->getDeclContext()], &Call);
+      FollowSources();
+      Followed[Parameter->getDeclContext()] = Outer;
+    }
   }
 
   const ASTContext &Context;
-  std::vector<Launch> Launches;
-  /// By variable, parameter or field, and for results by function.
+  std::vector<Site> Launches;
+  /// What is assigned, by variable or field, and what is returned, by function.
   llvm::DenseMap<const Decl *, std::vector<const Expr *>> Values;
+  /// Of fields, in all constructors.
+  llvm::DenseMap<const Decl *, std::vector<const Expr *>> InitialValues;
+  llvm::DenseMap<const DeclContext *, std::vector<Arguments>> Calls;
+  /// The call of each function through which the kernel at hand came.
+  llvm::DenseMap<const DeclContext *, const Arguments *> Followed;
   llvm::DenseMap<std::pair<const Decl *, unsigned>, std::vector<const Expr *>> AxisValues;
   /// By `*=`, through a pointer or the like, so that their first value says little.
   llvm::DenseSet<const Decl *> Updated;
-  unsigned Steps = 0;
+  unsigned Steps = 0, StepsToKernels = 0;
   /// Some value on the way to the launch has no guess.
   bool MayMiss = false;
 };
