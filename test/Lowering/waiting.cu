@@ -79,6 +79,7 @@ __global__ void lookAhead(int *out, volatile int *sums) {
   out[blockIdx.x * blockDim.x + threadIdx.x] = before + odd;
 }
 
+// A GPU does not get through this: its lanes take their first locks in step, and all give them back.
 // CHECK-LABEL: kernel 'twoLocks'
 // CHECK: a fiber for each block
 // CHECK: threads take turns from this wait
