@@ -63,6 +63,19 @@ __global__ void waits_for_too_few(int *data) {
   // CHECK-NEXT: order.cu:[[#@LINE-7]]: note: thread (0,0,0) starts the copy here
 }
 
+__global__ void reuses_stage_early(int *data) {
+  __shared__ int tile[32];
+  for (int stage = 0; stage < 2; ++stage) {
+    __pipeline_memcpy_async(&tile[T], data + 32 * stage + T, 4);
+    __pipeline_commit();
+  }
+  __pipeline_wait_prior(1);
+  data[T] = tile[T];
+  // CHECK: order.cu:[[#@LINE-1]]: error: {{.*}}races with an asynchronous copy [unordered]
+  __pipeline_wait_prior(0);
+  data[T] += tile[T];
+}
+
 __global__ void no_wait_in_ptx(int *data) {
   __shared__ int cell;
   asm volatile("cp.async.ca.shared.global [%0], [%1], 4;" ::"r"(unsigned(__cvta_generic_to_shared(&cell))), "l"(data));
@@ -97,6 +110,7 @@ void kernels() {
   cudaMemset(fresh, 0, 160);
   never_written<<<1, 32>>>(fresh);
   waits_for_too_few<<<1, 32>>>(data);
+  reuses_stage_early<<<1, 32>>>(device(64));
   no_wait_in_ptx<<<1, 1>>>(data);
   hosts_object<<<1, 1>>>(Shape(), data);
   too_deep<<<1, 1>>>(data);

@@ -142,6 +142,10 @@ void SharedChecker::remember(History &Past, Record Own, bool Writes) {
     Pending.resize(Checked.Threads.size());
     Copies &Started = Pending[rankOf(Own)];
     const bool Continues = Past.Write >= InFlight && rankOf(Past.Write) == rankOf(Own);
+    // Bytes that are copied again are in flight until the later copy's group is done.
+    if (Continues && shareBytes(Past.Write, Own))
+      for (auto &[Word, Group] : Started.Words)
+        Group = Word == &Past ? Started.Groups : Group;
     Past.Write = Own | InFlight | (Continues ? Past.Write & AllBytes : 0);
     if (!Continues)
       Started.Words.emplace_back(&Past, Started.Groups);
