@@ -149,6 +149,8 @@ private:
   const Expr *value(const clang::Expr *E);
   bool mayJumpPastTemporaries(const clang::Expr *E) const;
   const Expr *computeValue(const clang::Expr *E, const Type *Ty);
+  /// By Clang, if that takes no effects and nothing undefined.
+  std::optional<clang::APValue> evaluate(const clang::Expr *E) const;
   const Expr *constantValue(const clang::Expr *E);
   const Expr *scalarConstant(const clang::APValue &Value, const Type *Ty);
   const Expr *convert(const clang::CastExpr &E, const Type *Ty);

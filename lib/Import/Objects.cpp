@@ -9,14 +9,6 @@ namespace unwarp {
 using llvm::dyn_cast;
 using llvm::isa;
 
-/// Libraries that compute with types return empty objects from calls that nest thousands of others.
-static bool onlyMakesType(const clang::CallExpr &E, const clang::ASTContext &Context) {
-  const clang::CXXRecordDecl *Class = E.getType()->getAsCXXRecordDecl();
-  clang::Expr::EvalResult Result;
-  return Class && Class->isEmpty() && E.EvaluateAsRValue(Result, Context) &&
-         !Result.HasSideEffects && !Result.HasUndefinedBehavior;
-}
-
 void Builder::repeat(uint64_t First, uint64_t Last, llvm::function_ref<void(const Expr *)> Body) {
   constexpr uint64_t MaxSpelledOut = 16;
   if (Last - First <= MaxSpelledOut) {
@@ -126,7 +118,9 @@ void Builder::initializeAggregate(const Expr *Object, const clang::Expr *E) {
   } else if (E->isGLValue()) {
     copy(Object, place(E).Address, Ty);
   } else if (const auto *Call = dyn_cast<clang::CallExpr>(E)) {
-    if (!onlyMakesType(*Call, Context))
+    // Libraries that compute with types return empty objects from calls that nest thousands more.
+    const clang::CXXRecordDecl *Class = Call->getType()->getAsCXXRecordDecl();
+    if (!Class || !Class->isEmpty() || !evaluate(Call))
       call(*Call, Object);
   } else if (Conversion && Conversion->getCastKind() == clang::CK_LValueToRValueBitCast) {
     const Expr *From = place(Conversion->getSubExpr()).Address;

@@ -59,12 +59,17 @@ const Expr *Builder::scalarConstant(const clang::APValue &Value, const Type *Ty)
   return Text && Text->getCharByteWidth() == 1 ? K.cast(K.string(Text->getBytes()), Ty) : nullptr;
 }
 
-const Expr *Builder::constantValue(const clang::Expr *E) {
+std::optional<clang::APValue> Builder::evaluate(const clang::Expr *E) const {
   clang::Expr::EvalResult Result;
   if (!E->EvaluateAsRValue(Result, Context, InConstant) || Result.HasSideEffects ||
       Result.HasUndefinedBehavior)
-    return nullptr;
-  return scalarConstant(Result.Val, typeOf(E->getType()));
+    return std::nullopt;
+  return std::move(Result.Val);
+}
+
+const Expr *Builder::constantValue(const clang::Expr *E) {
+  const std::optional<clang::APValue> Value = evaluate(E);
+  return Value ? scalarConstant(*Value, typeOf(E->getType())) : nullptr;
 }
 
 /// Operators are left to the tree's own folding, which knows the GPU's arithmetic.
